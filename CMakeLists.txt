@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.25)
+project(basquin VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# The build tree has the layout of an installation, so the programs find their files the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(BASQUIN_SHARE "${PROJECT_BINARY_DIR}/share/basquin")
+
+include(CTest)
+set(BASQUIN_SANITIZE "" CACHE STRING "Sanitizers for all but the native agent, such as address,undefined")
+
+add_library(basquin_warnings INTERFACE)
+target_compile_options(basquin_warnings INTERFACE
+    -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -Wno-missing-field-initializers
+    # GCC 12 reports overlaps and bounds that cannot happen inside std::string and std::optional.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+
+add_library(basquin_options INTERFACE)
+target_link_libraries(basquin_options INTERFACE basquin_warnings)
+target_compile_definitions(basquin_options INTERFACE BASQUIN_VERSION="${PROJECT_VERSION}")
+if(BASQUIN_SANITIZE)
+    target_compile_options(basquin_options INTERFACE -fsanitize=${BASQUIN_SANITIZE} -fno-sanitize-recover=all)
+    target_link_options(basquin_options INTERFACE -fsanitize=${BASQUIN_SANITIZE})
+endif()
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Sql Widgets Test)
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Gumbo REQUIRED IMPORTED_TARGET gumbo)
+pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)
+
+add_subdirectory(valve)
+add_subdirectory(agent)
+add_subdirectory(core)
+foreach(part resources app/cli app/workbench)
+    if(EXISTS "${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt")
+        add_subdirectory(${part})
+    endif()
+endforeach()
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

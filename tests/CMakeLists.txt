@@ -1,0 +1,16 @@
+# basquin_add_test(NAME LIBRARIES...) builds tst_NAME.cpp of the calling folder as a Qt Test program.
+function(basquin_add_test name)
+    add_executable(tst_${name} tst_${name}.cpp)
+    target_link_libraries(tst_${name} PRIVATE Qt6::Test ${ARGN})
+    target_compile_options(tst_${name} PRIVATE -O0) # they spend their time compiling, not running
+    set_target_properties(tst_${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    add_test(NAME ${name} COMMAND tst_${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900
+        ENVIRONMENT "BASQUIN_SOURCE_DIR=${PROJECT_SOURCE_DIR};QT_QPA_PLATFORM=offscreen")
+endfunction()
+
+foreach(part apps unit integration gui bench)
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
+        add_subdirectory(${part})
+    endif()
+endforeach()

@@ -1,0 +1,128 @@
+package com.basquin.boundary;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** One measured request. An asynchronous one enters and leaves several threads before it ends. */
+public final class Iteration {
+    private static final int MAX_BIRTHS = 1024;
+    private static final int MAX_RANKED_STACKS = 48;
+
+    public final Origin origin;
+    public final StackCounts samples = new StackCounts();
+
+    final Profile profile;
+    final long leaseNs;
+    volatile long startNs;
+    /** The thread that is running it; null between the dispatches of an asynchronous request. */
+    volatile Thread thread;
+    long ownBytes;
+
+    private final List<Birth> births = new ArrayList<>();
+    private volatile boolean sampled;
+    private boolean countersValid = true;
+    private boolean async;
+    private long bytes;
+    private long cpuNs;
+    private long endNs;
+    private long gcMsBefore;
+    private long classesBefore;
+    private PlainBirths plainBirths;
+
+    /** After the lease, a waiting iteration stops waiting for this one. The profile may be null. */
+    public Iteration(Origin origin, long leaseMs, Profile profile) {
+        this.origin = origin;
+        this.leaseNs = TimeUnit.MILLISECONDS.toNanos(leaseMs);
+        this.profile = profile;
+    }
+
+    public Thread thread() {
+        return thread;
+    }
+
+    public void enter() {
+        Work work = Work.current();
+        work.enterRequest(origin);
+        work.iteration = this;
+        thread = Thread.currentThread();
+        if (Provenance.UNAVAILABLE != null) {
+            plainBirths = PlainBirths.watchCurrentThread();
+        }
+        if (profile != null) {
+            profile.enter();
+        }
+        if (startNs == 0) {
+            gcMsBefore = Jvm.gcPauseMs();
+            classesBefore = Jvm.CLASSES.getTotalLoadedClassCount();
+            startNs = System.nanoTime();
+        }
+        long cpuBefore = Jvm.THREADS.getCurrentThreadCpuTime();
+        long bytesBefore = Jvm.THREADS.getCurrentThreadAllocatedBytes();
+        countersValid &= cpuBefore >= 0 && bytesBefore >= 0;
+        cpuNs -= cpuBefore;
+        bytes -= bytesBefore;
+    }
+
+    public void leave() {
+        bytes += Jvm.THREADS.getCurrentThreadAllocatedBytes();
+        cpuNs += Jvm.THREADS.getCurrentThreadCpuTime();
+        endNs = System.nanoTime();
+        thread = null;
+        Work.current().leaveRequest();
+        if (profile != null) {
+            profile.leave();
+        }
+        if (plainBirths != null) {
+            for (Birth birth : plainBirths.stop(origin)) {
+                born(birth);
+                origin.listener.accept(birth);
+            }
+        }
+    }
+
+    /** The request goes on after its thread has left; the clock runs until it is measured. */
+    public void continueAsynchronously() {
+        async = true;
+    }
+
+    void born(Birth birth) {
+        if (births.size() < MAX_BIRTHS) {
+            births.add(birth);
+        }
+    }
+
+    void sample(StackTraceElement[] stack, long ms) {
+        samples.add(stack, ms);
+        sampled = true;
+    }
+
+    public Measurement measure(Stacks stacks, Throwable thrown) {
+        Measurement result = new Measurement();
+        result.ns = (async ? System.nanoTime() : endNs) - startNs;
+        result.gcMs = Jvm.gcPauseMs() - gcMsBefore;
+        result.classes = Jvm.CLASSES.getTotalLoadedClassCount() - classesBefore;
+        result.async = async;
+        result.tasks = origin.tasksHanded.get();
+        if (countersValid) {
+            result.cpuNs = cpuNs;
+            result.bytes = bytes - ownBytes;
+        }
+        for (Birth birth : births) {
+            if (birth.open()) {
+                result.executors += birth.executor ? 1 : 0;
+                result.threads += birth.thread() != null ? 1 : 0;
+            }
+        }
+        if (thrown != null) {
+            result.exception = stacks.describe(thrown);
+        }
+        if (sampled) {
+            result.samples = stacks.rank(samples.snapshot(), MAX_RANKED_STACKS);
+        }
+        if (profile != null) {
+            result.sites = stacks.rank(profile.sites(), MAX_RANKED_STACKS);
+        }
+        return result;
+    }
+}

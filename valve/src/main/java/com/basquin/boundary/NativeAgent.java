@@ -1,0 +1,42 @@
+package com.basquin.boundary;
+
+import java.nio.file.Path;
+
+/** The Java face of libbasquinjvmti.so. The JVM finds these methods in a library loaded with -agentpath. */
+public final class NativeAgent {
+    /** False when the library is absent; no other member may be used then. */
+    public static final boolean LOADED = load();
+
+    private NativeAgent() { }
+
+    private static boolean load() {
+        try {
+            String library = System.getProperty("basquin.native.lib");
+            if (library != null) {
+                System.load(Path.of(library).toAbsolutePath().toString());
+            }
+            return running();
+        } catch (UnsatisfiedLinkError absent) {
+            return false;
+        }
+    }
+
+    public static boolean canSampleAllocations() {
+        return LOADED && samplesAllocations();
+    }
+
+    private static native boolean running();
+
+    private static native boolean samplesAllocations();
+
+    static native Thread[] liveThreads();
+
+    static native Class<?> defineInBootLoader(byte[] code);
+
+    /** Returns the JVMTI error code, 0 on success. */
+    static native int redefine(Class<?> type, byte[] code);
+
+    static native void sampleAllocations(Thread thread, boolean on);
+
+    static native String drainAllocations(boolean survivorsOnly);
+}

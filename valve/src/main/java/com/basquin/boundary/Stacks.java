@@ -1,0 +1,105 @@
+package com.basquin.boundary;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Turns raw stacks into evidence: the application's frames are marked, and ours and the container's base are cut. */
+public final class Stacks {
+    /** Starts a frame of the application's own code. */
+    public static final String OWN_MARK = "* ";
+
+    private static final int MAX_FRAMES = 96;
+    private static final int MAX_CAUSES = 16;
+    private static final int MAX_MESSAGE_CHARS = 2000;
+    private static final Pattern OURS = Pattern.compile(
+            "com\\.basquin\\.(boundary|coverage|run|runner|shaded|valve|watch)\\..*|java\\.lang\\.BasquinRelay");
+    private static final Pattern PLATFORM = Pattern.compile(
+            "(java|javax|jakarta|jdk|sun|com\\.sun|org\\.apache\\.(catalina|coyote|el|jasper|juli|tomcat))\\..*");
+
+    private final Predicate<String> ownClass;
+
+    /** An exception's root cause. The site is the innermost method of the application, or "". */
+    public record Thrown(String type, String message, String site, List<String> stack) { }
+
+    public record Weighted(long weight, List<String> stack) { }
+
+    public Stacks(Predicate<String> ownClass) {
+        this.ownClass = name -> name.startsWith("org.apache.jsp.") || ownClass.test(name);
+    }
+
+    /** Whether any frame is neither the JDK's, Tomcat's nor ours. */
+    public static boolean runsApplication(StackTraceElement[] stack) {
+        return Arrays.stream(stack).anyMatch(Stacks::isApplicationOrLibrary);
+    }
+
+    public static List<StackTraceElement> innermostApplicationFrames(StackTraceElement[] stack, int count) {
+        return Arrays.stream(stack).filter(Stacks::isApplicationOrLibrary).limit(count).toList();
+    }
+
+    private static boolean isApplicationOrLibrary(StackTraceElement frame) {
+        return !PLATFORM.matcher(frame.getClassName()).matches() && !OURS.matcher(frame.getClassName()).matches();
+    }
+
+    public List<String> describe(StackTraceElement[] stack) {
+        int end = stack.length;
+        while (end > 0 && !isApplicationOrLibrary(stack[end - 1])) {
+            end--;
+        }
+        List<String> frames = new ArrayList<>();
+        for (int i = 0; i < (end == 0 ? stack.length : end); i++) {
+            StackTraceElement frame = stack[i];
+            if (OURS.matcher(frame.getClassName()).matches()) {
+                if (i < end) {
+                    frames.clear(); // all above a hook is our own doing
+                }
+            } else if (frames.size() < MAX_FRAMES) {
+                frames.add((ownClass.test(frame.getClassName()) ? OWN_MARK : "") + text(frame));
+            }
+        }
+        return frames;
+    }
+
+    private static String text(StackTraceElement frame) {
+        String place = frame.isNativeMethod() ? "Native Method"
+                : frame.getFileName() == null || frame.getFileName().isEmpty() ? "Unknown Source"
+                : frame.getFileName() + (frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber());
+        return frame.getClassName() + "." + frame.getMethodName() + "(" + place + ")";
+    }
+
+    /** The innermost method of the application, else of a library. It has no line, so that it outlasts edits. */
+    public String site(StackTraceElement[] stack) {
+        return Stream.concat(Arrays.stream(stack).filter(frame -> ownClass.test(frame.getClassName())),
+                        Arrays.stream(stack).filter(Stacks::isApplicationOrLibrary))
+                .filter(frame -> !frame.getClassName().contains("$$") && !frame.getClassName().contains("$Proxy"))
+                .findFirst().map(frame -> frame.getClassName() + "." + frame.getMethodName()).orElse("");
+    }
+
+    public Thrown describe(Throwable thrown) {
+        Throwable root = thrown;
+        for (int depth = 0; depth < MAX_CAUSES && root.getCause() != null; depth++) {
+            root = root.getCause();
+        }
+        String message = Objects.toString(root.getMessage(), "");
+        StackTraceElement[] stack = root.getStackTrace();
+        return new Thrown(root.getClass().getName(),
+                message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS)), site(stack), describe(stack));
+    }
+
+    /** Merges stacks that read the same once cut, heaviest first. */
+    public List<Weighted> rank(Map<List<StackTraceElement>, Long> weights, int limit) {
+        Map<List<String>, Long> merged = new HashMap<>();
+        weights.forEach((stack, weight) ->
+                merged.merge(describe(stack.toArray(StackTraceElement[]::new)), weight, Long::sum));
+        return merged.entrySet().stream().filter(entry -> !entry.getKey().isEmpty())
+                .map(entry -> new Weighted(entry.getValue(), entry.getKey()))
+                .sorted(Comparator.comparingLong(Weighted::weight).reversed()).limit(limit).toList();
+    }
+}

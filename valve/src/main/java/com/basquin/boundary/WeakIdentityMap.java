@@ -1,0 +1,51 @@
+package com.basquin.boundary;
+
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A concurrent map that neither keeps the application's objects alive nor calls their equals and hashCode. */
+final class WeakIdentityMap<K, V> {
+    private final Map<Key<K>, V> entries = new ConcurrentHashMap<>();
+    private final ReferenceQueue<K> collected = new ReferenceQueue<>();
+
+    V get(K key) {
+        return entries.isEmpty() ? null : entries.get(new Key<>(key, null));
+    }
+
+    void put(K key, V value) {
+        for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
+            entries.remove(gone);
+        }
+        entries.put(new Key<>(key, collected), value);
+    }
+
+    int size() {
+        return entries.size();
+    }
+
+    void clear() {
+        entries.clear();
+    }
+
+    private static final class Key<K> extends WeakReference<K> {
+        private final int hash;
+
+        Key(K referent, ReferenceQueue<K> queue) {
+            super(referent, queue);
+            hash = System.identityHashCode(referent);
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return this == other || other instanceof Key<?> key && get() != null && key.get() == get();
+        }
+    }
+}

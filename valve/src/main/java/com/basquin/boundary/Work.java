@@ -1,0 +1,53 @@
+package com.basquin.boundary;
+
+/** What one thread is doing, and for whom. Written by that thread, read by the watchers. */
+public final class Work {
+    private static final WeakIdentityMap<Thread, Work> BY_THREAD = new WeakIdentityMap<>();
+    private static final ThreadLocal<Work> CURRENT = ThreadLocal.withInitial(() -> of(Thread.currentThread()));
+
+    /** Goes up with each request or task, which tells a busy worker from one that is stuck. */
+    public volatile int serial;
+    public volatile Origin origin;
+    /** How the current task reached this thread; null for a request's own thread. */
+    public volatile Handoff handoff;
+    public volatile boolean inRequest;
+
+    Iteration iteration;
+
+    /** A task passed to a pool or a queue. The stack is empty after a request's first few. */
+    public record Handoff(Origin origin, String task, StackTraceElement[] stack) { }
+
+    private Work() { }
+
+    public static Work current() {
+        return CURRENT.get();
+    }
+
+    /** Null for a thread that has never been seen to work. */
+    public static Work find(Thread thread) {
+        return BY_THREAD.get(thread);
+    }
+
+    static Work of(Thread thread) {
+        Work work = BY_THREAD.get(thread);
+        if (work == null) {
+            work = new Work();
+            BY_THREAD.put(thread, work);
+        }
+        return work;
+    }
+
+    /** The origin is null for a request that is not ours. */
+    public void enterRequest(Origin requestOrigin) {
+        serial++;
+        origin = requestOrigin;
+        handoff = null;
+        inRequest = true;
+    }
+
+    public void leaveRequest() {
+        inRequest = false;
+        origin = null;
+        iteration = null;
+    }
+}

@@ -1,0 +1,100 @@
+package com.basquin.coverage;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Reads a WAR, packed or not. */
+public final class WebArchive implements AutoCloseable {
+    private final FileSystem zip;
+    private final Path root;
+
+    public WebArchive(Path location) throws IOException {
+        zip = Files.isDirectory(location) ? null : FileSystems.newFileSystem(location);
+        root = zip == null ? location : zip.getPath("/");
+    }
+
+    public List<Path> files(String folder, String suffix) throws IOException {
+        if (!Files.isDirectory(root.resolve(folder))) {
+            return List.of();
+        }
+        try (Stream<Path> all = Files.walk(root.resolve(folder), FileVisitOption.FOLLOW_LINKS)) {
+            return all.filter(file -> file.toString().endsWith(suffix) && Files.isRegularFile(file)).sorted().toList();
+        }
+    }
+
+    public List<Path> jars() throws IOException {
+        return files("WEB-INF/lib", ".jar");
+    }
+
+    /** Empty when there is none. Only its ASCII parts are of use. */
+    public String webXml() throws IOException {
+        Path file = root.resolve("WEB-INF/web.xml");
+        return Files.exists(file) ? Files.readString(file, StandardCharsets.ISO_8859_1) : "";
+    }
+
+    /** The files of WEB-INF/classes by class name. */
+    public Map<String, Path> looseClasses() throws IOException {
+        Map<String, Path> classes = new TreeMap<>();
+        for (Path file : files("WEB-INF/classes", ".class")) {
+            String entry = root.resolve("WEB-INF/classes").relativize(file).toString();
+            if (isClass(entry)) {
+                classes.put(className(entry), file);
+            }
+        }
+        return classes;
+    }
+
+    /** The wanted classes by name, as the class loader would find them: WEB-INF/classes first. */
+    public Map<String, byte[]> classes(Predicate<String> wanted) throws IOException {
+        Map<String, byte[]> classes = new TreeMap<>();
+        for (Map.Entry<String, Path> loose : looseClasses().entrySet()) {
+            if (wanted.test(loose.getKey())) {
+                classes.put(loose.getKey(), Files.readAllBytes(loose.getValue()));
+            }
+        }
+        for (Path jar : jars()) {
+            read(jar, entry -> isClass(entry) && wanted.test(className(entry)))
+                    .forEach((entry, code) -> classes.putIfAbsent(className(entry), code));
+        }
+        return classes;
+    }
+
+    /** The wanted entries of a jar, by entry name. */
+    public static Map<String, byte[]> read(Path jar, Predicate<String> wanted) throws IOException {
+        Map<String, byte[]> entries = new TreeMap<>();
+        try (FileSystem contents = FileSystems.newFileSystem(jar); Stream<Path> all = Files.walk(contents.getPath("/"))) {
+            for (Path file : (Iterable<Path>) all::iterator) {
+                String entry = file.toString().substring(1);
+                if (wanted.test(entry) && Files.isRegularFile(file)) {
+                    entries.put(entry, Files.readAllBytes(file));
+                }
+            }
+        }
+        return entries;
+    }
+
+    static boolean isClass(String entry) {
+        return entry.endsWith(".class") && !entry.startsWith("META-INF/") && !entry.endsWith("module-info.class");
+    }
+
+    static String className(String entry) {
+        return entry.substring(0, entry.length() - ".class".length()).replace('/', '.');
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (zip != null) {
+            zip.close();
+        }
+    }
+}

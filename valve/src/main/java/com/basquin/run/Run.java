@@ -1,0 +1,135 @@
+package com.basquin.run;
+
+import com.basquin.boundary.Agent;
+import com.basquin.boundary.Budgets;
+import com.basquin.boundary.Iteration;
+import com.basquin.boundary.Jvm;
+import com.basquin.boundary.Origin;
+import com.basquin.boundary.Profile;
+import com.basquin.boundary.Provenance;
+import com.basquin.boundary.SlowSampler;
+import com.basquin.boundary.Stacks;
+import com.basquin.boundary.Work;
+import com.basquin.coverage.RunCoverage;
+import com.basquin.watch.Gauges;
+import com.basquin.watch.LeakLedger;
+import com.basquin.watch.SpinWatch;
+import com.basquin.watch.Stalls;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** All that the target keeps for one campaign. */
+public final class Run {
+    private static final int MAX_SITES = 24;
+
+    public final Budgets budgets;
+    public final long timeoutMs;
+    public final Stacks stacks;
+    public final LeakLedger leaks;
+    public final OpenedSessions sessions;
+    public final FaultTally faults = new FaultTally();
+    /** Null when coverage is not measured. */
+    public final RunCoverage coverage;
+
+    volatile long lastHeardNs = System.nanoTime();
+
+    private final Stalls stalls;
+    private final SpinWatch spinWatch;
+
+    /** What a driver sends to begin. Every field may be left out. */
+    public static final class Options {
+        public Double latencyMs;
+        public Double heapKb;
+        public Integer threads;
+        public long timeoutMs = Agent.DEFAULT_LEASE_MS;
+        public int keepSessions = 256;
+        public boolean coverage = true;
+        /** Paths that the campaign will request, which pick the applications to cover. */
+        public List<String> paths = List.of();
+        /** Coverage to start from: JaCoCo's exec format in Base64. */
+        public String exec;
+
+        public static Options fromSystemProperties() {
+            Options options = new Options();
+            options.latencyMs = number("basquin.latencyMs");
+            options.heapKb = number("basquin.heapKb");
+            options.threads = Integer.getInteger("basquin.threads");
+            options.timeoutMs = Long.getLong("basquin.timeoutMs", options.timeoutMs);
+            return options;
+        }
+
+        private static Double number(String property) {
+            String text = System.getProperty(property);
+            return text == null ? null : Double.valueOf(text);
+        }
+    }
+
+    public record Status(Integer covered, Gauges gauges, List<LeakLedger.Report> leaks, List<Stalls.Stall> stalls,
+                         List<FaultTally.Fault> faults, long dropped) { }
+
+    Run(Options options, Stacks stacks, RunCoverage coverage, SpinWatch spinWatch) {
+        this.budgets = new Budgets(options.latencyMs, options.heapKb, options.threads);
+        this.timeoutMs = options.timeoutMs;
+        this.stacks = stacks;
+        this.coverage = coverage;
+        this.spinWatch = spinWatch;
+        this.leaks = new LeakLedger(stacks, options.threads == null ? 0 : options.threads);
+        this.stalls = new Stalls(stacks, leaks);
+        this.sessions = new OpenedSessions(options.keepSessions);
+    }
+
+    public Origin origin(String requestId, int route) {
+        return new Origin(requestId, route, leaks);
+    }
+
+    public Status status() {
+        List<Stalls.Stall> stalled = new ArrayList<>(stalls.spins(spinWatch));
+        stalled.addAll(stalls.deadlocks());
+        return new Status(coverage == null ? null : coverage.coveredInstructions(), new Gauges(), leaks.report(),
+                stalled, faults.report(), leaks.dropped() + Provenance.dropped());
+    }
+
+    /** Collects between iterations, so that no measured request pays for the pause. */
+    public Gauges collect(boolean expireSessions) {
+        return Agent.betweenIterations(() -> {
+            Gauges gauges = new Gauges().collect();
+            Long withSessions = gauges.retainedBytes;
+            if (expireSessions && withSessions != null) {
+                gauges.sessions = sessions.expireAll();
+                gauges.sessionBytes = gauges.sessions == 0 ? 0 : Math.max(0, withSessions - gauges.collect().retainedBytes);
+            }
+            return gauges;
+        });
+    }
+
+    public List<Stacks.Weighted> retainedSites() {
+        collect(true);
+        return stacks.rank(Profile.survivingAllocations(), MAX_SITES);
+    }
+
+    public long threadsRunningIn(String site) {
+        return stalls.threadsRunningIn(site);
+    }
+
+    /** Says why a request has not returned, and lets the next iteration in. Empty when no thread is serving it. */
+    public Optional<Stalls.Stall> abandon(String requestId) {
+        Iteration iteration = Agent.current();
+        boolean isCurrent = iteration != null && iteration.origin != null && iteration.origin.requestId.equals(requestId);
+        Optional<Thread> serving = isCurrent ? Optional.ofNullable(SlowSampler.workerOf(iteration))
+                : Arrays.stream(Jvm.liveThreads()).filter(thread -> serves(Work.find(thread), requestId)).findFirst();
+        Optional<Stalls.Stall> stall = serving.map(thread -> stalls.diagnose(thread, spinWatch));
+        if (isCurrent) {
+            stall.filter(found -> found.samples == null)
+                    .ifPresent(found -> found.samples = stacks.rank(iteration.samples.snapshot(), MAX_SITES));
+            Agent.release(iteration);
+        }
+        return stall;
+    }
+
+    private static boolean serves(Work work, String requestId) {
+        Origin origin = work == null || !work.inRequest ? null : work.origin;
+        return origin != null && origin.requestId.equals(requestId);
+    }
+}

@@ -1,0 +1,156 @@
+package com.basquin.valve;
+
+import com.basquin.boundary.Provenance;
+import com.basquin.boundary.Work;
+import com.basquin.coverage.OwnClasses;
+import com.basquin.run.ResultStore;
+import com.basquin.run.Run;
+import com.basquin.run.Runs;
+import java.io.IOException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.apache.catalina.AccessLog;
+import org.apache.catalina.LifecycleException;
+import org.apache.catalina.connector.Request;
+import org.apache.catalina.connector.Response;
+import org.apache.catalina.valves.ValveBase;
+import org.apache.tomcat.util.http.MimeHeaders;
+
+/**
+ * Measures the requests that carry the token, and lets all others straight through.
+ *
+ * <p>One class serves Tomcat 9, 10.1 and 11 because this package names no servlet type, not even in a throws clause
+ * or in the descriptor of a method that it calls.
+ */
+public final class BasquinValve extends ValveBase implements AccessLog {
+    private static final String VISIT_NOTE = "com.basquin.visit";
+    private static final int RESULTS_KEPT = 1024;
+
+    private final Token token = Token.load();
+    private final Runs runs = new Runs();
+    private final ResultStore results = new ResultStore(RESULTS_KEPT);
+    private final ControlRoutes control = new ControlRoutes(runs, results);
+
+    public BasquinValve() {
+        super(true);
+        // Installs the hooks before the application starts the pools that they are to watch.
+        if (Provenance.UNAVAILABLE != null) {
+            Logger.getLogger("basquin").info("Basquin follows threads through ThreadMXBean: " + Provenance.UNAVAILABLE);
+        }
+    }
+
+    @Override
+    protected synchronized void startInternal() throws LifecycleException {
+        super.startInternal();
+        if (runs.probes != null) {
+            runs.probes.rememberStartUp();
+        }
+    }
+
+    @Override
+    protected synchronized void stopInternal() throws LifecycleException {
+        runs.endAll();
+        super.stopInternal();
+    }
+
+    @Override
+    public void invoke(Request request, Response response) throws IOException {
+        MimeHeaders headers = request.getCoyoteRequest().getMimeHeaders();
+        String offered = headers.getHeader(Protocol.TOKEN);
+        if (request.getNote(VISIT_NOTE) instanceof Visit visit) {
+            visit.resume();
+            proceed(visit, request, response);
+        } else if (isControlRoute(request)) {
+            if (token.matches(offered)) {
+                control.answer(getContainer(), request, response);
+            } else {
+                ControlRoutes.refuse(response, offered == null ? 401 : 403,
+                        offered == null ? "no-token" : token.isSet() ? "wrong-token" : "token-not-configured");
+            }
+        } else {
+            proceed(token.matches(offered) ? begin(request, headers) : null, request, response);
+        }
+    }
+
+    private static boolean isControlRoute(Request request) {
+        String path = request.getRequestURI();
+        return path != null && path.startsWith(Protocol.CONTROL_PREFIX);
+    }
+
+    /** Returns null when the request cannot be measured. */
+    private Visit begin(Request request, MimeHeaders headers) {
+        String id = headers.getHeader(Protocol.REQUEST_ID);
+        String options = headers.getHeader(Protocol.OPTIONS);
+        headers.removeHeader(Protocol.TOKEN);
+        headers.removeHeader(Protocol.REQUEST_ID);
+        headers.removeHeader(Protocol.OPTIONS);
+        if (id == null || id.length() > Protocol.MAX_ID_CHARS) {
+            return null;
+        }
+        try {
+            Visit visit = new Visit(runOf(id), id, Protocol.RequestOptions.parse(options), results);
+            request.setNote(VISIT_NOTE, visit);
+            visit.begin();
+            return visit;
+        } catch (IOException | RuntimeException | VirtualMachineError failure) {
+            request.removeNote(VISIT_NOTE);
+            Logger.getLogger("basquin").log(Level.FINE, "A request went unmeasured", failure);
+            return null;
+        }
+    }
+
+    /** Requests of no campaign, such as a script's, share one with no coverage and the system properties' budgets. */
+    private Run runOf(String requestId) throws IOException {
+        Run run = runs.find(requestId.substring(0, Math.max(0, requestId.lastIndexOf('-'))));
+        if (run == null) {
+            run = runs.find("");
+        }
+        return run != null ? run
+                : runs.begin("", Run.Options.fromSystemProperties(), new OwnClasses(OwnClasses.configured()), null);
+    }
+
+    private void proceed(Visit visit, Request request, Response response) {
+        Work work = visit == null ? Work.current() : null;
+        if (work != null) {
+            work.enterRequest(null);
+        }
+        Throwable escaped = null;
+        try {
+            getNext().invoke(request, response);
+        } catch (Throwable thrown) {
+            escaped = thrown;
+            BasquinValve.<RuntimeException>rethrow(thrown);
+        } finally {
+            if (runs.probes != null && (visit == null || visit.underLoad())) {
+                runs.probes.noteForeignTraffic();
+            }
+            if (work != null) {
+                work.leaveRequest();
+            } else {
+                visit.leave(request, response, escaped);
+            }
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T extends Throwable> void rethrow(Throwable thrown) throws T {
+        throw (T) thrown;
+    }
+
+    @Override
+    public void log(Request request, Response response, long time) {
+        if (request.getNote(VISIT_NOTE) instanceof Visit visit) {
+            visit.completed(request, response);
+        }
+    }
+
+    @Override
+    public void setRequestAttributesEnabled(boolean enabled) {
+        // Nothing is written to a log.
+    }
+
+    @Override
+    public boolean getRequestAttributesEnabled() {
+        return false;
+    }
+}

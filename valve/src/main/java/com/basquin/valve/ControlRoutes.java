@@ -1,0 +1,161 @@
+package com.basquin.valve;
+
+import com.basquin.boundary.Jvm;
+import com.basquin.boundary.NativeAgent;
+import com.basquin.boundary.Provenance;
+import com.basquin.coverage.Catalogue;
+import com.basquin.run.ResultStore;
+import com.basquin.run.Run;
+import com.basquin.run.Runs;
+import com.basquin.watch.Gauges;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonParseException;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.catalina.Container;
+import org.apache.catalina.connector.Request;
+import org.apache.catalina.connector.Response;
+
+/** Answers /__basquin/ for a caller whose token has been checked. */
+final class ControlRoutes {
+    private static final Gson JSON = new GsonBuilder().disableHtmlEscaping().create();
+    private static final long DEFAULT_WAIT_MS = 5000;
+    private static final int MAX_BODY_CHARS = 32 << 20;
+
+    private final Runs runs;
+    private final ResultStore results;
+    private final Applications applications = new Applications();
+
+    private record Reply(int status, Object body) {
+        static Reply ok(Object body) {
+            return new Reply(200, body);
+        }
+
+        static Reply error(int status, String code) {
+            return new Reply(status, Map.of("error", code));
+        }
+    }
+
+    ControlRoutes(Runs runs, ResultStore results) {
+        this.runs = runs;
+        this.results = results;
+    }
+
+    static void refuse(Response response, int status, String code) throws IOException {
+        send(response, Reply.error(status, code));
+    }
+
+    void answer(Container container, Request request, Response response) throws IOException {
+        Reply reply;
+        try {
+            reply = route(container, request.getRequestURI().substring(Protocol.CONTROL_PREFIX.length()), request);
+        } catch (IllegalArgumentException | JsonParseException bad) {
+            reply = new Reply(400, Map.of("error", "bad-request", "detail", bad.toString()));
+        } catch (IOException | RuntimeException | InterruptedException failure) {
+            reply = new Reply(500, Map.of("error", "failed", "detail", failure.toString()));
+        }
+        send(response, reply);
+    }
+
+    private Reply route(Container container, String name, Request request) throws IOException, InterruptedException {
+        Map<String, String> query = queryOf(request);
+        String runId = query.getOrDefault("run", "");
+        return switch (name) {
+            case "hello" -> Reply.ok(hello());
+            case "result" -> result(query);
+            case "begin" -> begin(container, runId, request);
+            case "end" -> {
+                runs.end(runId);
+                yield Reply.ok(Map.of());
+            }
+            default -> {
+                Run run = runs.find(runId);
+                yield run == null ? Reply.error(404, "unknown-run") : routeInRun(run, name, query);
+            }
+        };
+    }
+
+    private static Reply routeInRun(Run run, String name, Map<String, String> query) throws IOException {
+        return switch (name) {
+            case "status" -> Reply.ok(run.status());
+            case "gauges" -> Reply.ok(query.containsKey("collect") ? run.collect(query.containsKey("expire")) : new Gauges());
+            case "retained" -> Reply.ok(Map.of("sites", run.retainedSites()));
+            case "running" -> Reply.ok(Map.of("threads", run.threadsRunningIn(query.getOrDefault("site", ""))));
+            case "abandon" -> run.abandon(query.getOrDefault("id", "")).map(Reply::ok)
+                    .orElse(Reply.error(404, "not-running"));
+            case "exec" -> run.coverage == null ? Reply.error(404, "no-coverage")
+                    : Reply.ok(Map.of("exec", Base64.getEncoder().encodeToString(run.coverage.exec())));
+            default -> Reply.error(404, "unknown-route");
+        };
+    }
+
+    private Map<String, Object> hello() {
+        Map<String, Object> hello = new LinkedHashMap<>();
+        hello.put("protocol", Protocol.VERSION);
+        hello.put("pod", Protocol.POD_NAME);
+        hello.put("server", org.apache.catalina.util.ServerInfo.getServerInfo());
+        hello.put("java", Runtime.version().toString());
+        hello.put("threadTracking", NativeAgent.LOADED ? "jvmti" : "ThreadMXBean");
+        hello.put("hooksUnavailable", Provenance.UNAVAILABLE);
+        hello.put("allocation", Jvm.THREADS.getCurrentThreadAllocatedBytes() >= 0);
+        hello.put("allocationSites", NativeAgent.canSampleAllocations());
+        hello.put("jacoco", runs.probes != null);
+        hello.put("resultsDropped", results.dropped());
+        return hello;
+    }
+
+    private Reply result(Map<String, String> query) throws InterruptedException {
+        String id = query.getOrDefault("id", "");
+        if (!results.knows(id)) {
+            return Reply.error(404, "unknown-id");
+        }
+        long waitMs = query.containsKey("waitMs") ? Long.parseLong(query.get("waitMs")) : DEFAULT_WAIT_MS;
+        return results.take(id, waitMs).map(Reply::ok)
+                .orElseGet(() -> results.knows(id) ? Reply.error(504, "still-running") : Reply.error(404, "lost"));
+    }
+
+    private Reply begin(Container container, String runId, Request request) throws IOException {
+        if (runId.isEmpty() || runId.length() > Protocol.MAX_ID_CHARS || request.getContentLengthLong() > MAX_BODY_CHARS) {
+            return Reply.error(400, "bad-request");
+        }
+        Run.Options options = Objects.requireNonNullElseGet(JSON.fromJson(request.getReader(), Run.Options.class),
+                Run.Options::new);
+        Catalogue catalogue = applications.catalogue(container, options.paths);
+        Run run = runs.begin(runId, options, catalogue.ownClasses(), options.coverage ? catalogue : null);
+        Map<String, Object> reply = hello();
+        reply.put("includes", catalogue.ownClasses().patterns());
+        reply.put("classes", catalogue.classCount());
+        reply.put("unreadableClasses", catalogue.unreadable());
+        if (run.coverage != null) {
+            reply.put("total", catalogue.instructions());
+            reply.put("covered", run.coverage.coveredInstructions());
+        }
+        return Reply.ok(reply);
+    }
+
+    /** Tomcat's own parameter parsing needs a context, and the server's root may have none. */
+    private static Map<String, String> queryOf(Request request) {
+        Map<String, String> query = new HashMap<>();
+        for (String pair : Objects.toString(request.getQueryString(), "").split("&")) {
+            String[] halves = pair.split("=", 2);
+            query.put(halves[0], halves.length == 2 ? URLDecoder.decode(halves[1], StandardCharsets.UTF_8) : "");
+        }
+        return query;
+    }
+
+    private static void send(Response response, Reply reply) throws IOException {
+        response.setStatus(reply.status());
+        response.setContentType("application/json;charset=UTF-8");
+        response.setHeader("Cache-Control", "no-store");
+        response.setHeader(Protocol.VALVE, Integer.toString(Protocol.VERSION));
+        response.setHeader(Protocol.POD, Protocol.POD_NAME);
+        response.getWriter().write(JSON.toJson(reply.body()));
+    }
+}

@@ -1,0 +1,49 @@
+package com.basquin.valve;
+
+import com.basquin.boundary.Profile;
+import java.util.Locale;
+
+/** The names on the wire; docs/protocol.md describes them. */
+final class Protocol {
+    static final int VERSION = 1;
+    static final String CONTROL_PREFIX = "/__basquin/";
+
+    static final String TOKEN = "X-Basquin-Token";
+    static final String REQUEST_ID = "X-Basquin-Req";
+    static final String OPTIONS = "X-Basquin-Opt";
+
+    static final String COST = "X-Basquin-Cost";
+    static final String INVARIANT_COUNT = "X-Basquin-Invariant-Count";
+    static final String INVARIANT_DETAIL = "X-Basquin-Invariant-Detail";
+    static final String POD = "X-Basquin-Pod";
+    static final String VALVE = "X-Basquin-Valve";
+
+    static final int MAX_ID_CHARS = 64;
+    static final String POD_NAME = podName();
+
+    private Protocol() { }
+
+    /** What X-Basquin-Opt asks for: "route=3", "load" and "profile=time", separated by semicolons. */
+    record RequestOptions(int route, boolean load, Profile.Kind profile) {
+        static RequestOptions parse(String header) {
+            int route = -1;
+            boolean load = false;
+            Profile.Kind profile = null;
+            for (String option : header == null ? new String[0] : header.split(";")) {
+                if (option.startsWith("route=")) {
+                    route = Integer.parseInt(option, "route=".length(), option.length(), 10);
+                } else if (option.startsWith("profile=")) {
+                    profile = Profile.Kind.valueOf(option.substring("profile=".length()).toUpperCase(Locale.ROOT));
+                } else {
+                    load |= option.equals("load");
+                }
+            }
+            return new RequestOptions(route, load, profile);
+        }
+    }
+
+    private static String podName() {
+        String host = System.getenv().getOrDefault("HOSTNAME", "jvm").replaceAll("[^\\w.-]", "_");
+        return host.substring(0, Math.min(host.length(), MAX_ID_CHARS)) + ":" + ProcessHandle.current().pid();
+    }
+}

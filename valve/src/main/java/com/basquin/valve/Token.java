@@ -1,0 +1,46 @@
+package com.basquin.valve;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.logging.Logger;
+
+/** The secret that marks a request as ours. Without one, the valve measures nothing. */
+final class Token {
+    private final byte[] secret;
+
+    Token(String secret) {
+        this.secret = secret.strip().getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** From BASQUIN_TOKEN, else the owner-only file that BASQUIN_TOKEN_FILE names, else ~/.config/basquin/token. */
+    static Token load() {
+        String direct = System.getenv().getOrDefault("BASQUIN_TOKEN", "");
+        if (!direct.isBlank()) {
+            return new Token(direct);
+        }
+        String config = System.getenv().getOrDefault("XDG_CONFIG_HOME",
+                System.getenv().getOrDefault("HOME", System.getProperty("user.home")) + "/.config");
+        Path file = Path.of(System.getenv().getOrDefault("BASQUIN_TOKEN_FILE", config + "/basquin/token"));
+        try {
+            if (Files.getPosixFilePermissions(file).stream().anyMatch(right -> !right.name().startsWith("OWNER_"))) {
+                throw new IOException("others can read it; run chmod 600 on it");
+            }
+            return new Token(Files.readString(file));
+        } catch (IOException failure) {
+            Logger.getLogger("basquin").warning("Basquin measures nothing: BASQUIN_TOKEN is not set, and " + file
+                    + " cannot be used (" + failure + ")");
+            return new Token("");
+        }
+    }
+
+    boolean isSet() {
+        return secret.length > 0;
+    }
+
+    boolean matches(String offered) {
+        return isSet() && offered != null && MessageDigest.isEqual(offered.getBytes(StandardCharsets.UTF_8), secret);
+    }
+}

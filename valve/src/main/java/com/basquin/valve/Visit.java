@@ -1,0 +1,153 @@
+package com.basquin.valve;
+
+import com.basquin.boundary.Agent;
+import com.basquin.boundary.Iteration;
+import com.basquin.boundary.Measurement;
+import com.basquin.boundary.Origin;
+import com.basquin.boundary.Profile;
+import com.basquin.boundary.Work;
+import com.basquin.run.ResultStore;
+import com.basquin.run.Run;
+import java.lang.reflect.Field;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.apache.catalina.Session;
+import org.apache.catalina.connector.Request;
+import org.apache.catalina.connector.Response;
+
+/** One request of ours, from the valve's first sight of it to its completion. No failure here reaches it. */
+final class Visit {
+    private static final Field SESSION = sessionField();
+
+    private final Run run;
+    private final Origin origin;
+    private final long arrivedMs = System.currentTimeMillis();
+    private final AtomicBoolean finished = new AtomicBoolean();
+    /** Both null under load, which takes no lock and keeps no result. */
+    private final Iteration iteration;
+    private final ResultStore.Slot slot;
+
+    Visit(Run run, String id, Protocol.RequestOptions options, ResultStore results) {
+        this.run = run;
+        this.origin = run.origin(id, options.route());
+        this.slot = options.load() ? null : results.reserve(id);
+        this.iteration = options.load() ? null
+                : new Iteration(origin, run.timeoutMs, options.profile() == null ? null : new Profile(options.profile()));
+    }
+
+    boolean underLoad() {
+        return iteration == null;
+    }
+
+    void begin() {
+        if (iteration == null) {
+            resume();
+        } else {
+            Agent.beginIteration(iteration, run.coverage == null ? () -> { } : run.coverage::beforeIteration);
+        }
+    }
+
+    /** An asynchronous request is dispatched again. */
+    void resume() {
+        if (iteration == null) {
+            Work.current().enterRequest(origin);
+        } else {
+            iteration.enter();
+        }
+    }
+
+    void leave(Request request, Response response, Throwable escaped) {
+        try {
+            if (iteration == null) {
+                Work.current().leaveRequest();
+            } else {
+                iteration.leave();
+            }
+            if (!request.isAsync()) {
+                finish(request, response, escaped);
+            } else if (iteration != null) {
+                iteration.continueAsynchronously();
+            }
+        } catch (RuntimeException | VirtualMachineError failure) {
+            giveUp(failure);
+        }
+    }
+
+    /** Tomcat is done with the request, which is the only word of an asynchronous one's end. */
+    void completed(Request request, Response response) {
+        try {
+            finish(request, response, null);
+        } catch (RuntimeException | VirtualMachineError failure) {
+            giveUp(failure);
+        }
+    }
+
+    private void giveUp(Throwable failure) {
+        if (iteration != null) {
+            Agent.release(iteration);
+            slot.fill(null);
+        }
+        Logger.getLogger("basquin").log(Level.FINE, "A request went unmeasured", failure);
+    }
+
+    private void finish(Request request, Response response, Throwable escaped) {
+        if (finished.getAndSet(true)) {
+            return;
+        }
+        int status = escaped == null ? response.getStatus() : 500;
+        Throwable thrown = escaped == null && (status >= 400 || response.isError()) ? thrownBy(request) : escaped;
+        noteSession(request);
+        if (iteration == null) {
+            if (status >= 500) {
+                run.faults.add(origin, status, thrown == null ? null : run.stacks.describe(thrown));
+            }
+            return;
+        }
+        Measurement cost = Agent.endIteration(iteration, () -> {
+            Measurement measured = iteration.measure(run.stacks, thrown);
+            if (run.coverage != null) {
+                measured.newProbes = run.coverage.afterIteration();
+            }
+            return measured;
+        });
+        if (ResultHeaders.write(request, response, cost, run.budgets)) {
+            slot.markDelivered();
+        }
+        slot.fill(cost);
+    }
+
+    /** Tomcat hands an application's exception to the error page, never to a valve. */
+    private static Throwable thrownBy(Request request) {
+        Object thrown = request.getAttribute("jakarta.servlet.error.exception");
+        if (thrown == null) {
+            thrown = request.getAttribute("javax.servlet.error.exception");
+        }
+        return thrown instanceof Throwable exception ? exception : null;
+    }
+
+    private void noteSession(Request request) {
+        try {
+            if (SESSION.get(request) instanceof Session session) {
+                if (session.getCreationTimeInternal() >= arrivedMs) {
+                    run.sessions.opened(session, session::expire);
+                } else {
+                    run.sessions.used(session);
+                }
+            }
+        } catch (IllegalAccessException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+
+    /** The getter would look a session up and touch it, which the application may not have done. */
+    private static Field sessionField() {
+        try {
+            Field field = Request.class.getDeclaredField("session");
+            field.setAccessible(true);
+            return field;
+        } catch (NoSuchFieldException changed) {
+            throw new IllegalStateException(changed);
+        }
+    }
+}
