@@ -1,0 +1,188 @@
+#include "grammar/ParseContext.h"
+
+#include "common/Text.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace basquin {
+namespace {
+
+size_t editDistance(std::string_view one, std::string_view other)
+{
+    std::vector<size_t> row(other.size() + 1);
+    std::iota(row.begin(), row.end(), size_t{0});
+    for (const char c : one) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j < row.size(); ++j)
+            diagonal =
+                std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (c == other[j - 1] ? 0 : 1)}));
+    }
+    return row.back();
+}
+
+} // namespace
+
+bool isName(std::string_view text)
+{
+    return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) {
+        return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.';
+    });
+}
+
+std::string_view takeWord(std::string_view& text)
+{
+    const auto word = text.substr(0, text.find_first_of(" \t"));
+    text = trimmed(text.substr(word.size()));
+    return word;
+}
+
+std::string suggestion(std::string_view wrong, const std::vector<std::string>& known, std::string fallback)
+{
+    for (const std::string& name : known) {
+        if (wrong.size() < 64 && editDistance(lowered(wrong), lowered(name)) <= (wrong.size() > 4 ? 2U : 1U))
+            return "did you mean '" + name + "'?";
+    }
+    return fallback;
+}
+
+void ParseContext::enterLine(int number, std::string_view text)
+{
+    m_lineNumber = number;
+    m_line = text;
+    m_lastPosition = {0, 1};
+}
+
+Span ParseContext::spanOf(std::string_view text) const
+{
+    const auto offset = static_cast<size_t>(text.data() - m_line.data());
+    auto& [lastOffset, column] = m_lastPosition;
+    const auto between = static_cast<int>(characterCount(
+        m_line.substr(std::min(offset, lastOffset), std::max(offset, lastOffset) - std::min(offset, lastOffset))));
+    column += offset < lastOffset ? -between : between;
+    lastOffset = offset;
+    return {m_lineNumber, column, static_cast<int>(characterCount(text))};
+}
+
+void ParseContext::error(const Span& span, std::string message)
+{
+    m_result.diagnostics.push_back({Diagnostic::Severity::Error, span, std::move(message)});
+}
+
+void ParseContext::warn(const Span& span, std::string message)
+{
+    m_result.diagnostics.push_back({Diagnostic::Severity::Warning, span, std::move(message)});
+}
+
+void ParseContext::mark(std::string_view text, Token::Kind kind)
+{
+    m_result.tokens.push_back({kind, spanOf(text)});
+}
+
+std::string_view ParseContext::withoutComment(std::string_view text, bool lenient)
+{
+    for (size_t at = text.find('#', 1); at != std::string_view::npos; at = text.find('#', at + 1)) {
+        if (!isBlank(text[at - 1]))
+            continue;
+        const auto before = trimmed(text.substr(0, at));
+        const bool setApart = text[at - 1] == '\t' || (at > 1 && isBlank(text[at - 2]));
+        const bool startsValue = before.ends_with('|') || before.ends_with('=');
+        const bool standsAlone = at + 1 == text.size() || isBlank(text[at + 1]);
+        if (standsAlone ? setApart || lenient : setApart && !startsValue) {
+            mark(text.substr(at), Token::Kind::Comment);
+            return before;
+        }
+    }
+    return text;
+}
+
+Template ParseContext::parseTemplate(std::string_view text)
+{
+    Template parts;
+    const auto addLiteral = [&parts](std::string_view piece) {
+        if (!parts.empty() && parts.back().kind == Part::Kind::Literal)
+            parts.back().text += piece;
+        else if (!piece.empty())
+            parts.push_back({Part::Kind::Literal, std::string(piece)});
+    };
+    for (size_t at = text.find("${"); at != std::string_view::npos; at = text.find("${")) {
+        if (at > 0 && text[at - 1] == '$') {
+            addLiteral(text.substr(0, at));
+            addLiteral("{");
+            text.remove_prefix(at + 2);
+            continue;
+        }
+        addLiteral(text.substr(0, at));
+        text.remove_prefix(at);
+        const bool isCapture = text.starts_with("${{");
+        const std::string_view close = isCapture ? "}}" : "}";
+        const size_t end = text.find(close);
+        if (end == std::string_view::npos) {
+            error(text, "'${' is never closed; add '" + std::string(close) + "', or write $${ for the characters");
+            return parts;
+        }
+        const size_t nameStart = 1 + close.size();
+        if (auto part =
+                parseReference(text.substr(0, end + close.size()), text.substr(nameStart, end - nameStart), isCapture))
+            parts.push_back(std::move(*part));
+        text.remove_prefix(end + close.size());
+    }
+    addLiteral(text);
+    return parts;
+}
+
+std::optional<Part> ParseContext::parseReference(std::string_view whole, std::string_view name, bool isCapture)
+{
+    const auto takePrefix = [&name](std::string_view prefix) {
+        const bool present = name.starts_with(prefix);
+        name.remove_prefix(present ? prefix.size() : 0);
+        return present;
+    };
+    name = trimmed(name);
+    if (isCapture && name == "@nonce") {
+        mark(whole, Token::Kind::Generator);
+        return Part{Part::Kind::Nonce, ""};
+    }
+    const bool raw = takePrefix("raw:");
+    const bool fromEnvironment = !isCapture && takePrefix("env:");
+    if (!isName(name)) {
+        error(whole,
+              "'" + std::string(name) + "' is not a name; use letters, digits and _, or write $${ for the characters");
+        return std::nullopt;
+    }
+    if (fromEnvironment) {
+        mark(whole, Token::Kind::Environment);
+        return Part{Part::Kind::Environment, std::string(name), raw};
+    }
+    mark(whole, isCapture ? Token::Kind::Capture : Token::Kind::Rule);
+    const Part part{isCapture ? Part::Kind::Capture : Part::Kind::Rule, std::string(name), raw};
+    m_references.push_back({part.kind, part.text, spanOf(whole)});
+    return part;
+}
+
+ValueList ParseContext::valuesOf(std::string_view fileName)
+{
+    const std::string name(trimmed(fileName.substr(1)));
+    if (const auto known = m_valueFiles.find(name); known != m_valueFiles.end())
+        return known->second;
+    const auto text = m_readValueFile(name);
+    if (!text) {
+        error(fileName,
+              text.problem().message + "; value files are relative to the grammar, and \\@ starts a plain value");
+        return nullptr;
+    }
+    std::vector<std::string> values;
+    for (auto line : split(*text, '\n')) {
+        line = trimmed(line);
+        if (!line.empty() && !line.starts_with('#'))
+            values.emplace_back(line.substr(line.starts_with("\\#") ? 1 : 0));
+    }
+    if (values.empty()) {
+        error(fileName, name + " holds no values; put one on each line");
+        return nullptr;
+    }
+    m_result.grammar.sources.valueFiles[name] = *text;
+    return m_valueFiles[name] = std::make_shared<const std::vector<std::string>>(std::move(values));
+}
+
+} // namespace basquin

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace basquin {
+
+struct Part {
+    enum class Kind { Literal, Rule, Capture, Environment, Nonce };
+
+    Kind kind = Kind::Literal;
+    std::string text; // the literal itself, or a name
+    bool raw = false; // inserted without encoding
+
+    bool operator==(const Part&) const = default;
+};
+
+using Template = std::vector<Part>;
+
+inline Template literal(std::string text)
+{
+    return {{Part::Kind::Literal, std::move(text)}};
+}
+
+// As a grammar would spell it.
+std::string sourceOf(const Part& part);
+std::string sourceOf(const Template& parts);
+
+} // namespace basquin
