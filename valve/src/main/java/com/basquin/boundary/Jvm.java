@@ -52,7 +52,7 @@ public final class Jvm {
         return thread.getClass().getName().equals("org.apache.tomcat.util.threads.TaskThread");
     }
 
-    /** Starts a daemon thread of our own, which no request is blamed for and no application's class loader sticks to. */
+    /** Starts a daemon thread of ours, which no request is blamed for and no application's class loader sticks to. */
     public static Thread startOwnThread(String name, Runnable body) {
         Thread thread = new OwnThread(name, body);
         thread.start();

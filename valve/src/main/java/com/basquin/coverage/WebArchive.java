@@ -72,7 +72,8 @@ public final class WebArchive implements AutoCloseable {
     /** The wanted entries of a jar, by entry name. */
     public static Map<String, byte[]> read(Path jar, Predicate<String> wanted) throws IOException {
         Map<String, byte[]> entries = new TreeMap<>();
-        try (FileSystem contents = FileSystems.newFileSystem(jar); Stream<Path> all = Files.walk(contents.getPath("/"))) {
+        try (FileSystem contents = FileSystems.newFileSystem(jar);
+                Stream<Path> all = Files.walk(contents.getPath("/"))) {
             for (Path file : (Iterable<Path>) all::iterator) {
                 String entry = file.toString().substring(1);
                 if (wanted.test(entry) && Files.isRegularFile(file)) {

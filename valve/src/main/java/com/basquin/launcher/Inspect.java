@@ -38,7 +38,8 @@ public final class Inspect {
             vote += vote(List.of(Files.readAllBytes(page)));
         }
         if (vote == 0) {
-            vote = vote(application.classes(name -> name.matches(".*(Servlet|Filter|Listener|Initializer|Tag)")).values());
+            vote = vote(
+                    application.classes(name -> name.matches(".*(Servlet|Filter|Listener|Initializer|Tag)")).values());
         }
         return vote == 0 ? !application.webXml().matches("(?s).*(java\\.sun\\.com|xmlns\\.jcp\\.org).*") : vote > 0;
     }

@@ -98,7 +98,8 @@ public final class Run {
             Long withSessions = gauges.retainedBytes;
             if (expireSessions && withSessions != null) {
                 gauges.sessions = sessions.expireAll();
-                gauges.sessionBytes = gauges.sessions == 0 ? 0 : Math.max(0, withSessions - gauges.collect().retainedBytes);
+                gauges.sessionBytes =
+                        gauges.sessions == 0 ? 0 : Math.max(0, withSessions - gauges.collect().retainedBytes);
             }
             return gauges;
         });
@@ -116,7 +117,8 @@ public final class Run {
     /** Says why a request has not returned, and lets the next iteration in. Empty when no thread is serving it. */
     public Optional<Stalls.Stall> abandon(String requestId) {
         Iteration iteration = Agent.current();
-        boolean isCurrent = iteration != null && iteration.origin != null && iteration.origin.requestId.equals(requestId);
+        boolean isCurrent =
+                iteration != null && iteration.origin != null && iteration.origin.requestId.equals(requestId);
         Optional<Thread> serving = isCurrent ? Optional.ofNullable(SlowSampler.workerOf(iteration))
                 : Arrays.stream(Jvm.liveThreads()).filter(thread -> serves(Work.find(thread), requestId)).findFirst();
         Optional<Stalls.Stall> stall = serving.map(thread -> stalls.diagnose(thread, spinWatch));

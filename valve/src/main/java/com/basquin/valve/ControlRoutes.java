@@ -85,7 +85,8 @@ final class ControlRoutes {
     private static Reply routeInRun(Run run, String name, Map<String, String> query) throws IOException {
         return switch (name) {
             case "status" -> Reply.ok(run.status());
-            case "gauges" -> Reply.ok(query.containsKey("collect") ? run.collect(query.containsKey("expire")) : new Gauges());
+            case "gauges" -> Reply.ok(
+                    query.containsKey("collect") ? run.collect(query.containsKey("expire")) : new Gauges());
             case "retained" -> Reply.ok(Map.of("sites", run.retainedSites()));
             case "running" -> Reply.ok(Map.of("threads", run.threadsRunningIn(query.getOrDefault("site", ""))));
             case "abandon" -> run.abandon(query.getOrDefault("id", "")).map(Reply::ok)
@@ -122,7 +123,8 @@ final class ControlRoutes {
     }
 
     private Reply begin(Container container, String runId, Request request) throws IOException {
-        if (runId.isEmpty() || runId.length() > Protocol.MAX_ID_CHARS || request.getContentLengthLong() > MAX_BODY_CHARS) {
+        if (runId.isEmpty() || runId.length() > Protocol.MAX_ID_CHARS
+                || request.getContentLengthLong() > MAX_BODY_CHARS) {
             return Reply.error(400, "bad-request");
         }
         Run.Options options = Objects.requireNonNullElseGet(JSON.fromJson(request.getReader(), Run.Options.class),

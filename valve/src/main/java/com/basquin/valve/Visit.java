@@ -33,7 +33,8 @@ final class Visit {
         this.origin = run.origin(id, options.route());
         this.slot = options.load() ? null : results.reserve(id);
         this.iteration = options.load() ? null
-                : new Iteration(origin, run.timeoutMs, options.profile() == null ? null : new Profile(options.profile()));
+                : new Iteration(origin, run.timeoutMs,
+                        options.profile() == null ? null : new Profile(options.profile()));
     }
 
     boolean underLoad() {
