@@ -1,0 +1,4 @@
+foreach(tomcat 9 11)
+    basquin_add_webapp(probe${tomcat} SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/probe"
+        OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/probe${tomcat}" TOMCAT ${tomcat})
+endforeach()
