@@ -1,0 +1,28 @@
+package shop;
+
+import jakarta.servlet.annotation.WebServlet;
+import java.io.IOException;
+
+/** One product, with its reviews. */
+@WebServlet("/item")
+public final class ItemServlet extends ShopServlet {
+    @Override
+    protected void get(Exchange exchange) throws IOException {
+        Product product = exchange.requireProduct().orElse(null);
+        if (product == null) {
+            return;
+        }
+        String id = Html.hidden("id", product.sku());
+        String quantity = "<label>Quantity <input type=\"number\" name=\"quantity\" value=\"1\" min=\"1\"></label>";
+        StringBuilder content = new StringBuilder()
+                .append("<p>").append(Html.escape(product.description())).append(" <b>")
+                .append(Html.price(product.cents())).append("</b></p>")
+                .append(Html.form("cart", id + quantity, "Add to cart"))
+                .append(Html.form("stock-alert", id, "Tell me when stock runs low"))
+                .append("<h2>Reviews</h2><p><a href=\"review?id=").append(product.sku()).append("\">Write one</a></p>");
+        for (String review : Reviews.of(product)) {
+            content.append("<blockquote>").append(Html.escape(review)).append("</blockquote>");
+        }
+        exchange.show(product.name(), content.toString());
+    }
+}

@@ -1,0 +1,11 @@
+package shop;
+
+/** The shop has four faults on purpose. With -Dshop.fixed=true it runs the corrected code beside each. */
+final class Version {
+    private Version() {
+    }
+
+    static boolean isFixed() {
+        return Boolean.getBoolean("shop.fixed");
+    }
+}
