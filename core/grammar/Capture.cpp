@@ -12,6 +12,21 @@ Problem mistake(std::string message)
     return {ExitCode::BadInput, std::move(message)};
 }
 
+// Reads "name]" or "name=value]", whose value may be quoted.
+std::optional<Selector::Test> takeAttributeTest(std::string_view& text)
+{
+    static const Regex attribute(R"(^[\w:.-]+(?:=(?:"[^"]*"|'[^']*'|[^\]"']*))?\])");
+    const auto whole = attribute.find(text);
+    if (!whole)
+        return std::nullopt;
+    const auto inside = text.substr(0, whole->size() - 1);
+    text.remove_prefix(whole->size());
+    auto [name, value] = splitOnce(inside, '=');
+    if (value.starts_with('"') || value.starts_with('\''))
+        value = value.substr(1, value.size() - 2);
+    return Selector::Test{lowered(name), contains(inside, "=") ? std::optional<std::string>(value) : std::nullopt};
+}
+
 std::optional<Selector> parseSelector(std::string_view text)
 {
     const auto takeName = [&text] {
@@ -20,21 +35,20 @@ std::optional<Selector> parseSelector(std::string_view text)
         return std::string(name);
     };
     Selector selector{lowered(takeName()), {}};
+    if (!Regex("[a-z0-9-]*").matchesWhole(selector.tag))
+        return std::nullopt;
     while (!text.empty()) {
         const char sign = text.front();
         text.remove_prefix(1);
-        if (sign == '#' || sign == '.') {
-            selector.tests.push_back({sign == '#' ? "id" : "class", takeName(), sign == '.'});
-            continue;
+        std::optional<Selector::Test> test;
+        if (sign == '[') {
+            test = takeAttributeTest(text);
+        } else if (const std::string name = takeName(); !name.empty() && (sign == '#' || sign == '.')) {
+            test = {sign == '#' ? "id" : "class", name, sign == '.'};
         }
-        const size_t end = text.find(']');
-        if (sign != '[' || end == std::string_view::npos)
+        if (!test)
             return std::nullopt;
-        auto [name, value] = splitOnce(text.substr(0, end), '=');
-        if (value.size() >= 2 && (value.front() == '"' || value.front() == '\'') && value.back() == value.front())
-            value = value.substr(1, value.size() - 2);
-        selector.tests.push_back({lowered(name), name.size() < end ? std::optional<std::string>(value) : std::nullopt});
-        text.remove_prefix(end + 1);
+        selector.tests.push_back(std::move(*test));
     }
     return selector;
 }
@@ -80,6 +94,9 @@ std::optional<Problem> parseArgument(Capture& capture, std::string_view argument
         return std::nullopt;
     }
     default:
+        // Only an input's name may hold a space.
+        if (Regex(capture.kind == Capture::Kind::Input ? R"(\s.*=)" : R"(\s)").find(argument))
+            return mistake("text follows the name; put the body before the captures, and start each capture with <<");
         return std::nullopt;
     }
 }
@@ -93,11 +110,12 @@ Result<Capture> parseCapture(std::string_view name, std::string_view source)
         {"input", Input}, {"inputpair", InputPair}, {"header", Header},  {"cookie", Cookie},
         {"json", Json},   {"regex", Regex},         {"attr", Attribute}, {"form", Form}};
 
-    const auto [kindName, argument] = splitOnce(source, ':');
+    const auto [kindName, rest] = splitOnce(source, ':');
     const auto kind = kinds.find(lowered(kindName));
     if (kind == kinds.end())
         return mistake("unknown capture kind '" + std::string(kindName)
                        + "'; use input, inputpair, header, cookie, json, regex, attr or form");
+    const auto argument = kind->second == Regex || kind->second == InputPair ? rest : trimmed(rest);
     if (argument.empty() && kind->second != Form)
         return mistake("the capture does not say what to take; add it after '" + kind->first + ":'");
 

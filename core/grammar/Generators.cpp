@@ -47,7 +47,7 @@ std::string generateString(Random& random)
 
 std::string generateLongString(Random& random)
 {
-    const size_t length = random.between(256, 2048);
+    const size_t length = random.between(256, longestLongString);
     return random.oneIn(2) ? word(random, length) : std::string(length, random.pick(alphabet));
 }
 

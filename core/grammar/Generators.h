@@ -6,6 +6,9 @@
 
 namespace basquin {
 
+constexpr size_t longestShortValue = 32; // in bytes, of <int> and <string>
+constexpr size_t longestLongString = 2048;
+
 // <int>: often a boundary.
 std::string generateInteger(Random& random);
 // <string>: a short word, sometimes with characters that mean something to a parser.

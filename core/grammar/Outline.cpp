@@ -1,15 +1,39 @@
 #include "grammar/Outline.h"
 
 #include "common/Text.h"
+#include "grammar/Generators.h"
 
 #include <algorithm>
-#include <set>
 
 namespace basquin {
 namespace {
 
 constexpr size_t maxRuleDepth = 32;
 constexpr double maxPartsPerValue = 4096;
+
+// The most that one value of a rule can come to, which nesting multiplies.
+struct Extent {
+    size_t levels = 1;
+    double parts = 1;
+    double bytes = 0;
+};
+
+double mostBytes(const Alternative& alternative)
+{
+    size_t bytes = 0;
+    if (const auto* structure = std::get_if<Structure>(&alternative))
+        return structure->mostBytes();
+    if (const auto* values = std::get_if<ValueList>(&alternative)) {
+        for (const std::string& value : **values)
+            bytes = std::max(bytes, value.size());
+    } else if (const auto* generator = std::get_if<Generator>(&alternative)) {
+        bytes = *generator == Generator::Long ? longestLongString : longestShortValue;
+    } else {
+        for (const Part& part : std::get<Template>(alternative))
+            bytes += part.kind == Part::Kind::Literal ? part.text.size() : 0;
+    }
+    return static_cast<double>(bytes);
+}
 
 class ReferenceChecker {
 public:
@@ -32,7 +56,7 @@ public:
                     checkRule(reference, {});
             }
             std::vector<std::string> path;
-            expand(name, path);
+            measure(name, path);
         }
 
         std::vector<std::string> fromLogin;
@@ -63,7 +87,7 @@ private:
     void checkAll(const Outline::References& references, const std::vector<std::string>& captures)
     {
         for (const auto& reference : references) {
-            if (reference.kind == Part::Kind::Rule) {
+            if (reference.kind != Part::Kind::Capture) {
                 checkRule(reference, captures);
             } else if (std::count(captures.begin(), captures.end(), reference.name) == 0) {
                 const std::string remedy = m_grammar.rules.contains(reference.name)
@@ -77,7 +101,11 @@ private:
 
     void checkRule(const ParseContext::Reference& reference, const std::vector<std::string>& captures)
     {
-        if (m_grammar.rules.contains(reference.name))
+        const bool defined = m_grammar.rules.contains(reference.name);
+        if (defined && reference.kind == Part::Kind::Literal)
+            m_context.warn(reference.span,
+                           "this is sent as text; write ${" + reference.name + "} for the rule's value");
+        if (defined || reference.kind == Part::Kind::Literal)
             return;
         const std::string remedy = std::count(captures.begin(), captures.end(), reference.name) > 0
             ? "it is a capture, so write ${{" + reference.name + "}}"
@@ -85,34 +113,61 @@ private:
         m_context.error(reference.span, "undefined rule '" + reference.name + "'; " + remedy);
     }
 
-    // Returns how many rules one value of this rule can draw on, which nesting multiplies.
-    double expand(const std::string& name, std::vector<std::string>& path)
+    // Reports cycles and excess on the way. `path` holds the rules that led here.
+    void measure(const std::string& name, std::vector<std::string>& path)
     {
-        const auto references = m_outline.ruleReferences.find(name);
-        if (references == m_outline.ruleReferences.end() || m_sizes.contains(name))
-            return std::max(1.0, m_sizes[name]);
+        const auto rule = m_grammar.rules.find(name);
+        if (rule == m_grammar.rules.end() || m_extents.contains(name))
+            return;
         path.push_back(name);
-        double size = 1;
-        for (const auto& reference : references->second) {
-            if (const auto start = std::find(path.begin(), path.end(), reference.name); start != path.end()) {
+        std::optional<Span> firstUse;
+        for (const auto& reference : m_outline.ruleReferences.at(name)) {
+            if (reference.kind != Part::Kind::Rule)
+                continue;
+            firstUse = firstUse.value_or(reference.span);
+            if (const auto start = std::find(path.begin(), path.end(), reference.name); start != path.end())
                 m_context.error(reference.span,
                                 "rules form a cycle: " + joined({start, path.end()}, " → ") + " → " + reference.name
                                     + "; remove one of these uses");
-            } else if (path.size() >= maxRuleDepth || (size += expand(reference.name, path)) > maxPartsPerValue) {
-                m_context.error(reference.span, "rules are nested too deeply (32 levels, 4,096 parts); flatten some");
-                size = 1;
-                break;
-            }
+            else if (path.size() <= maxRuleDepth) // past it, the outermost rule is reported
+                measure(reference.name, path);
         }
         path.pop_back();
-        return m_sizes[name] = size;
+
+        Extent extent = extentOf(rule->second);
+        if (firstUse && (extent.levels > maxRuleDepth || extent.parts > maxPartsPerValue)) {
+            m_context.error(*firstUse, "rules are nested too deeply (32 levels, 4,096 parts); flatten some");
+            extent = {}; // so that the rules that use this one are not reported too
+        } else if (firstUse && extent.bytes > maxValueBytes) {
+            m_context.error(*firstUse, "$" + name + " can produce more than 1 MB; shorten the rules that it uses");
+            extent = {};
+        }
+        m_extents[name] = extent;
+    }
+
+    Extent extentOf(const Rule& rule) const
+    {
+        Extent most;
+        for (const Alternative& alternative : rule.alternatives) {
+            Extent sum{1, 1, mostBytes(alternative)};
+            const auto* parts = std::get_if<Template>(&alternative);
+            for (const Part& part : parts ? *parts : Template{}) {
+                if (const auto used = m_extents.find(part.text);
+                    part.kind == Part::Kind::Rule && used != m_extents.end())
+                    sum = {std::max(sum.levels, used->second.levels + 1), sum.parts + used->second.parts,
+                           sum.bytes + used->second.bytes};
+            }
+            most = {std::max(most.levels, sum.levels), std::max(most.parts, sum.parts),
+                    std::max(most.bytes, sum.bytes)};
+        }
+        return most;
     }
 
     ParseContext& m_context;
     const Outline& m_outline;
     const Grammar& m_grammar;
     std::vector<std::string> m_ruleNames;
-    std::map<std::string, double> m_sizes;
+    std::map<std::string, Extent> m_extents;
 };
 
 } // namespace

@@ -39,9 +39,16 @@ std::string_view takeWord(std::string_view& text)
 
 std::string suggestion(std::string_view wrong, const std::vector<std::string>& known, std::string fallback)
 {
+    constexpr size_t longestCompared = 64;
+    // Every letter of a short name is one edit from any other.
+    size_t nearest = wrong.size() > 4 ? 3 : wrong.size() > 2 ? 2 : 1;
     for (const std::string& name : known) {
-        if (wrong.size() < 64 && editDistance(lowered(wrong), lowered(name)) <= (wrong.size() > 4 ? 2U : 1U))
-            return "did you mean '" + name + "'?";
+        if (std::max(wrong.size(), name.size()) > longestCompared)
+            continue;
+        if (const size_t distance = editDistance(lowered(wrong), lowered(name)); distance < nearest) {
+            nearest = distance;
+            fallback = "did you mean '" + name + "'?";
+        }
     }
     return fallback;
 }
@@ -88,6 +95,9 @@ std::string_view ParseContext::withoutComment(std::string_view text, bool lenien
         const bool setApart = text[at - 1] == '\t' || (at > 1 && isBlank(text[at - 2]));
         const bool startsValue = before.ends_with('|') || before.ends_with('=');
         const bool standsAlone = at + 1 == text.size() || isBlank(text[at + 1]);
+        const auto after = trimmed(text.substr(at + 1));
+        if (text.starts_with('$') && startsValue && (after.empty() || after.starts_with('|')))
+            continue; // a whole alternative
         if (standsAlone ? setApart || lenient : setApart && !startsValue) {
             mark(text.substr(at), Token::Kind::Comment);
             return before;
@@ -98,6 +108,7 @@ std::string_view ParseContext::withoutComment(std::string_view text, bool lenien
 
 Template ParseContext::parseTemplate(std::string_view text)
 {
+    warnOfGenerators(text);
     Template parts;
     const auto addLiteral = [&parts](std::string_view piece) {
         if (!parts.empty() && parts.back().kind == Part::Kind::Literal)
@@ -106,6 +117,7 @@ Template ParseContext::parseTemplate(std::string_view text)
             parts.push_back({Part::Kind::Literal, std::string(piece)});
     };
     for (size_t at = text.find("${"); at != std::string_view::npos; at = text.find("${")) {
+        noteBareNames(text.substr(0, at));
         if (at > 0 && text[at - 1] == '$') {
             addLiteral(text.substr(0, at));
             addLiteral("{");
@@ -127,8 +139,35 @@ Template ParseContext::parseTemplate(std::string_view text)
             parts.push_back(std::move(*part));
         text.remove_prefix(end + close.size());
     }
+    noteBareNames(text);
     addLiteral(text);
     return parts;
+}
+
+void ParseContext::warnOfGenerators(std::string_view text)
+{
+    if (contains(text, "</"))
+        return; // markup, where <string> is an element
+    for (const std::string_view generator : {"<int>", "<string>", "<long>", "<empty>", "<nonce>"}) {
+        if (const size_t at = text.find(generator); at != std::string_view::npos)
+            warn(spanOf(text.substr(at, generator.size())),
+                 "this is sent as text; to generate a value, define $name = " + std::string(generator)
+                     + " and write ${name} here");
+    }
+}
+
+void ParseContext::noteBareNames(std::string_view text)
+{
+    for (size_t at = text.find('$'); at != std::string_view::npos; at = text.find('$', at + 1)) {
+        size_t end = at + 1;
+        while (end < text.size() && (isLetter(text[end]) || isDigit(text[end]) || text[end] == '_'))
+            ++end;
+        // Some frameworks' field names hold a dollar, as in $filter=, ctl00$name= and "$ref":.
+        if (end > at + 1 && !text.substr(end).starts_with('=') && !text.substr(end).starts_with("\":")) {
+            const auto whole = text.substr(at, end - at);
+            m_references.push_back({Part::Kind::Literal, std::string(whole.substr(1)), spanOf(whole)});
+        }
+    }
 }
 
 std::optional<Part> ParseContext::parseReference(std::string_view whole, std::string_view name, bool isCapture)

@@ -9,7 +9,7 @@ namespace basquin {
 class ParseContext {
 public:
     struct Reference {
-        Part::Kind kind;
+        Part::Kind kind; // Literal for "$name" in plain text, which may be a rule without its braces
         std::string name;
         Span span;
     };
@@ -38,6 +38,8 @@ public:
     ValueList valuesOf(std::string_view fileName);
 
 private:
+    void warnOfGenerators(std::string_view text);
+    void noteBareNames(std::string_view text);
     std::optional<Part> parseReference(std::string_view whole, std::string_view name, bool isCapture);
 
     ParsedGrammar& m_result;

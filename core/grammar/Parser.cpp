@@ -91,7 +91,7 @@ private:
                             "unknown directive " + std::string(word) + "; "
                                 + suggestion(name, known, "use one of " + joined(known, ", ")));
         } else if (m_request) {
-            parseStepDirective(m_context, m_request->step, name, argument);
+            parseStepDirective(m_context, m_request->step, word, argument);
             append(m_request->references, m_context.takeReferences());
         } else if (name == "@header" && !m_block) {
             if (auto header = parseHeader(m_context, argument))
@@ -111,17 +111,24 @@ private:
                 m_context.error(word,
                                 "there is a login on line " + std::to_string(m_outline.login->span.line)
                                     + " already; a grammar has one, and its rules can pick among users");
+            if (!name.empty())
+                m_context.warn(m_context.spanOf(name), "@login takes nothing; put its requests on the lines below");
             m_block = &m_outline.login.emplace(block);
             return;
         }
         if (name.empty())
             m_context.error(word, "the sequence has no name; write @sequence NAME");
+        else if (const auto [first, added] = m_sequenceLines.try_emplace(block.name, block.span.line); !added)
+            m_context.warn(m_context.spanOf(name),
+                           "the sequence on line " + std::to_string(first->second)
+                               + " has this name too; rename one, so that results tell them apart");
         m_block = &m_outline.blocks.emplace_back(block);
     }
 
     ParseContext& m_context;
     Grammar& m_grammar;
     Outline m_outline;
+    std::map<std::string, int> m_sequenceLines;
     Outline::Block* m_block = nullptr; // takes the indented lines
     Outline::Request* m_request = nullptr; // takes the indented directives
 };
@@ -138,7 +145,8 @@ Steps finishSteps(ParseContext& context, Outline::Block& block, const std::vecto
                 step.headers.push_back(shared);
         }
         settleBodyKind(step);
-        if (step.bodyKind == Step::Body::Form && sourceOf(step.body).starts_with('{'))
+        const std::string body = sourceOf(step.body);
+        if (step.bodyKind == Step::Body::Form && (body.starts_with('{') || body.starts_with('[')))
             context.warn(request.span, "this body looks like JSON but is sent as a form; put @json under the request");
         steps.push_back(std::make_shared<const Step>(std::move(step)));
     }

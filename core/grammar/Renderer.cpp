@@ -27,25 +27,39 @@ public:
     {
         for (const Part& part : parts) {
             // A value that starts a target is a path or a link itself.
-            const bool raw = part.raw || (m_syntax == Syntax::Target && m_out.empty());
+            const bool leads = m_syntax == Syntax::Target && &part == &parts.front();
             if (part.kind == Part::Kind::Literal) {
                 asWritten(part.text, true);
             } else if (part.kind != Part::Kind::Capture) {
-                value(part, raw);
+                value(part, part.raw || leads);
             } else if (!m_live.captures) {
                 m_out += sourceOf(part);
             } else if (const auto bound = m_live.captures->find(part.text); bound == m_live.captures->end()) {
                 return false;
             } else if (const auto* text = std::get_if<std::string>(&bound->second)) {
-                value({Part::Kind::Literal, *text}, raw);
+                leads ? link(*text) : value({Part::Kind::Literal, *text}, part.raw);
             } else {
-                fields(std::get<Pairs>(bound->second), parts);
+                fields(std::get<Pairs>(bound->second), parts, part.raw);
             }
         }
+        // Only a link may name another host; "${" is a placeholder, since a literal brace would be escaped.
+        if (m_syntax == Syntax::Target && !m_out.starts_with('/') && !m_out.starts_with("${")
+            && (parts.empty() || parts.front().kind != Part::Kind::Capture))
+            m_out.insert(0, "/");
         return true;
     }
 
 private:
+    // As a browser follows it: without the fragment, and with the brackets of an IPv6 host.
+    void link(std::string_view text)
+    {
+        static const Regex bracketedHost(R"(^(?:https?:)?//\[[0-9A-Fa-f:.]+\])");
+        text = trimmed(splitOnce(text, '#').first);
+        const std::string host = bracketedHost.find(text).value_or("");
+        m_out += host;
+        asWritten(text.substr(host.size()), false);
+    }
+
     void asWritten(std::string_view text, bool escapeStrayPercent)
     {
         if (m_syntax == Syntax::Target || m_syntax == Syntax::Form)
@@ -77,6 +91,17 @@ private:
 
     void value(const Part& part, bool raw)
     {
+        const Template* bound = part.kind == Part::Kind::Rule ? m_recipe.valueOf(part.text) : nullptr;
+        if (bound && bound->size() == 1)
+            return value(bound->front(), raw || bound->front().raw);
+        if (bound && raw) {
+            // The rule's own text stands as if written here, so the values inside it are still encoded.
+            for (const Part& inner : *bound) {
+                const bool leads = m_syntax == Syntax::Target && m_out.empty();
+                value(inner, inner.raw || inner.kind == Part::Kind::Literal || leads);
+            }
+            return;
+        }
         const size_t start = m_out.size();
         const bool bareInJson = m_syntax == Syntax::Json && !m_inJsonString && !raw;
         expand(part, raw);
@@ -85,20 +110,21 @@ private:
             m_out.insert(start, "\"").append("\"");
     }
 
+    void put(std::string_view text, bool raw) { raw ? asWritten(text, false) : encoded(text); }
+
     void expand(const Part& part, bool raw)
     {
-        const auto text = [&](std::string_view piece) { raw ? asWritten(piece, false) : encoded(piece); };
         if (part.kind == Part::Kind::Literal) {
-            text(part.text);
+            put(part.text, raw);
         } else if (part.kind == Part::Kind::Rule) {
             const Template* bound = m_recipe.valueOf(part.text);
             for (size_t i = 0; bound && i < bound->size(); ++i)
-                expand((*bound)[i], raw || (*bound)[i].raw);
+                (*bound)[i].raw ? value((*bound)[i], true) : expand((*bound)[i], false);
         } else if (part.kind == Part::Kind::Nonce && !m_live.nonce.empty()) {
             m_out.append(m_live.nonce).append(nonceSuffix(part.text));
         } else if (part.kind == Part::Kind::Environment && m_live.environment
                    && m_live.environment->contains(part.text)) {
-            text(m_live.environment->find(part.text)->second);
+            put(m_live.environment->find(part.text)->second, raw);
         } else {
             m_out += sourceOf(part);
         }
@@ -115,17 +141,18 @@ private:
     }
 
     // A field that the step spells out replaces the captured field of that name.
-    void fields(const Pairs& captured, const Template& around)
+    void fields(const Pairs& captured, const Template& around, bool raw)
     {
-        const std::string written = "&" + sourceOf(around);
+        const std::string source = sourceOf(around);
+        const Pairs written = formFields(m_syntax == Syntax::Target ? splitOnce(source, '?').second : source);
         bool first = true;
-        for (const auto& [name, text] : captured) {
-            if (contains(written, "&" + name + "=") || contains(written, "?" + name + "="))
+        for (const auto& field : captured) {
+            if (std::any_of(written.begin(), written.end(), [&](const auto& own) { return own.first == field.first; }))
                 continue;
-            m_out += std::exchange(first, false) ? "" : "&";
-            encoded(name);
+            put(std::exchange(first, false) ? "" : "&", m_syntax != Syntax::Xml);
+            put(field.first, raw);
             m_out += '=';
-            encoded(text);
+            put(field.second, raw);
         }
     }
 
@@ -176,8 +203,9 @@ bool makeMultipart(const Step& step, const Recipe& recipe, const LiveValues& liv
                            std::move(contents));
     }
     std::string boundary = "BasquinBoundary";
-    while (std::any_of(parts.begin(), parts.end(), [&](const auto& part) { return contains(part.second, boundary); }))
-        boundary += randomWord(8);
+    const auto holdsBoundary = [&boundary](const auto& part) { return contains(part.second, boundary); };
+    for (Random random(0); std::any_of(parts.begin(), parts.end(), holdsBoundary);)
+        boundary = "BasquinBoundary" + std::to_string(random.next());
     request.body.clear();
     for (const auto& [headers, contents] : parts)
         request.body.append("--")

@@ -34,6 +34,11 @@ size_t endOfAlternative(std::string_view text)
     return std::min(depth > 0 || inClass ? firstSpacedBar : std::string_view::npos, text.size());
 }
 
+bool isGeneratorName(std::string_view text)
+{
+    return text.starts_with('<') && text.ends_with('>') && isName(text.substr(1, text.size() - 2));
+}
+
 std::optional<Alternative> parseGenerator(ParseContext& context, const std::string& rule, std::string_view text)
 {
     static const std::map<std::string, Generator> generators{
@@ -53,11 +58,30 @@ std::optional<Alternative> parseGenerator(ParseContext& context, const std::stri
     return std::nullopt;
 }
 
+// Structures look like regular expressions, but + and * are plain characters in them.
+void warnOfOpenRepeats(ParseContext& context, std::string_view text)
+{
+    bool inClass = false;
+    bool repeatable = false;
+    for (size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (repeatable && (c == '+' || c == '*'))
+            context.warn(context.spanOf(text.substr(i, 1)),
+                         std::string("this is sent as text; to repeat write {1,8}, and \\") + c + " for the character");
+        if (c == '\\') {
+            repeatable = ++i < text.size() && !inClass && contains("dws", text.substr(i, 1));
+        } else {
+            repeatable = inClass ? c == ']' : c == ')';
+            inClass = inClass ? c != ']' : c == '[';
+        }
+    }
+}
+
 Template parsePlainValue(ParseContext& context, std::string_view text)
 {
     if (text.size() > 1 && text[0] == '\\' && contains("@~<", text.substr(1, 1)))
         text.remove_prefix(1);
-    Template parts = context.parseTemplate(text);
+    Template parts = isGeneratorName(text) ? literal(std::string(text)) : context.parseTemplate(text);
     for (Part& part : parts) {
         replaceAll(part.text, "\\|", "|");
         replaceAll(part.text, "\\#", "#");
@@ -78,6 +102,7 @@ std::optional<Alternative> parseAlternative(ParseContext& context, const std::st
     }
     if (text.starts_with('~')) {
         context.mark(text, Token::Kind::Structure);
+        warnOfOpenRepeats(context, text);
         auto parsed = parseStructure(text.substr(1));
         if (auto* structure = std::get_if<Structure>(&parsed))
             return std::move(*structure);
@@ -85,7 +110,7 @@ std::optional<Alternative> parseAlternative(ParseContext& context, const std::st
         context.error(text.substr(std::min(1 + error.offset, text.size())), "bad pattern: " + error.message);
         return std::nullopt;
     }
-    if (text.starts_with('<') && text.ends_with('>') && isName(text.substr(1, text.size() - 2)))
+    if (isGeneratorName(text))
         return parseGenerator(context, rule, text);
     return parsePlainValue(context, text);
 }

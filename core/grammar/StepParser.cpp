@@ -42,6 +42,38 @@ void parseCaptures(ParseContext& context, Step& step, std::string_view text)
     }
 }
 
+void checkMethod(ParseContext& context, std::string_view method)
+{
+    static const std::vector<std::string> known{
+        "GET",  "HEAD", "POST", "PUT",    "PATCH", "DELETE", "OPTIONS", "TRACE",    "CONNECT",  "QUERY",
+        "COPY", "MOVE", "LOCK", "UNLOCK", "MKCOL", "REPORT", "SEARCH",  "PROPFIND", "PROPPATCH"};
+    if (std::count(known.begin(), known.end(), uppered(method)) == 0)
+        context.warn(context.spanOf(method),
+                     uppered(method) + " is not a usual method; " + suggestion(method, known, "check its spelling"));
+}
+
+// Text that lands in the body although it was probably not meant to.
+void checkBody(ParseContext& context, const Step& step, std::string_view body, bool hasMethod)
+{
+    const bool isDocument = contains("{[<", body.substr(0, 1));
+    const size_t hash = body.starts_with('#') ? 0 : body.find(" # ");
+    if (body.starts_with("HTTP/"))
+        context.warn(context.spanOf(body), "this is sent as the body; leave the protocol's version out");
+    else if (!step.isWrite() && !(hasMethod && isDocument))
+        context.warn(context.spanOf(body),
+                     "this is sent as the body of a " + step.method + "; use POST, or write a space as %20");
+    else if (hash != std::string_view::npos)
+        context.warn(context.spanOf(trimmed(body.substr(hash))),
+                     "this is sent with the body; a comment needs two spaces before it");
+}
+
+void setBodyKind(ParseContext& context, Step& step, Step::Body kind, std::string_view at)
+{
+    if (step.bodyKind != Step::Body::Form && step.bodyKind != kind)
+        context.error(at, "a body cannot be both JSON and multipart; remove @json, or @multipart and @file");
+    step.bodyKind = kind;
+}
+
 void parseFile(ParseContext& context, Step& step, std::string_view argument)
 {
     std::string_view rest = argument;
@@ -51,7 +83,6 @@ void parseFile(ParseContext& context, Step& step, std::string_view argument)
         context.error(argument, "this is not a file part; write one like @file photo=cat.txt text/plain ${contents}");
         return;
     }
-    step.bodyKind = Step::Body::Multipart;
     step.files.push_back(
         {std::string(field), context.parseTemplate(fileName), std::string(contentType), context.parseTemplate(rest)});
 }
@@ -76,13 +107,14 @@ Step parseRequestLine(ParseContext& context, std::string_view text)
             return step;
         }
         context.mark(method, Token::Kind::Method);
+        checkMethod(context, method);
         step.method = uppered(method);
     }
 
     const auto target = takeWord(rest);
     step.target = context.parseTemplate(target);
     step.route = step.method + " " + std::string(target);
-    if (rest == "#" || rest.starts_with("# ")) {
+    if (rest == "#" || rest.starts_with("# ") || (rest.starts_with('#') && !step.isWrite())) {
         context.mark(rest, Token::Kind::Comment);
         return step;
     }
@@ -91,14 +123,10 @@ Step parseRequestLine(ParseContext& context, std::string_view text)
     step.body = context.parseTemplate(body);
     parseCaptures(context, step, rest.substr(capturesAt));
 
-    if (!body.empty())
+    if (!body.empty()) {
         step.route += " " + std::string(body);
-    if (!body.empty() && !hasMethod)
-        context.warn(context.spanOf(body),
-                     "this is sent as the body of a GET; name the method, or write a space as %20");
-    else if (const size_t hash = body.find(" # "); hash != std::string_view::npos)
-        context.warn(context.spanOf(body.substr(hash + 1)),
-                     "this is sent with the body; a comment needs two spaces before it");
+        checkBody(context, step, body, hasMethod);
+    }
     return step;
 }
 
@@ -108,20 +136,22 @@ const std::vector<std::string>& stepDirectives()
     return names;
 }
 
-void parseStepDirective(ParseContext& context, Step& step, std::string_view directive, std::string_view argument)
+void parseStepDirective(ParseContext& context, Step& step, std::string_view word, std::string_view argument)
 {
+    const std::string directive = lowered(word);
     if (directive == "@header") {
         if (auto header = parseHeader(context, argument))
             step.headers.push_back(std::move(*header));
     } else if (directive == "@file") {
+        setBodyKind(context, step, Step::Body::Multipart, word);
         parseFile(context, step, argument);
     } else if (directive == "@accept" || directive == "@refuse") {
         if (auto condition = parseCondition(context, argument))
             (directive == "@accept" ? step.accept : step.refuse).push_back(std::move(*condition));
     } else {
-        step.bodyKind = directive == "@json" ? Step::Body::Json : Step::Body::Multipart;
+        setBodyKind(context, step, directive == "@json" ? Step::Body::Json : Step::Body::Multipart, word);
         if (!argument.empty())
-            context.error(argument, std::string(directive) + " takes nothing; the body goes on the request line");
+            context.error(argument, directive + " takes nothing; the body goes on the request line");
     }
 }
 
@@ -142,10 +172,14 @@ std::optional<HeaderTemplate> parseHeader(ParseContext& context, std::string_vie
 
 std::optional<Condition> parseCondition(ParseContext& context, std::string_view text)
 {
-    if (text.starts_with('/') || text.starts_with('*') || text.starts_with("http"))
+    if (text.starts_with('/') || text.starts_with('*') || text.starts_with("http")) {
+        if (const size_t at = text.find("${"); at != std::string_view::npos)
+            context.error(text.substr(at),
+                          "a condition cannot use a rule or capture; write * for the part that varies");
         return Condition{Condition::Kind::Redirect, std::string(text)};
+    }
     std::string_view pattern = text;
-    const auto kind = takeWord(pattern);
+    const std::string kind = lowered(takeWord(pattern));
     if (kind == "text" && !pattern.empty())
         return Condition{Condition::Kind::Text, std::string(pattern)};
     if (kind == "status" && Regex("[1-5](\\d\\d|\\*)").matchesWhole(pattern))

@@ -9,7 +9,7 @@ Step parseRequestLine(ParseContext& context, std::string_view text);
 
 // The directives that stand under a request line.
 const std::vector<std::string>& stepDirectives();
-void parseStepDirective(ParseContext& context, Step& step, std::string_view directive, std::string_view argument);
+void parseStepDirective(ParseContext& context, Step& step, std::string_view word, std::string_view argument);
 
 std::optional<HeaderTemplate> parseHeader(ParseContext& context, std::string_view text);
 std::optional<Condition> parseCondition(ParseContext& context, std::string_view text);

@@ -14,19 +14,7 @@ constexpr char32_t maxClassSize = 65536;
 
 std::string encoded(char32_t character)
 {
-    return QString::fromUcs4(&character, 1).toStdString();
-}
-
-// In doubles, since nested repeats overflow any integer.
-double longestOutput(const Structure& node)
-{
-    double once = 1;
-    for (const auto& character : node.characters)
-        once = std::max(once, static_cast<double>(character.size()));
-    double sum = 0;
-    for (const auto& child : node.children)
-        sum = node.kind == Structure::Kind::Choice ? std::max(sum, longestOutput(child)) : sum + longestOutput(child);
-    return std::max(once, sum) * static_cast<double>(node.maxRepeats);
+    return QStringView(QChar::fromUcs4(character)).toUtf8().toStdString();
 }
 
 // Throws StructureError, which parseStructure turns into its result.
@@ -42,7 +30,7 @@ public:
         Structure structure = choice(0);
         if (!atEnd())
             fail(m_at, "')' closes no group; write \\) for the character");
-        if (longestOutput(structure) > maxValueBytes)
+        if (structure.mostBytes() > maxValueBytes)
             fail(0, "this can produce more than 1 MB; lower the repeat counts");
         return structure;
     }
@@ -81,6 +69,8 @@ private:
                 fail(start, "'(' is never closed; add ')', or write \\( for the character");
             return group;
         }
+        if (m_text.compare(m_at, 2, U"${") == 0 && m_at + 2 < m_text.size() && QChar::isLetter(m_text[m_at + 2]))
+            fail(start, "a structure cannot use a rule; make it a rule of its own and join the two, as in ${a}${b}");
         if (sees('?') || sees('{'))
             fail(start, "there is nothing to repeat here; put a backslash before it for the character");
         Structure node;
@@ -104,7 +94,7 @@ private:
                 const char32_t last = characterOrShorthand().front();
                 if (last < first.front())
                     fail(from, "this range runs backwards; put the lower end first");
-                members += range(first.front(), std::min<char32_t>(last, first.front() + maxClassSize));
+                members += range(first.front(), last);
             } else {
                 members += first;
             }
@@ -196,6 +186,17 @@ private:
 };
 
 } // namespace
+
+double Structure::mostBytes() const
+{
+    double once = 1;
+    for (const auto& character : characters)
+        once = std::max(once, static_cast<double>(character.size()));
+    double sum = 0;
+    for (const auto& child : children)
+        sum = kind == Kind::Choice ? std::max(sum, child.mostBytes()) : sum + child.mostBytes();
+    return std::max(once, sum) * static_cast<double>(std::max<size_t>(maxRepeats, 1));
+}
 
 void Structure::generate(Random& random, std::string& out) const
 {

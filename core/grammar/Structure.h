@@ -20,6 +20,8 @@ struct Structure {
     size_t maxRepeats = 1;
 
     void generate(Random& random, std::string& out) const;
+    // A piece that yields nothing counts as a byte, so this bounds the work too. Nested repeats overflow any integer.
+    double mostBytes() const;
 };
 
 struct StructureError {
