@@ -17,9 +17,9 @@ set(BASQUIN_SANITIZE "" CACHE STRING "Sanitizers for all but the native agent, s
 
 add_library(basquin_warnings INTERFACE)
 target_compile_options(basquin_warnings INTERFACE
-    -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -Wno-missing-field-initializers
+    -Wall -Wextra -Wpedantic -Wconversion -Werror -Wno-missing-field-initializers
     # GCC 12 reports overlaps and bounds that cannot happen inside std::string and std::optional.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+    $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local -Wno-restrict -Wno-maybe-uninitialized>)
 
 add_library(basquin_options INTERFACE)
 target_link_libraries(basquin_options INTERFACE basquin_warnings)

@@ -137,7 +137,8 @@ public final class Provenance {
             return;
         }
         work.serial++;
-        Work.Handoff handoff = HANDOFFS.get(task);
+        // A pool takes a Runnable from its queue and then starts it, so that one must stay known until it starts.
+        Work.Handoff handoff = surelyTask || !(task instanceof Runnable) ? HANDOFFS.remove(task) : HANDOFFS.get(task);
         if (handoff != null || surelyTask || task instanceof Runnable) {
             work.handoff = handoff;
             work.origin = handoff == null ? null : handoff.origin();

@@ -22,6 +22,10 @@ final class WeakIdentityMap<K, V> {
         entries.put(new Key<>(key, collected), value);
     }
 
+    V remove(K key) {
+        return entries.isEmpty() ? null : entries.remove(new Key<>(key, null));
+    }
+
     int size() {
         return entries.size();
     }

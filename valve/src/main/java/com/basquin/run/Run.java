@@ -94,6 +94,7 @@ public final class Run {
     /** Collects between iterations, so that no measured request pays for the pause. */
     public Gauges collect(boolean expireSessions) {
         return Agent.betweenIterations(() -> {
+            leaks.sweep(); // what we hold of ended threads is not the application's
             Gauges gauges = new Gauges().collect();
             Long withSessions = gauges.retainedBytes;
             if (expireSessions && withSessions != null) {

@@ -34,7 +34,7 @@ public final class LeakLedger implements Consumer<Birth> {
      * and {@code pending} says that some are too young to tell.
      */
     public record Report(String kind, int route, String requestId, String site, String name, List<String> stack,
-                         long created, long ended, int open, int overdue, boolean pending, boolean leaking) { }
+                         long created, long ended, int open, int overdue, long oldestMs, boolean pending, boolean leaking) { }
 
     private record Key(int route, boolean executor, List<StackTraceElement> creator) { }
 
@@ -116,7 +116,8 @@ public final class LeakLedger implements Consumer<Birth> {
         Birth oldest = site.open.get(0);
         return new Report(key.executor() ? "executor-leak" : "thread-leak", key.route(), oldest.origin.requestId,
                 stacks.site(oldest.stack), oldest.name, stacks.describe(oldest.stack), site.created, site.ended,
-                site.open.size(), overdueByRequest.values().stream().mapToInt(Integer::intValue).sum(), pending,
+                site.open.size(), overdueByRequest.values().stream().mapToInt(Integer::intValue).sum(),
+                (System.nanoTime() - oldest.atNs) / 1_000_000, pending,
                 offenders >= REQUESTS_FOR_A_PILE);
     }
 

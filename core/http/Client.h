@@ -1,0 +1,32 @@
+#pragma once
+
+#include "grammar/Renderer.h"
+#include "http/Connection.h"
+
+namespace basquin {
+
+// Writes a request as it goes on the wire. Each extra header ends in CRLF.
+void serialise(std::string& wire, const Request& request, std::string_view authority, std::string_view extraHeaders);
+
+// One connection, one request at a time, for a thread that may wait.
+class Client {
+public:
+    // Asked many times a second while a request is in flight; true cancels it.
+    using Interrupt = std::function<bool()>;
+
+    explicit Client(const std::shared_ptr<const Server>& server, Interrupt interrupt = {});
+
+    // The response is valid until the next call.
+    Response& send(const Request& request, std::string_view extraHeaders, Duration timeout);
+    void limitBodies(size_t maxBytes) { m_maxBodyBytes = maxBytes; }
+
+private:
+    std::string m_authority;
+    Interrupt m_interrupt;
+    size_t m_maxBodyBytes = ResponseParser::Expectation().maxBodyBytes;
+    EventLoop m_loop;
+    Connection m_connection;
+    Response* m_response = nullptr;
+};
+
+} // namespace basquin

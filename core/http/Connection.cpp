@@ -1,0 +1,310 @@
+#include "http/Connection.h"
+
+#include <utility> // Boost 1.74 forgets it
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
+
+namespace basquin {
+namespace asio = boost::asio;
+
+namespace {
+
+using Error = boost::system::error_code;
+using Tcp = asio::ip::tcp;
+// Naming the executor spares a type-erased copy of it in every operation.
+using Socket = asio::basic_stream_socket<Tcp, asio::io_context::executor_type>;
+
+constexpr auto tickPeriod = std::chrono::milliseconds(20);
+constexpr size_t readBytes = 32 * 1024;
+
+Failure failureOf(const Error& error, bool connecting)
+{
+    if (error == asio::error::connection_refused)
+        return Failure::Refused;
+    if (error == asio::error::no_descriptors || error == asio::error::no_buffer_space
+        || error == boost::system::errc::address_not_available)
+        return Failure::DriverLimit;
+    if (error.category() == asio::error::get_ssl_category())
+        return Failure::Tls;
+    return connecting && error != asio::error::connection_reset ? Failure::Unreachable : Failure::Reset;
+}
+
+} // namespace
+
+struct Server::Impl {
+    std::vector<Tcp::endpoint> addresses;
+    std::optional<asio::ssl::context> tls;
+};
+
+Server::~Server() = default;
+
+Result<std::shared_ptr<const Server>> Server::resolve(const Origin& origin, const std::string& caFile)
+{
+    const std::shared_ptr<Server> server(new Server);
+    server->m_origin = origin;
+    server->m_impl = std::make_unique<Impl>();
+    asio::io_context context;
+    Error error;
+    for (const auto& entry : Tcp::resolver(context).resolve(origin.host, std::to_string(origin.port),
+                                                            Tcp::resolver::numeric_service, error))
+        server->m_impl->addresses.push_back(entry.endpoint());
+    if (error)
+        return Problem{ExitCode::Untrustworthy, "cannot find the host " + origin.host + ": " + error.message()};
+    if (origin.tls) {
+        auto& tls = server->m_impl->tls.emplace(asio::ssl::context::tls_client);
+        tls.set_verify_mode(asio::ssl::verify_peer);
+        tls.set_default_verify_paths();
+        if (!caFile.empty())
+            tls.load_verify_file(caFile, error);
+        if (error)
+            return Problem{ExitCode::BadInput,
+                           "cannot use " + caFile + " as a CA: it must be a readable PEM certificate"};
+    }
+    return std::shared_ptr<const Server>(server);
+}
+
+struct EventLoop::Impl {
+    asio::io_context context{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE};
+    asio::steady_timer ticker{context};
+    asio::steady_timer alarm{context};
+    bool tickDue = true;
+};
+
+EventLoop::EventLoop()
+    : m_impl(std::make_unique<Impl>())
+{
+}
+
+EventLoop::~EventLoop() = default;
+
+void EventLoop::runUntil(const std::function<bool()>& done, const std::function<void()>& tick)
+{
+    while (!done()) {
+        if (std::exchange(m_impl->tickDue, false)) {
+            m_impl->context.restart();
+            m_impl->ticker.expires_after(tickPeriod);
+            m_impl->ticker.async_wait([this](const Error&) { m_impl->tickDue = true; });
+            tick();
+        } else {
+            m_impl->context.run_one();
+        }
+    }
+}
+
+void EventLoop::setAlarm(Instant when, std::function<void()> ring)
+{
+    m_impl->alarm.expires_at(when);
+    m_impl->alarm.async_wait([ring = std::move(ring)](const Error& cancelled) {
+        if (!cancelled)
+            ring();
+    });
+}
+
+class Connection::Impl {
+public:
+    Impl(asio::io_context& context, std::shared_ptr<const Server> server, Handler handler)
+        : m_context(context)
+        , m_server(std::move(server))
+        , m_handler(std::move(handler))
+    {
+    }
+    ~Impl() { close(); }
+
+    void send(const ResponseParser::Expectation& expectation)
+    {
+        busy = true;
+        m_expectation = expectation;
+        m_parser.begin(expectation);
+        m_answered = false;
+        // A server may close an idle connection at any time. A read is sent again then, but a write never is.
+        m_repeatable = outgoing.starts_with("GET ") || outgoing.starts_with("HEAD ");
+        if (m_stream && !m_repeatable && hasBeenClosed())
+            close();
+        m_repeatable &= m_stream != nullptr;
+        m_stream ? write() : connect();
+    }
+
+    void fail(Failure failure, std::string detail)
+    {
+        m_parser.response().failure = failure;
+        m_parser.response().failureDetail = std::move(detail);
+        finish();
+    }
+
+    std::string outgoing;
+    bool busy = false;
+
+private:
+    // Outlives the connection for as long as an operation on it is pending.
+    struct Stream {
+        explicit Stream(asio::io_context& context)
+            : socket(context.get_executor())
+        {
+        }
+        Socket socket;
+        std::optional<asio::ssl::stream<Socket&>> tls;
+        std::string incoming = std::string(readBytes, '\0');
+        size_t pending = 0;
+        bool abandoned = false;
+    };
+
+    template <typename Continuation>
+    auto then(Continuation continuation)
+    {
+        return [stream = m_stream, continuation](const Error& error, const auto&... results) {
+            if (!stream->abandoned)
+                continuation(error, results...);
+        };
+    }
+
+    template <typename Operation>
+    void onStream(Operation operation)
+    {
+        m_stream->tls ? operation(*m_stream->tls) : operation(m_stream->socket);
+    }
+
+    bool hasBeenClosed()
+    {
+        char byte = 0;
+        return recv(m_stream->socket.native_handle(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) >= 0 || errno != EAGAIN;
+    }
+
+    void close()
+    {
+        if (const auto stream = std::exchange(m_stream, nullptr)) {
+            stream->abandoned = true;
+            Error ignored;
+            stream->socket.close(ignored);
+        }
+    }
+
+    void connect(size_t address = 0)
+    {
+        m_stream = std::make_shared<Stream>(m_context);
+        const auto& addresses = m_server->m_impl->addresses;
+        m_stream->socket.async_connect(addresses.at(address), then([this, address, &addresses](const Error& error) {
+                                           if (error && address + 1 < addresses.size())
+                                               return connect(address + 1);
+                                           if (error)
+                                               return fail(failureOf(error, true), error.message());
+                                           Error ignored;
+                                           m_stream->socket.set_option(Tcp::no_delay(true), ignored);
+                                           m_stream->socket.non_blocking(true, ignored);
+                                           m_server->m_impl->tls ? shakeHands() : write();
+                                       }));
+    }
+
+    void shakeHands()
+    {
+        auto& tls = m_stream->tls.emplace(m_stream->socket, *m_server->m_impl->tls);
+        std::string host = m_server->origin().host;
+        if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(tls.native_handle()), host.c_str()) != 1) {
+            SSL_set1_host(tls.native_handle(), host.c_str());
+            SSL_ctrl(tls.native_handle(), SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, host.data());
+        }
+        tls.async_handshake(asio::ssl::stream_base::client, then([this](const Error& error) {
+                                if (!error)
+                                    return write();
+                                const long verdict = SSL_get_verify_result(m_stream->tls->native_handle());
+                                fail(Failure::Tls,
+                                     verdict == X509_V_OK ? error.message() : X509_verify_cert_error_string(verdict));
+                            }));
+    }
+
+    void write()
+    {
+        // Nearly every request fits the socket's buffer, which saves a turn of the loop.
+        Error error;
+        const size_t sent = m_stream->tls ? 0 : m_stream->socket.write_some(asio::buffer(outgoing), error);
+        if (sent == outgoing.size())
+            return read();
+        onStream([&](auto& stream) {
+            // A server that refuses a large body answers before it has read it, so a failed write is left to the read.
+            asio::async_write(stream, asio::buffer(outgoing) + sent, then([this](const Error&, size_t) { read(); }));
+        });
+    }
+
+    void read()
+    {
+        m_stream->incoming.resize(std::max(m_stream->incoming.size(), m_stream->pending + readBytes / 2));
+        onStream([&](auto& stream) {
+            stream.async_read_some(
+                asio::buffer(m_stream->incoming) + m_stream->pending,
+                then([this](const Error& error, size_t count) { error ? ended(error) : received(count); }));
+        });
+    }
+
+    void received(size_t count)
+    {
+        m_answered = true;
+        Stream& stream = *m_stream;
+        const size_t available = stream.pending + count;
+        const size_t used = m_parser.feed({stream.incoming.data(), available});
+        stream.pending = available - used;
+        std::copy_n(stream.incoming.data() + used, stream.pending, stream.incoming.data());
+        m_parser.done() ? finish() : read();
+    }
+
+    void ended(const Error& error)
+    {
+        close();
+        if (!m_answered && m_repeatable)
+            return send(m_expectation);
+        if (error != asio::error::eof && error != asio::ssl::error::stream_truncated)
+            return fail(m_answered ? Failure::Truncated : failureOf(error, false), error.message());
+        m_parser.endOfStream();
+        finish();
+    }
+
+    void finish()
+    {
+        if (m_stream && (!m_parser.keepAlive() || m_stream->pending > 0))
+            close();
+        busy = false;
+        m_handler(m_parser.response());
+    }
+
+    asio::io_context& m_context;
+    std::shared_ptr<const Server> m_server;
+    Handler m_handler;
+    std::shared_ptr<Stream> m_stream;
+    ResponseParser m_parser;
+    ResponseParser::Expectation m_expectation;
+    bool m_answered = false;
+    bool m_repeatable = false;
+};
+
+Connection::Connection(EventLoop& loop, std::shared_ptr<const Server> server, Handler handler)
+    : m_impl(std::make_unique<Impl>(loop.m_impl->context, std::move(server), std::move(handler)))
+{
+}
+
+Connection::~Connection() = default;
+
+std::string& Connection::outgoing()
+{
+    return m_impl->outgoing;
+}
+
+void Connection::send(const ResponseParser::Expectation& expectation)
+{
+    m_impl->send(expectation);
+}
+
+bool Connection::busy() const
+{
+    return m_impl->busy;
+}
+
+void Connection::abort(Failure failure, std::string detail)
+{
+    if (busy())
+        m_impl->fail(failure, std::move(detail));
+}
+
+} // namespace basquin

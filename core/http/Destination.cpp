@@ -1,0 +1,139 @@
+#include "http/Destination.h"
+
+#include "grammar/Encoding.h"
+
+#include <algorithm>
+
+namespace basquin {
+namespace {
+
+constexpr size_t maxDestinationBytes = 200;
+constexpr size_t tokenLength = 16;
+
+bool hasDigit(std::string_view text)
+{
+    return std::any_of(text.begin(), text.end(), isDigit);
+}
+
+std::string_view withoutPathParameters(std::string_view segment)
+{
+    return splitOnce(segment, ';').first;
+}
+
+// Applications capitalise names and drop or replace their spaces and punctuation.
+std::string essenceOf(std::string_view value)
+{
+    std::string essence = lowered(value);
+    std::erase_if(essence, [](char c) { return static_cast<unsigned char>(c) < 0x80 && !isLetter(c) && !isDigit(c); });
+    return essence.empty() ? std::string(value) : essence;
+}
+
+std::vector<std::string> valuesSentIn(const Step& step, const Request& request)
+{
+    const auto [path, query] = splitOnce(request.target, '?');
+    std::vector<std::string> values{percentDecoded(request.target, false), percentDecoded(path, false)};
+    for (const auto segment : split(path, '/'))
+        values.push_back(percentDecoded(segment, false));
+    for (auto& field : formFields(query))
+        values.push_back(std::move(field.second));
+    if (step.bodyKind == Step::Body::Form) {
+        for (auto& field : formFields(request.body))
+            values.push_back(std::move(field.second));
+    } else { // JSON, XML and multipart values stand between these
+        for (size_t at = 0, end = 0; at < request.body.size(); at = end + 1) {
+            end = std::min(request.body.find_first_of("\"<>\r\n", at), request.body.size());
+            values.push_back(request.body.substr(at, end - at));
+        }
+    }
+    for (std::string& value : values)
+        value = essenceOf(value);
+    std::erase(values, "");
+    return values;
+}
+
+std::string withoutToken(std::string_view value)
+{
+    return value.size() >= tokenLength && hasDigit(value) ? "*" : std::string(value);
+}
+
+bool matchesDestination(std::string_view pattern, std::string_view destination, bool exact)
+{
+    const auto [path, query] = splitOnce(destination, '?');
+    if (contains(pattern, "?") || !matchesGlob(path, pattern))
+        return matchesGlob(destination, pattern);
+    const auto fields = formFields(query);
+    return !exact || std::all_of(fields.begin(), fields.end(), [](const auto& field) {
+        return hasDigit(field.second) || field.second == "*";
+    });
+}
+
+} // namespace
+
+std::string destinationOf(const Origin& origin, const Step& step, const Request& request, std::string_view location)
+{
+    const auto target = origin.resolve(location, request.target);
+    if (!target)
+        return printable(elided(location.substr(0, location.find_first_of("?;#")), maxDestinationBytes));
+    auto [path, query] = splitOnce(*target, '?');
+    if (path.starts_with(origin.basePath)
+        && (path.size() == origin.basePath.size() || contains("/;", path.substr(origin.basePath.size(), 1))))
+        path.remove_prefix(origin.basePath.size());
+
+    const auto sent = valuesSentIn(step, request);
+    const auto echoes = [&](std::string_view value, bool inQuery) {
+        return std::find(sent.begin(), sent.end(), essenceOf(percentDecoded(value, inQuery))) != sent.end();
+    };
+    std::string key;
+    for (auto segment : split(path.substr(std::min<size_t>(1, path.size())), '/')) {
+        segment = withoutPathParameters(segment);
+        // What the route spells out is the same in every request, so it is a name and not an echo.
+        const bool drawn = echoes(segment, false) && !contains(lowered(step.route), lowered(segment));
+        key += "/" + (drawn ? "*" : withoutToken(segment));
+    }
+    char separator = '?';
+    for (const auto field : split(query, '&')) {
+        const auto [name, value] = splitOnce(field, '=');
+        if (!field.empty() && !echoes(value, true))
+            key += std::exchange(separator, '&') + std::string(name)
+                + (contains(field, "=") ? "=" + withoutToken(value) : "");
+    }
+    return elided(key, maxDestinationBytes);
+}
+
+std::string withoutIds(std::string_view destination)
+{
+    std::string shape;
+    for (size_t at = 0, end = 0; at < destination.size(); at = end + 1) {
+        end = std::min(destination.find_first_of("/?&=", at), destination.size());
+        const auto word = destination.substr(at, end - at);
+        const auto separator = destination.substr(end, 1);
+        shape.append(hasDigit(word) && separator != "=" ? "*" : word).append(separator);
+    }
+    return shape;
+}
+
+bool matchesAny(const std::vector<Condition>& conditions, const Response& response, std::string_view destination,
+                bool exact)
+{
+    return std::any_of(conditions.begin(), conditions.end(), [&](const Condition& condition) {
+        switch (condition.kind) {
+        case Condition::Kind::Status:
+            return matchesGlob(std::to_string(response.status), condition.pattern);
+        case Condition::Kind::Text:
+            return contains(response.body, condition.pattern);
+        default:
+            return !destination.empty() && matchesDestination(condition.pattern, destination, exact);
+        }
+    });
+}
+
+bool soundsLikeRefusal(std::string_view destination, std::string_view requestTarget)
+{
+    static const Regex refusal(
+        "(?i)log-?[io]n|sign-?[io]n|error|denied|forbidden|expired|conflict|modified|invalid|fail"
+        "|unauthori|locked|captcha|duplicate|reject|refus|timeout");
+    static const Regex leaving("(?i)log-?o(ut|ff)|sign-?o(ut|ff)");
+    return refusal.find(destination) && !leaving.find(splitOnce(requestTarget, '?').first);
+}
+
+} // namespace basquin

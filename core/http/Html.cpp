@@ -1,0 +1,134 @@
+#include "http/Html.h"
+
+#include <gumbo.h>
+
+#include <algorithm>
+#include <deque>
+#include <memory_resource>
+#include <span>
+
+namespace basquin {
+namespace {
+
+template <typename Item>
+std::span<Item* const> itemsOf(const GumboVector& vector)
+{
+    return {reinterpret_cast<Item* const*>(vector.data), vector.length};
+}
+
+std::string textOf(const GumboElement& element)
+{
+    std::string text;
+    for (const GumboNode* child : itemsOf<GumboNode>(element.children)) {
+        if (child->type == GUMBO_NODE_TEXT || child->type == GUMBO_NODE_WHITESPACE)
+            text += child->v.text.text;
+    }
+    return text;
+}
+
+Html::Element describe(const GumboElement& source)
+{
+    Html::Element element;
+    GumboStringPiece written = source.original_tag;
+    gumbo_tag_from_original_text(&written);
+    element.tag = source.tag == GUMBO_TAG_UNKNOWN ? lowered({written.data, written.length})
+                                                  : gumbo_normalized_tagname(source.tag);
+    for (const GumboAttribute* attribute : itemsOf<GumboAttribute>(source.attributes))
+        element.attributes.emplace_back(attribute->name, attribute->value);
+    if (const std::string* value = element.attribute("value"))
+        element.value = *value;
+    else if (source.tag == GUMBO_TAG_TEXTAREA || source.tag == GUMBO_TAG_OPTION)
+        element.value = source.tag == GUMBO_TAG_OPTION ? std::string(trimmed(textOf(source))) : textOf(source);
+    else if (element.inputType() == "checkbox" || element.inputType() == "radio")
+        element.value = "on";
+    return element;
+}
+
+} // namespace
+
+const std::string* Html::Element::attribute(std::string_view name) const
+{
+    const auto found =
+        std::find_if(attributes.begin(), attributes.end(), [&](const auto& each) { return each.first == name; });
+    return found == attributes.end() ? nullptr : &found->second;
+}
+
+bool Html::Element::matches(const Selector& selector) const
+{
+    return (selector.tag.empty() || selector.tag == tag)
+        && std::all_of(selector.tests.begin(), selector.tests.end(), [this](const Selector::Test& test) {
+               const std::string* actual = attribute(test.attribute);
+               return actual
+                   && (!test.value
+                       || (test.word ? contains(" " + *actual + " ", " " + *test.value + " ")
+                                     : *actual == *test.value));
+           });
+}
+
+std::string Html::Element::inputType() const
+{
+    const std::string* type = attribute("type");
+    return tag != "input" ? "" : type ? lowered(*type) : "text";
+}
+
+Html::Html(const std::string& text)
+{
+    // Gumbo frees its tree by recursion, which deep markup would overflow; an arena is dropped whole.
+    std::pmr::monotonic_buffer_resource arena;
+    GumboOptions options = kGumboDefaultOptions;
+    options.max_errors = 0;
+    options.userdata = &arena;
+    options.allocator = [](void* pool, size_t size) { return static_cast<decltype(arena)*>(pool)->allocate(size + 1); };
+    options.deallocator = [](void*, void*) {};
+    const GumboOutput* output = gumbo_parse_with_options(&options, text.data(), text.size());
+
+    // A form inside a table is closed at once in the tree, yet owns the fields up to its end tag in the source.
+    const std::string lowerText = lowered(text);
+    std::optional<size_t> form;
+    size_t formEnd = 0;
+    std::optional<size_t> select;
+    bool optionChosen = false;
+    for (std::vector<const GumboNode*> pending{output->root}; !pending.empty();) {
+        const GumboNode* node = pending.back();
+        pending.pop_back();
+        if (node->type != GUMBO_NODE_ELEMENT)
+            continue;
+        const GumboElement& source = node->v.element;
+        const auto children = itemsOf<GumboNode>(source.children);
+        pending.insert(pending.end(), children.rbegin(), children.rend());
+
+        Element element = describe(source);
+        if (source.tag == GUMBO_TAG_FORM) {
+            form = m_elements.size();
+            formEnd = lowerText.find("</form", source.start_pos.offset);
+        } else if (source.tag == GUMBO_TAG_SELECT) {
+            select = m_elements.size();
+            optionChosen = false;
+        } else if (source.tag == GUMBO_TAG_OPTION && select
+                   && (!std::exchange(optionChosen, true) || element.attribute("selected"))) {
+            m_elements[*select].value = element.value;
+        }
+        element.form = source.start_pos.offset < formEnd ? form : std::nullopt;
+        m_elements.push_back(std::move(element));
+    }
+}
+
+Pairs Html::fieldsOf(size_t form) const
+{
+    Pairs fields;
+    const std::string* formId = m_elements.at(form).attribute("id");
+    for (const Element& element : m_elements) {
+        const std::string* name = element.attribute("name");
+        const std::string* owner = element.attribute("form");
+        const bool inForm = owner ? formId && *owner == *formId : element.form == form;
+        if (!inForm || !element.isField() || !name || element.attribute("disabled"))
+            continue;
+        const std::string type = element.inputType();
+        const bool unchecked = (type == "checkbox" || type == "radio") && !element.attribute("checked");
+        if (!unchecked && !contains(" submit button image reset file ", " " + type + " "))
+            fields.emplace_back(*name, element.value);
+    }
+    return fields;
+}
+
+} // namespace basquin

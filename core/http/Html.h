@@ -1,0 +1,33 @@
+#pragma once
+
+#include "common/Text.h"
+#include "grammar/Capture.h"
+
+namespace basquin {
+
+// The elements of a page in document order, parsed as a browser would.
+class Html {
+public:
+    struct Element {
+        std::string tag;
+        Pairs attributes;
+        std::optional<size_t> form; // the index of the form that it belongs to
+        std::string value; // of an input, a text area or a select
+
+        const std::string* attribute(std::string_view name) const;
+        bool matches(const Selector& selector) const;
+        bool isField() const { return tag == "input" || tag == "textarea" || tag == "select"; }
+        std::string inputType() const;
+    };
+
+    explicit Html(const std::string& text);
+
+    const std::vector<Element>& elements() const { return m_elements; }
+    // What a browser would submit, without buttons and files.
+    Pairs fieldsOf(size_t form) const;
+
+private:
+    std::vector<Element> m_elements;
+};
+
+} // namespace basquin

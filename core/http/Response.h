@@ -1,0 +1,38 @@
+#pragma once
+
+#include "common/Text.h"
+
+namespace basquin {
+
+// Why a request got no whole response.
+enum class Failure {
+    Refused,
+    Unreachable,
+    Timeout,
+    Reset,
+    Truncated,
+    Malformed,
+    TooLarge,
+    Tls,
+    DriverLimit,
+    Cancelled
+};
+
+std::string_view nameOf(Failure failure);
+
+struct Response {
+    int status = 0;
+    Pairs headers;
+    std::string body; // decompressed
+    size_t bodyBytes = 0;
+
+    std::optional<Failure> failure;
+    std::string failureDetail;
+
+    // The first of that name, or null.
+    const std::string* header(std::string_view name) const;
+    // Null unless this is a redirect.
+    const std::string* location() const;
+};
+
+} // namespace basquin

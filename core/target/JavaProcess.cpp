@@ -1,0 +1,107 @@
+#include "target/JavaProcess.h"
+
+#include "common/Files.h"
+
+#include <QFile>
+#include <QProcess>
+#include <QStandardPaths>
+
+#include <unistd.h>
+
+namespace basquin {
+namespace {
+
+constexpr int stopGraceMs = 6000;
+
+QStringList argumentsFor(const JavaSettings& settings, const std::vector<std::string>& mainAndArguments)
+{
+    // A hot exception would lose its stack, and a full collection would leave some garbage in the retained heap.
+    std::vector<std::string> arguments{"-XX:-OmitStackTraceInFastThrow", "-XX:MarkSweepDeadRatio=0",
+                                       "-Djava.awt.headless=true", "--enable-native-access=ALL-UNNAMED"};
+    if (settings.nativeAgent)
+        arguments.push_back("-agentpath:" + installedFile("lib/basquin/libbasquinjvmti.so"));
+    arguments.insert(arguments.end(), settings.options.begin(), settings.options.end());
+    std::vector<std::string> classPath{installedFile("share/basquin/basquin-valve.jar")};
+    classPath.insert(classPath.end(), settings.classPath.begin(), settings.classPath.end());
+    arguments.insert(arguments.end(), {"-cp", joined(classPath, ":")});
+    arguments.insert(arguments.end(), mainAndArguments.begin(), mainAndArguments.end());
+
+    QStringList list;
+    for (const std::string& argument : arguments)
+        list << QString::fromStdString(argument);
+    return list;
+}
+
+} // namespace
+
+JavaProcess::JavaProcess()
+    : m_process(std::make_unique<QProcess>())
+{
+}
+
+JavaProcess::~JavaProcess()
+{
+    m_process->closeWriteChannel();
+    if (!exitCode(stopGraceMs)) {
+        m_process->kill();
+        m_process->waitForFinished();
+    }
+}
+
+Result<std::unique_ptr<JavaProcess>> JavaProcess::start(const JavaSettings& settings,
+                                                        const std::vector<std::string>& mainAndArguments,
+                                                        const std::string& logFile)
+{
+    auto environment = QProcessEnvironment::systemEnvironment();
+    if (!environment.value("LC_ALL", environment.value("LANG")).contains("utf", Qt::CaseInsensitive))
+        environment.insert("LC_ALL", "C.UTF-8"); // Java reads file names by the locale
+    for (const auto& [name, value] : settings.environment)
+        environment.insert(QString::fromStdString(name), QString::fromStdString(value));
+    const QString home = environment.value("JAVA_HOME");
+    const QString java =
+        QStandardPaths::findExecutable("java", home.isEmpty() ? QStringList() : QStringList(home + "/bin"));
+    if (java.isEmpty())
+        return Problem{ExitCode::BadInput,
+                       "there is no java " + (home.isEmpty() ? "on PATH" : "in " + home.toStdString() + "/bin")
+                           + "; install Java 17 or later, or point JAVA_HOME at it"};
+
+    std::unique_ptr<JavaProcess> self(new JavaProcess);
+    self->m_logFile = logFile;
+    QProcess& process = *self->m_process;
+    process.setProcessEnvironment(environment);
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.setStandardOutputFile(QString::fromStdString(logFile), QIODevice::Append);
+    process.setChildProcessModifier([] { setsid(); }); // Ctrl-C is for us; we still need the target for the summary
+    process.start(java, argumentsFor(settings, mainAndArguments));
+    if (!process.waitForStarted())
+        return Problem{ExitCode::BadInput,
+                       "cannot start " + java.toStdString() + ": " + process.errorString().toStdString()};
+    return self;
+}
+
+std::optional<int> JavaProcess::exitCode(int waitMs)
+{
+    m_process->waitForFinished(waitMs);
+    if (m_process->state() != QProcess::NotRunning)
+        return std::nullopt;
+    return m_process->exitCode() + (m_process->exitStatus() == QProcess::CrashExit ? 128 : 0);
+}
+
+int64_t JavaProcess::pid() const
+{
+    return m_process->processId();
+}
+
+std::string JavaProcess::logTail(size_t maxBytes) const
+{
+    QFile log(QString::fromStdString(m_logFile));
+    if (!log.open(QIODevice::ReadOnly))
+        return {};
+    if (log.size() > static_cast<qint64>(maxBytes)) {
+        log.seek(log.size() - static_cast<qint64>(maxBytes));
+        log.readLine();
+    }
+    return log.readAll().toStdString();
+}
+
+} // namespace basquin

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "common/Result.h"
+#include "common/Text.h"
+
+#include <functional>
+#include <memory>
+
+class QProcess;
+
+namespace basquin {
+
+struct JavaSettings {
+    std::vector<std::string> options;
+    std::vector<std::string> classPath;
+    Pairs environment;
+    bool nativeAgent = true;
+};
+
+// A JVM that runs one of our main classes. Its standard input is a pipe from us, and it ends when that closes, so it
+// cannot outlive us however we end. Use it from one thread.
+class JavaProcess {
+public:
+    // Uses JAVA_HOME's java, else PATH's. Its output goes to the log file.
+    static Result<std::unique_ptr<JavaProcess>>
+    start(const JavaSettings& settings, const std::vector<std::string>& mainAndArguments, const std::string& logFile);
+    ~JavaProcess();
+
+    // Waits at most that long. Empty while it runs; a signal counts as 128 and its number.
+    std::optional<int> exitCode(int waitMs = 0);
+    int64_t pid() const;
+    const std::string& logFile() const { return m_logFile; }
+    // The end of its output.
+    std::string logTail(size_t maxBytes) const;
+
+private:
+    JavaProcess();
+
+    std::unique_ptr<QProcess> m_process;
+    std::string m_logFile;
+};
+
+} // namespace basquin

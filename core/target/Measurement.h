@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// What the valve reports. The members have the protocol's names; an empty optional was not measured.
+namespace basquin {
+
+// Innermost frame first. Frames of the application's own classes start with ownFrameMark.
+using Stack = std::vector<std::string>;
+constexpr std::string_view ownFrameMark = "* ";
+
+struct WeightedStack {
+    int64_t weight = 0;
+    Stack stack;
+};
+
+struct Thrown {
+    std::string type;
+    std::string message;
+    std::string site;
+    Stack stack;
+};
+
+struct Measurement {
+    int64_t ns = 0;
+    std::optional<int64_t> cpuNs;
+    std::optional<int64_t> bytes;
+    std::optional<int64_t> newProbes;
+    int64_t gcMs = 0;
+    int64_t classes = 0;
+    int64_t threads = 0;
+    int64_t executors = 0;
+    int64_t tasks = 0;
+    bool async = false;
+    std::optional<Thrown> exception;
+    std::vector<WeightedStack> samples;
+    std::vector<WeightedStack> sites;
+
+    double latencyMs() const { return static_cast<double>(ns) / 1e6; }
+    double latencyWithoutGcMs() const { return latencyMs() - static_cast<double>(gcMs); }
+};
+
+// Reads X-Basquin-Cost. Empty when it is damaged, or says that there is more to fetch.
+std::optional<Measurement> parseCostHeader(std::string_view header);
+
+} // namespace basquin

@@ -1,0 +1,46 @@
+#include "target/Monitor.h"
+
+#include <condition_variable>
+
+namespace basquin {
+
+Monitor::Monitor(const ValveAddress& address)
+    : m_thread([this, address](const std::stop_token& stop) { run(address, stop); })
+{
+}
+
+std::optional<TargetStatus> Monitor::take()
+{
+    const std::lock_guard lock(m_mutex);
+    return std::exchange(m_status, std::nullopt);
+}
+
+std::string Monitor::exec() const
+{
+    const std::lock_guard lock(m_mutex);
+    return m_exec;
+}
+
+void Monitor::run(const ValveAddress& address, const std::stop_token& stop)
+{
+    ValveClient valve(address, [&stop] { return stop.stop_requested(); });
+    std::optional<int64_t> covered;
+    std::condition_variable_any sleeper;
+    while (!stop.stop_requested()) {
+        auto status = valve.status();
+        if (valve.lastError() == "unknown-run")
+            m_forgotten = true;
+        auto exec = status && status->covered != covered ? valve.exec() : std::nullopt;
+
+        std::unique_lock lock(m_mutex);
+        if (exec) {
+            covered = status->covered;
+            m_exec = std::move(*exec);
+        }
+        if (status)
+            m_status = std::move(status);
+        sleeper.wait_for(lock, stop, std::chrono::milliseconds(500), [] { return false; });
+    }
+}
+
+} // namespace basquin

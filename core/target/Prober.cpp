@@ -1,0 +1,102 @@
+#include "target/Prober.h"
+
+namespace basquin {
+
+Prober::Prober(Settings settings, RouteTable& routes, Client::Interrupt interrupt)
+    : m_settings(std::move(settings))
+    , m_routes(routes)
+    , m_interrupt(std::move(interrupt))
+{
+}
+
+void Prober::connect(const ValveAddress& address)
+{
+    m_address = address;
+    m_valve = std::make_unique<ValveClient>(
+        address, [this] { return (m_interrupt && m_interrupt()) || (!m_inFlight.empty() && m_inFlight == m_givenUp); });
+    m_valve->client().limitBodies(m_settings.maxBodyBytes);
+    m_conversation = std::make_unique<Conversation>(address.server->origin(), m_settings.environment,
+                                                    Conversation::Redirects::Follow);
+}
+
+Firing Prober::fire(Recipe recipe, std::string_view profile)
+{
+    Firing firing;
+    m_conversation->start(std::move(recipe));
+    while (const Request* request = m_conversation->next()) {
+        Exchange& exchange = firing.exchanges.emplace_back();
+        exchange.step = &m_conversation->step();
+        exchange.route = m_routes.numberOf(*exchange.step);
+        exchange.hop = m_conversation->hop();
+        exchange.inLogin = m_conversation->inLogin();
+        exchange.request = *request;
+        send(exchange, exchange.inLogin ? "" : profile);
+        exchange.outcome = m_conversation->receive(exchange.response);
+        if (exchange.stall)
+            break;
+    }
+    firing.recipe = m_conversation->recipe();
+    firing.skipped = m_conversation->skipped();
+    firing.loginFailure = m_conversation->loginFailure();
+    return firing;
+}
+
+Firing Prober::fireAfresh(Recipe recipe, std::string_view profile)
+{
+    m_conversation->forget();
+    return fire(std::move(recipe), profile);
+}
+
+std::optional<Gauges> Prober::collect()
+{
+    m_conversation->forget();
+    return m_valve->gauges(ValveClient::Collect::AndExpireSessions);
+}
+
+void Prober::send(Exchange& exchange, std::string_view profile)
+{
+    exchange.id = m_address.run + "-" + std::to_string(++m_requestCount);
+    std::string headers;
+    if (!m_address.token.empty()) {
+        headers.append("X-Basquin-Token: ").append(m_address.token).append("\r\nX-Basquin-Req: ").append(exchange.id);
+        headers.append("\r\nX-Basquin-Opt: route=").append(std::to_string(exchange.route));
+        headers.append(profile.empty() ? "" : ";profile=").append(profile).append("\r\n");
+    }
+    m_inFlight = exchange.id;
+    const Instant start = Clock::now();
+    exchange.response = std::move(m_valve->client().send(exchange.request, headers, m_settings.timeout));
+    exchange.roundTrip = Clock::now() - start;
+    m_inFlight.clear();
+    if (exchange.response.failure == Failure::Cancelled && exchange.id == m_givenUp)
+        exchange.response.failure = Failure::Timeout;
+    if (!m_address.token.empty())
+        fetchMeasurement(exchange);
+}
+
+void Prober::fetchMeasurement(Exchange& exchange)
+{
+    const Response& response = exchange.response;
+    if (response.failure == Failure::Timeout) {
+        exchange.stall = m_valve->abandon(exchange.id);
+        return;
+    }
+    if (response.failure == Failure::Cancelled || response.failure == Failure::Refused)
+        return;
+    const std::string* header = response.failure ? nullptr : response.header("X-Basquin-Cost");
+    exchange.cost = header ? parseCostHeader(*header) : std::nullopt;
+    if (exchange.cost)
+        return;
+    exchange.cost = m_valve->result(
+        exchange.id, std::max<Duration>(m_settings.timeout - exchange.roundTrip, std::chrono::seconds(1)));
+    if (exchange.cost)
+        return;
+    if (m_valve->lastError() == "still-running") // it has answered, and is still at work
+        exchange.stall = m_valve->abandon(exchange.id);
+    else if (m_valve->lastError() == "unknown-id")
+        exchange.rejected =
+            !response.failure && (response.status == 400 || response.status == 414 || response.status == 431);
+    else if (m_interrupt && m_interrupt())
+        exchange.response.failure = Failure::Cancelled;
+}
+
+} // namespace basquin

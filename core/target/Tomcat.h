@@ -1,0 +1,42 @@
+#pragma once
+
+#include "target/JavaProcess.h"
+
+class QTemporaryDir;
+
+namespace basquin {
+
+struct TomcatSettings {
+    std::string application; // a WAR or its folder
+    std::string contextPath;
+    uint16_t port = 0; // any
+    std::vector<std::string> includes; // packages to cover; found in the application when empty
+    std::optional<int> major; // 9 or 11; by the application's servlet namespace when empty
+    JavaSettings java;
+};
+
+// The JVM option that measures coverage of these packages or JaCoCo patterns.
+std::string jacocoOption(const std::vector<std::string>& includes);
+
+// An instrumented Tomcat of our own on loopback, in a temporary folder.
+class Tomcat {
+public:
+    // Returns once the application is deployed. `cancelled` is asked many times a second until then.
+    static Result<std::unique_ptr<Tomcat>> launch(TomcatSettings settings, const std::string& token,
+                                                  const std::function<bool()>& cancelled);
+    ~Tomcat();
+
+    std::string url() const { return m_url; }
+    JavaProcess& process() { return *m_process; }
+
+private:
+    Tomcat();
+    std::optional<Problem> inspect(TomcatSettings& settings);
+    Problem explainExit(int code, const TomcatSettings& settings) const;
+
+    std::unique_ptr<QTemporaryDir> m_folder;
+    std::unique_ptr<JavaProcess> m_process; // ends before its folder goes
+    std::string m_url;
+};
+
+} // namespace basquin
