@@ -1,0 +1,172 @@
+#include "CommandLine.h"
+
+#include "Console.h"
+#include "common/Text.h"
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+
+namespace basquin {
+namespace {
+
+// The number at the start of the text, and the rest.
+std::pair<std::optional<double>, std::string> leadingNumber(const std::string& text)
+{
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return {error == std::errc() && std::isfinite(value) ? std::optional(value) : std::nullopt, end};
+}
+
+std::string plain(double value)
+{
+    std::string text = fixed(value, 3);
+    text.erase(text.find_last_not_of('0') + 1);
+    return text.substr(0, text.find_last_not_of('.') + 1);
+}
+
+} // namespace
+
+void Command::argument(const std::string& name, std::string& value, const std::string& help)
+{
+    m_app.add_option(name, value, help)->required()->type_name("");
+}
+
+void Command::flag(const std::string& name, const std::string& help, std::function<void()> set)
+{
+    m_app.add_flag_callback(name, std::move(set), help)->group(m_section);
+}
+
+void Command::option(const std::string& name, const std::string& valueName, const std::string& help, Reader read)
+{
+    const auto readAll = [name, read = std::move(read)](const CLI::results_t& values) {
+        for (const std::string& value : values) {
+            if (const auto expected = read(value))
+                throw CLI::ValidationError(name, "'" + value + "' is not " + *expected);
+        }
+        return true;
+    };
+    m_app.add_option(name, readAll, help)->type_name(valueName)->take_all()->group(m_section);
+}
+
+void Command::text(const std::string& name, const std::string& valueName, std::string& value, const std::string& help)
+{
+    option(name, valueName, help, [&value, valueName](const std::string& given) -> std::optional<std::string> {
+        value = given;
+        return given.empty() ? std::optional("a " + valueName) : std::nullopt;
+    });
+}
+
+void Command::list(const std::string& name, const std::string& valueName, std::vector<std::string>& values,
+                   const std::string& help)
+{
+    option(name, valueName, help, [&values](const std::string& given) {
+        values.push_back(given);
+        return std::nullopt;
+    });
+}
+
+void Command::integer(const std::string& name, int64_t least, int64_t most, const std::string& help,
+                      const std::function<void(int64_t)>& set)
+{
+    option(name, "N", help, [=](const std::string& given) -> std::optional<std::string> {
+        const auto value = parseInteger(given);
+        if (!value || *value < least || *value > most)
+            return "a whole number from " + std::to_string(least)
+                + (most == INT64_MAX ? " up" : " to " + std::to_string(most));
+        set(*value);
+        return std::nullopt;
+    });
+}
+
+void Command::number(const std::string& name, double least, double most, const std::string& help,
+                     const std::function<void(double)>& set)
+{
+    option(name, "N", help, [=](const std::string& given) -> std::optional<std::string> {
+        const auto [value, rest] = leadingNumber(given);
+        if (!value || !rest.empty() || *value < least || *value > most)
+            return "a number from " + plain(least) + " to " + plain(most);
+        set(*value);
+        return std::nullopt;
+    });
+}
+
+void Command::duration(const std::string& name, Duration least, const std::string& help,
+                       const std::function<void(Duration)>& set)
+{
+    option(name, "TIME", help, [=](const std::string& given) -> std::optional<std::string> {
+        static const std::map<std::string, double> units{{"", 1},   {"ms", 0.001}, {"s", 1},
+                                                         {"m", 60}, {"min", 60},   {"h", 3600}};
+        const auto [value, unit] = leadingNumber(given);
+        const double seconds = value && units.contains(unit) ? *value * units.at(unit) : -1;
+        if (seconds < secondsOf(least) || seconds > 1e8)
+            return std::string("a time") + (least > Duration() ? " above zero" : "") + ", such as 500ms, 30s, 5m or 1h";
+        set(fromSeconds(seconds));
+        return std::nullopt;
+    });
+}
+
+void Command::requireOneOf(const std::vector<std::string>& names, bool exactly)
+{
+    m_choices.emplace_back(names, exactly);
+}
+
+void Command::onlyWith(const std::vector<std::string>& names, const std::string& needed)
+{
+    for (const std::string& name : names)
+        m_app.get_option(name)->needs(m_app.get_option(needed));
+}
+
+std::optional<std::string> Command::misuse() const
+{
+    for (const auto& [names, exactly] : m_choices) {
+        const auto given = std::count_if(names.begin(), names.end(),
+                                         [this](const std::string& name) { return m_app.count(name) > 0; });
+        if (given == 0 || (given > 1 && exactly))
+            return "give " + joined(names, " or ") + (given == 0 ? "" : ", not both");
+    }
+    return std::nullopt;
+}
+
+CommandLine::CommandLine()
+    : m_app(std::make_unique<CLI::App>("Finds the availability faults of Tomcat applications.", "basquin"))
+{
+    m_app->set_version_flag("--version", "basquin " BASQUIN_VERSION);
+    m_app->require_subcommand(0, 1);
+    m_app->footer("Exit codes: 0 checked and clean, 1 findings, 2 bad usage or input, 3 no trustworthy result.");
+}
+
+CommandLine::~CommandLine() = default;
+
+Command& CommandLine::add(const std::string& name, const std::string& help)
+{
+    return *m_commands.emplace_back(std::make_unique<Command>(*m_app->add_subcommand(name, help)));
+}
+
+ExitCode CommandLine::run(int argc, char** argv)
+{
+    const auto badUsage = [this](const std::string& message) {
+        const auto chosen = m_app->get_subcommands();
+        return report(
+            {ExitCode::BadInput,
+             message + "\nSee 'basquin " + (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help'."});
+    };
+    try {
+        m_app->parse(argc, argv);
+    } catch (const CLI::Success& helpOrVersion) {
+        m_app->exit(helpOrVersion);
+        return ExitCode::Clean;
+    } catch (const CLI::ParseError& error) {
+        return badUsage(error.what());
+    }
+    for (const auto& command : m_commands) {
+        if (command->m_app.parsed()) {
+            const auto misuse = command->misuse();
+            return misuse ? badUsage(*misuse) : command->m_action();
+        }
+    }
+    std::cerr << m_app->help();
+    return ExitCode::BadInput;
+}
+
+} // namespace basquin

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "common/Clock.h"
+#include "common/Result.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace basquin {
+
+// One subcommand's options. CLI11 does the work, behind this so that its large header is compiled once.
+class Command {
+public:
+    // Returns what is wrong with the value, or nothing.
+    using Reader = std::function<std::optional<std::string>(const std::string&)>;
+
+    explicit Command(CLI::App& app)
+        : m_app(app)
+    {
+    }
+
+    // Later options are listed under this heading in the help.
+    void section(std::string heading) { m_section = std::move(heading); }
+
+    void argument(const std::string& name, std::string& value, const std::string& help);
+    void flag(const std::string& name, const std::string& help, std::function<void()> set);
+    // It may be given more than once.
+    void option(const std::string& name, const std::string& valueName, const std::string& help, Reader read);
+
+    void text(const std::string& name, const std::string& valueName, std::string& value, const std::string& help);
+    void list(const std::string& name, const std::string& valueName, std::vector<std::string>& values,
+              const std::string& help);
+    void integer(const std::string& name, int64_t least, int64_t most, const std::string& help,
+                 const std::function<void(int64_t)>& set);
+    void number(const std::string& name, double least, double most, const std::string& help,
+                const std::function<void(double)>& set);
+    // 500ms, 30s, 5m or 1h; a bare number is seconds.
+    void duration(const std::string& name, Duration least, const std::string& help,
+                  const std::function<void(Duration)>& set);
+
+    void requireOneOf(const std::vector<std::string>& names, bool exactly);
+    void onlyWith(const std::vector<std::string>& names, const std::string& needed);
+    void onRun(std::function<ExitCode()> action) { m_action = std::move(action); }
+
+private:
+    friend class CommandLine;
+    std::optional<std::string> misuse() const;
+
+    CLI::App& m_app;
+    std::string m_section = "Options";
+    std::vector<std::pair<std::vector<std::string>, bool>> m_choices;
+    std::function<ExitCode()> m_action;
+};
+
+class CommandLine {
+public:
+    CommandLine();
+    ~CommandLine();
+
+    Command& add(const std::string& name, const std::string& help);
+    ExitCode run(int argc, char** argv);
+
+private:
+    std::unique_ptr<CLI::App> m_app;
+    std::vector<std::unique_ptr<Command>> m_commands;
+};
+
+} // namespace basquin

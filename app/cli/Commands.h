@@ -1,0 +1,17 @@
+#pragma once
+
+#include "CommandLine.h"
+
+// One file each.
+namespace basquin {
+
+void addDemoCommand(CommandLine& line);
+void addCheckCommand(CommandLine& line);
+void addSampleCommand(CommandLine& line);
+void addServeCommand(CommandLine& line);
+void addExploreCommand(CommandLine& line);
+void addLoadCommand(CommandLine& line);
+void addReplayCommand(CommandLine& line);
+void addReportCommand(CommandLine& line);
+
+} // namespace basquin

@@ -1,0 +1,104 @@
+#include "Commands.h"
+#include "Console.h"
+#include "Progress.h"
+#include "SharedOptions.h"
+#include "load/CorpusFile.h"
+#include "store/StoredCampaign.h"
+
+#include <sys/resource.h>
+
+namespace basquin {
+namespace {
+
+Result<std::vector<Recipe>> readRecipes(const std::string& path)
+{
+    if (!isCampaignFolder(path))
+        return readCorpusFiles(path);
+    const auto items = readCorpus(path);
+    if (!items)
+        return items.problem();
+    if (items->empty())
+        return Problem{ExitCode::BadInput, "the campaign in " + path + " has no corpus; name one that explored"};
+    std::vector<Recipe> recipes;
+    for (const CorpusItem& item : *items)
+        recipes.push_back(item.recipe);
+    return recipes;
+}
+
+void allowManyConnections()
+{
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void addPlanOptions(Command& command, LoadPlan& plan)
+{
+    command.section("Load");
+    command.integer("--concurrency", 1, 50'000, "Virtual users (default 8, or 64 with --rate)",
+                    [&plan](int64_t value) { plan.concurrency = static_cast<int>(value); });
+    command.number("--rate", 0.001, 1e7, "Requests a second, however slowly they are answered",
+                   [&plan](double value) { plan.rate = value; });
+    command.duration("--ramp", {}, "The time to reach the full concurrency or rate",
+                     [&plan](Duration value) { plan.ramp = value; });
+    command.duration("--warmup", {}, "Time before the figures begin (default 0s)",
+                     [&plan](Duration value) { plan.warmUp = value; });
+    command.integer("--workers", 1, 1024, "Driver threads (default: half the cores)",
+                    [&plan](int64_t value) { plan.workers = static_cast<int>(value); });
+}
+
+void addThresholdOptions(Command& command, CampaignSettings& settings)
+{
+    LoadThresholds& limits = settings.thresholds;
+    command.section("Thresholds");
+    command.number("--latency-ms,--p99-ms", 0, 1e9, "Each route's p99",
+                   [&settings](double value) { settings.policy.latencyMs = value; });
+    command.number("--p50-ms", 0, 1e9, "Each route's median", [&limits](double value) { limits.p50Ms = value; });
+    command.number("--p90-ms", 0, 1e9, "Each route's p90", [&limits](double value) { limits.p90Ms = value; });
+    command.number("--p999-ms", 0, 1e9, "Each route's p99.9", [&limits](double value) { limits.p999Ms = value; });
+    command.number("--max-error-share", 0, 1, "The share of requests that may fail or get 5xx (default 0)",
+                   [&limits](double value) { limits.errorShare = value; });
+    command.number("--max-refused-share", 0, 1, "The share of a route's writes that may be refused (default 0)",
+                   [&limits](double value) { limits.refusedShare = value; });
+}
+
+} // namespace
+
+void addLoadCommand(CommandLine& line)
+{
+    const auto settings = std::make_shared<CampaignSettings>();
+    const auto grammar = std::make_shared<std::string>();
+    const auto corpus = std::make_shared<std::string>();
+    settings->mode = CampaignSettings::Mode::Load;
+    Command& command = line.add("load", "Send requests concurrently, and watch what they do to the target");
+    command.text("--grammar", "FILE", *grammar, "The requests to draw from");
+    command.text("--corpus", "DIR", *corpus, "An explore campaign, or files with one recipe a line");
+    addTargetOptions(command, settings->target);
+    addPlanOptions(command, settings->plan);
+    addThresholdOptions(command, *settings);
+    addCampaignOptions(command, *settings);
+    command.integer("--requests", 1, INT64_MAX, "How many requests to send",
+                    [=](int64_t value) { settings->count = value; });
+    command.requireOneOf({"--url", "--war"}, true);
+    command.requireOneOf({"--grammar", "--corpus"}, true);
+    command.requireOneOf({"--duration", "--requests"}, false);
+    command.onlyWith({"--context", "--include", "--tomcat", "--jvm", "--env", "--classpath", "--no-native-agent"},
+                     "--war");
+    command.onRun([settings, grammar, corpus] {
+        if (corpus->empty()) {
+            settings->grammar = loadGrammar(*grammar);
+            if (!settings->grammar)
+                return ExitCode::BadInput;
+        } else {
+            auto recipes = readRecipes(*corpus);
+            if (!recipes)
+                return report(recipes.problem());
+            settings->corpus = std::move(*recipes);
+        }
+        allowManyConnections();
+        return runWithProgress(*settings);
+    });
+}
+
+} // namespace basquin

@@ -1,0 +1,82 @@
+#include "Commands.h"
+#include "Console.h"
+#include "SharedOptions.h"
+#include "campaign/Replay.h"
+#include "report/TextReport.h"
+
+namespace basquin {
+namespace {
+
+struct Options {
+    std::string folder;
+    std::string findingId;
+    TargetSettings target;
+    bool minimise = false;
+};
+
+// What the command line does not say is as it was in the campaign.
+TargetSettings targetFor(TargetSettings given, const TargetSettings& stored)
+{
+    if (given.url.empty() && given.tomcat.application.empty()) {
+        given.url = stored.url;
+        given.tomcat.application = stored.tomcat.application;
+        given.tomcat.major = given.tomcat.major ? given.tomcat.major : stored.tomcat.major;
+    }
+    given.caFile = given.caFile.empty() ? stored.caFile : given.caFile;
+    given.tomcat.contextPath = given.tomcat.contextPath.empty() ? stored.tomcat.contextPath : given.tomcat.contextPath;
+    given.tomcat.includes = given.tomcat.includes.empty() ? stored.tomcat.includes : given.tomcat.includes;
+    return given;
+}
+
+ExitCode replay(const Options& options)
+{
+    const auto campaign = readCampaign(options.folder);
+    if (!campaign)
+        return report(campaign.problem());
+    std::vector<const Finding*> matches;
+    for (const Finding& finding : campaign->findings) {
+        if (finding.id.starts_with(options.findingId))
+            matches.push_back(&finding);
+    }
+    if (matches.size() != 1)
+        return report({ExitCode::BadInput,
+                       options.folder + " has "
+                           + (matches.empty() ? "no finding " : "several findings that start with ") + options.findingId
+                           + "; 'basquin report " + options.folder + "' lists them"});
+
+    static std::atomic<bool> stop = false;
+    stopOnSignal(stop);
+    const auto outcome = replayFinding(campaign->setup, *matches.front(),
+                                       targetFor(options.target, campaign->setup.target), options.minimise, stop);
+    if (!outcome)
+        return report(outcome.problem());
+    if (!outcome->stillHappens) {
+        print("It no longer happens: " + std::string(nameOf(outcome->finding.kind)) + " on " + outcome->finding.route
+              + " was " + proofText(outcome->finding) + "."
+              + (campaign->summary.mode == "load"
+                     ? "\nIt was found under load, though, and a replay sends one request at a time."
+                     : ""));
+        return ExitCode::Clean;
+    }
+    print("It still happens.\n\n" + findingText(outcome->finding, true));
+    // That a fixed build passes does not undo what the campaign found, so only a confirmation is stored.
+    if (const auto problem = updateFinding(options.folder, outcome->finding))
+        report(*problem);
+    return ExitCode::Findings;
+}
+
+} // namespace
+
+void addReplayCommand(CommandLine& line)
+{
+    const auto options = std::make_shared<Options>();
+    Command& command =
+        line.add("replay", "See whether a finding still happens, by default on the campaign's own target");
+    command.argument("DIR", options->folder, "The campaign's folder");
+    command.argument("FINDING_ID", options->findingId, "The finding's id, or its start");
+    command.flag("--minimise", "Also shrink its input", [options] { options->minimise = true; });
+    addTargetOptions(command, options->target);
+    command.onRun([options] { return replay(*options); });
+}
+
+} // namespace basquin

@@ -1,0 +1,21 @@
+#include "Commands.h"
+
+#include <QCoreApplication>
+
+int main(int argc, char** argv)
+{
+    using namespace basquin;
+    int programOnly = 1; // the arguments are not Qt's
+    const QCoreApplication application(programOnly, argv);
+
+    CommandLine line;
+    addDemoCommand(line);
+    addCheckCommand(line);
+    addSampleCommand(line);
+    addServeCommand(line);
+    addExploreCommand(line);
+    addLoadCommand(line);
+    addReplayCommand(line);
+    addReportCommand(line);
+    return static_cast<int>(line.run(argc, argv));
+}

@@ -1,0 +1,89 @@
+#include "campaign/Campaign.h"
+
+#include "campaign/ExploreRun.h"
+#include "campaign/LoadRun.h"
+
+namespace basquin {
+namespace {
+
+constexpr size_t maxPaths = 256;
+
+// All the steps that the campaign may fire, in the grammar's order.
+Steps stepsOf(const CampaignSettings& settings)
+{
+    Steps steps;
+    const auto add = [&steps](const Steps& more) { steps.insert(steps.end(), more.begin(), more.end()); };
+    if (settings.grammar) {
+        add(settings.grammar->login ? settings.grammar->login->steps : Steps());
+        for (const Entry& entry : settings.grammar->entries)
+            add(entry.steps);
+    }
+    for (const Recipe& recipe : settings.corpus) {
+        add(recipe.login ? recipe.login->steps : Steps());
+        add(recipe.steps);
+    }
+    return steps;
+}
+
+Result<Environment> environmentOf(const CampaignSettings& settings)
+{
+    auto names = settings.grammar ? environmentNames(*settings.grammar) : std::set<std::string>();
+    for (const Recipe& recipe : settings.corpus)
+        names.merge(environmentNames(recipe));
+    std::erase_if(names, [&](const std::string& name) { return settings.environment.contains(name); });
+    auto environment = readEnvironment(names);
+    if (environment)
+        environment->insert(settings.environment.begin(), settings.environment.end());
+    return environment;
+}
+
+RunOptions runOptionsOf(const CampaignSettings& settings, const Steps& steps)
+{
+    const bool load = settings.mode == CampaignSettings::Mode::Load;
+    RunOptions options{settings.policy.latencyMs, settings.policy.heapKb, settings.policy.threads, settings.timeout};
+    options.coverage = !load;
+    if (load) // a user's session must outlast all that the other users open meanwhile
+        options.keepSessions = 10'000 + 4 * settings.plan.users();
+    std::set<std::string> paths;
+    for (const auto& step : steps) {
+        const Part& first = step->target.front();
+        if (first.kind != Part::Kind::Capture && paths.size() < maxPaths)
+            paths.emplace(first.kind == Part::Kind::Literal ? splitOnce(first.text, '?').first : "/");
+    }
+    options.paths.assign(paths.begin(), paths.end());
+    return options;
+}
+
+} // namespace
+
+Result<CampaignResult> runCampaign(const CampaignSettings& settings, CampaignControl& control,
+                                   const SnapshotListener& listener)
+{
+    if (auto problem = StoreWriter::checkFree(settings.folder))
+        return *problem;
+    Recorder recorder(settings, control, listener);
+    const auto environment = environmentOf(settings);
+    if (!environment)
+        return environment.problem();
+    const Steps steps = stepsOf(settings);
+    for (const auto& step : steps)
+        recorder.routes.numberOf(*step);
+
+    const bool load = settings.mode == CampaignSettings::Mode::Load;
+    recorder.enter("starting", settings.target.url.empty() ? "Starting Tomcat" : "Connecting");
+    auto target = Target::open(settings.target, runOptionsOf(settings, steps),
+                               load ? Target::Valve::Optional : Target::Valve::Required,
+                               [&control] { return control.stop.load(); });
+    if (!target)
+        return target.problem();
+    recorder.describeTarget(**target);
+    if (auto problem = recorder.openFolder())
+        return *problem;
+    if (load)
+        LoadRun(recorder, **target, *environment).run();
+    else
+        ExploreRun(recorder, **target, *environment).run();
+    return recorder.finish();
+}
+
+} // namespace basquin

@@ -1,0 +1,319 @@
+#include "campaign/ExploreRun.h"
+
+#include "triage/RequestOracle.h"
+
+#include <thread>
+
+namespace basquin {
+namespace {
+
+using namespace std::chrono_literals;
+
+// How long after a request a spin that it started is first suspected.
+constexpr Duration spinNotice = 1200ms;
+constexpr double toleratedFailureShare = 0.01;
+
+bool watchesGrowth(const Policy& policy)
+{
+    return policy.watches(Kind::Retention) || policy.watches(Kind::DescriptorLeak) || policy.watches(Kind::ClassLeak);
+}
+
+} // namespace
+
+ExploreRun::ExploreRun(Recorder& recorder, Target& target, const Environment& environment)
+    : m_recorder(recorder)
+    , m_settings(recorder.settings)
+    , m_target(target)
+    , m_prober({environment, m_settings.timeout, m_settings.maxBodyBytes}, recorder.routes,
+               [this] {
+                   pump();
+                   return m_recorder.control.stop || (m_triageEnds && triageIsOver());
+               })
+    , m_search(*m_settings.grammar, m_settings.seed, m_settings.feedback)
+    , m_replayer{m_prober, m_settings.policy,
+                 [this] {
+                     pump();
+                     return triageIsOver();
+                 }}
+    , m_throttle(m_search, recorder.routes)
+    , m_warmUp(recorder.book, m_replayer)
+    , m_threads(
+          recorder.book, recorder.routes, m_settings.timeout,
+          [this](const std::string& requestId, int route) { return m_log.find(requestId, route); },
+          [this](std::string text) { return m_prober.secrets().redact(std::move(text)); })
+    , m_triage(recorder, m_search, m_replayer, m_threads, [this] { return restart(); })
+    , m_triageLeft(m_settings.triage)
+{
+    recorder.summary.measurements.emplace();
+    connect();
+}
+
+void ExploreRun::connect()
+{
+    m_prober.connect(m_target.address());
+    m_monitor = std::make_unique<Monitor>(m_target.address());
+}
+
+void ExploreRun::run()
+{
+    m_recorder.startClock(Clock::now());
+    m_recorder.enter("running", "Exploring");
+    while (!isOver(Clock::now()))
+        iterate();
+    m_recorder.stopClock(Clock::now());
+    conclude();
+}
+
+bool ExploreRun::isOver(Instant now) const
+{
+    return m_down || m_recorder.mustStop() || m_recorder.control.finishEarly
+        || (m_settings.duration && m_recorder.elapsed(now) >= *m_settings.duration)
+        || (m_settings.count && m_recorder.tally.iterations >= *m_settings.count);
+}
+
+bool ExploreRun::triageIsOver() const
+{
+    return m_down || m_recorder.mustStop() || (m_triageEnds && Clock::now() >= *m_triageEnds);
+}
+
+void ExploreRun::iterate()
+{
+    pump();
+    Instant start = Clock::now();
+    auto [recipe, notBefore] = m_search.next(start);
+    for (; start < notBefore; start = Clock::now()) {
+        if (isOver(start))
+            return;
+        std::this_thread::sleep_until(std::min(notBefore, start + 20ms));
+        pump();
+    }
+    const Firing firing = m_prober.fire(std::move(recipe));
+    const Duration spent = Clock::now() - start;
+    if (firing.cancelled())
+        return;
+    count(firing);
+    m_log.add(firing);
+    m_throttle.fired(firing);
+    if (const CorpusItem* kept = m_search.learn(firing, spent)) {
+        m_recorder.store().put(*kept);
+        m_recorder.summary.corpusSize = static_cast<int64_t>(m_search.corpusSize());
+    }
+    const bool suspect = firing.failed() || m_monitor->forgotten()
+        || (!firing.exchanges.empty() && !firing.exchanges.back().cost && !firing.exchanges.back().rejected);
+    if (suspect && !checkTarget())
+        return;
+    judge(firing);
+    if (firing.loginFailure)
+        return m_recorder.fail(*firing.loginFailure);
+
+    // Without feedback the target must get the sampled requests and no others, until a hard budget is in doubt.
+    if (m_settings.feedback || m_settings.policy.modeOf(Kind::Latency) == Policy::Mode::Hard
+        || m_settings.policy.modeOf(Kind::Heap) == Policy::Mode::Hard)
+        m_warmUp.settle();
+    if (!m_search.inFirstPass())
+        watchGrowth();
+    if (m_settings.resetWhenDirty)
+        resetIfDirty();
+}
+
+void ExploreRun::resetIfDirty()
+{
+    for (const auto& [id, finding] : m_recorder.book.all()) {
+        if (isDangerous(finding.kind) && finding.kind != Kind::TargetDown
+            && m_recorder.summary.target.restarts < m_settings.restarts && m_resetFor.insert(id).second)
+            return void(restart());
+    }
+}
+
+void ExploreRun::count(const Firing& firing)
+{
+    Tally& tally = m_recorder.tally;
+    MeasurementCounts& measurements = *m_recorder.summary.measurements;
+    ++tally.iterations;
+    for (const Exchange& exchange : firing.exchanges) {
+        const auto& cost = exchange.cost;
+        std::optional<Duration> latency;
+        if (cost || exchange.response.failure == Failure::Timeout)
+            latency = cost ? std::chrono::nanoseconds(cost->ns) : exchange.roundTrip;
+        tally.record(exchange.route,
+                     {*exchange.step, firing.recipe, exchange.response, exchange.outcome, m_prober.secrets(), latency});
+        if (!cost) {
+            if (!exchange.response.failure && !exchange.stall)
+                ++(exchange.rejected ? measurements.rejected : measurements.missed);
+            continue;
+        }
+        ++measurements.received;
+        RouteTally& route = tally.route(exchange.route);
+        route.maxBytes = std::max(route.maxBytes, cost->bytes);
+        route.newProbes += cost->newProbes.value_or(0);
+        if (!cost->bytes)
+            m_recorder.notEvaluated(Kind::Heap,
+                                    "some requests ran on virtual threads, which have no allocation counter");
+        if (cost->async && m_settings.policy.heapKb)
+            m_recorder.warn("async",
+                            "Some requests are asynchronous. What they allocate on other threads is not counted.");
+    }
+    for (const Step* step : firing.skipped)
+        ++tally.route(m_recorder.routes.numberOf(*step)).captureMisses;
+}
+
+void ExploreRun::judge(const Firing& firing)
+{
+    for (const Exchange& exchange : firing.exchanges) {
+        const bool held = m_warmUp.holds(exchange, firing.recipe);
+        for (Finding& finding : judgeExchange(exchange, firing.recipe, m_settings.policy)) {
+            if ((held && (finding.kind == Kind::Latency || finding.kind == Kind::Heap))
+                || (finding.kind == Kind::Hang && m_threads.explains(exchange.id)))
+                continue;
+            m_recorder.book.hit(std::move(finding), [&](Finding& evidence) {
+                completeEvidence(evidence, exchange.response, m_prober.secrets());
+            });
+        }
+    }
+}
+
+void ExploreRun::collect()
+{
+    const auto gauges = m_prober.collect();
+    m_growth.collected(gauges, Clock::now());
+    if (gauges && !gauges->retainedBytes)
+        m_recorder.notEvaluated(Kind::Retention, "the JVM ignores System.gc()");
+    if (!gauges || !gauges->retainedBytes)
+        return;
+    m_recorder.gauges.retainedBytes = gauges->retainedBytes;
+    auto& memory = m_recorder.summary.memory;
+    memory = MemorySummary{memory ? memory->firstRetainedBytes : *gauges->retainedBytes, *gauges->retainedBytes,
+                           gauges->sessions, gauges->sessionBytes};
+}
+
+void ExploreRun::watchGrowth()
+{
+    if (!watchesGrowth(m_settings.policy))
+        return;
+    if (m_growth.collectionDue(Clock::now()))
+        collect();
+    if (!m_growth.urgent() || !m_settings.feedback || m_triageLeft < 2s)
+        return;
+    // This is triage, taken early. Half of what is left stays for the end.
+    const Instant start = Clock::now();
+    m_recorder.stopClock(start);
+    m_triageEnds = start + m_triageLeft / 2;
+    m_triage.huntAllGrowth();
+    m_triageEnds.reset();
+    m_growth.hunted();
+    m_triageLeft -= Clock::now() - start;
+    m_recorder.startClock(Clock::now());
+    m_recorder.enter("running", "Exploring");
+}
+
+void ExploreRun::hear(const TargetStatus& status, bool final)
+{
+    m_recorder.absorb(status);
+    if (!m_triageEnds)
+        m_growth.glanced(status.gauges);
+    m_threads.absorb(status, final);
+    m_throttle.heard(status, m_recorder.book);
+    for (const auto& [id, text] : m_threads.inherited())
+        m_recorder.warn(id, text);
+    for (const Stall& stall : status.stalls) {
+        if (stall.kind == nameOf(Kind::Deadlock) && !stall.pending)
+            m_prober.giveUpOn(stall.requestId);
+    }
+}
+
+void ExploreRun::pump()
+{
+    if (const auto status = m_monitor ? m_monitor->take() : std::nullopt) {
+        const auto covered = m_recorder.gauges.covered;
+        hear(*status, false);
+        if (m_recorder.gauges.covered != covered)
+            m_recorder.store().putCoverage(m_monitor->exec());
+    }
+    m_recorder.summary.warmUpBreaches = m_warmUp.excused();
+    m_recorder.publish(Clock::now());
+}
+
+bool ExploreRun::checkTarget()
+{
+    const auto why = m_monitor->forgotten() ? "it was restarted" : m_target.whyDown();
+    if (!why)
+        return true;
+    const Finding finding = m_log.targetDown(*why);
+    m_recorder.book.hit(finding);
+    m_search.rest(finding.route, 24h, 0s);
+    m_down = true;
+    if (m_recorder.summary.state == "running" && m_recorder.summary.target.restarts < m_settings.restarts
+        && !m_recorder.mustStop())
+        restart();
+    if (m_down && !m_settings.policy.watches(Kind::TargetDown))
+        m_recorder.fail("the target went down: " + *why);
+    return false;
+}
+
+bool ExploreRun::restart()
+{
+    if (!m_target.launched())
+        return false;
+    const bool running = m_recorder.summary.state == "running";
+    const std::string exec = m_monitor->exec();
+    m_monitor.reset();
+    m_recorder.stopClock(Clock::now());
+    m_recorder.enter(m_recorder.summary.state, "Restarting the target");
+    const auto problem = m_target.restart(exec);
+    m_down = problem.has_value();
+    if (problem) {
+        m_recorder.fail("the target could not be restarted: " + problem->message);
+        return false;
+    }
+    ++m_recorder.summary.target.restarts;
+    connect();
+    m_warmUp.forget();
+    m_growth.targetRestarted();
+    if (running) {
+        m_recorder.startClock(Clock::now());
+        m_recorder.enter("running", "Exploring");
+    }
+    return true;
+}
+
+void ExploreRun::conclude()
+{
+    // A client of its own, since Stop cancels the prober's requests.
+    const auto takeStatus = [this] {
+        ValveClient valve(m_target.address(), [until = Clock::now() + 5s] { return Clock::now() > until; });
+        const auto status = m_down ? std::nullopt : valve.status();
+        if (status)
+            hear(*status, true);
+        if (auto exec =
+                status && status->covered && m_recorder.summary.state == "running" ? valve.exec() : std::nullopt)
+            m_recorder.store().putCoverage(std::move(*exec));
+        return status.has_value();
+    };
+    if (!takeStatus() && !m_down && !m_recorder.control.stop) {
+        m_recorder.summary.state = "triage";
+        checkTarget();
+    }
+    m_recorder.enter("triage", "Waiting for threads to settle");
+    m_warmUp.settle();
+    if (watchesGrowth(m_settings.policy) && !triageIsOver())
+        collect();
+
+    m_triageEnds = Clock::now() + m_triageLeft;
+    m_replayer.waitUntil(6s,
+                         [this] { return Clock::now() > m_log.lastHandOff() + spinNotice && !m_threads.undecided(); });
+    if (m_threads.undecided())
+        m_recorder.notEvaluated(Kind::Spin, "a thread was still busy at the end, not yet for long enough to tell");
+    m_triage.run(m_growth.suspicious());
+    if (!m_down && !m_recorder.mustStop() && !takeStatus())
+        checkTarget();
+    pump();
+
+    int64_t failed = 0;
+    for (const auto& [failure, count] : m_recorder.tally.total().failures)
+        failed += count;
+    if (m_recorder.book.all().empty()
+        && static_cast<double>(failed) > toleratedFailureShare * static_cast<double>(m_recorder.tally.total().requests))
+        m_recorder.fail(counted(failed, "request") + " got no whole response, and no finding says why");
+}
+
+} // namespace basquin

@@ -1,0 +1,84 @@
+#include "campaign/Figures.h"
+
+#include "campaign/Timeline.h"
+
+#include <algorithm>
+
+namespace basquin {
+namespace {
+
+constexpr size_t maxOverallDestinations = 100;
+
+RouteSummary summarise(const RouteTally& tally, const RouteTable::Route& route, bool measuresCoverage)
+{
+    RouteSummary summary;
+    summary.route = route.text;
+    summary.line = route.line;
+    summary.requests = tally.requests;
+    for (const auto& [status, count] : tally.statuses)
+        summary.statuses[std::to_string(status)] = count;
+    for (const auto& [failure, count] : tally.failures)
+        summary.failures[std::string(nameOf(failure))] = count;
+    summary.latencyMs = percentilesOf(tally.latency);
+    if (tally.slowest)
+        summary.slowestInput = describe(*tally.slowest);
+    summary.maxBytes = tally.maxBytes;
+    if (measuresCoverage)
+        summary.newProbes = tally.newProbes;
+    for (const auto& [destination, counts] : tally.destinations.all()) {
+        summary.redirects += counts.redirects;
+        summary.redirectTargets[destination] = counts.redirects;
+        summary.destinations.push_back({destination, counts.redirects, counts.accepted, counts.refused, counts.guessed,
+                                        counts.sampleRequest, counts.sampleLocation});
+    }
+    std::stable_sort(summary.destinations.begin(), summary.destinations.end(),
+                     [](const auto& a, const auto& b) { return a.redirects > b.redirects; });
+    summary.captureMisses = tally.captureMisses;
+    if (tally.write)
+        summary.writes = WriteCounts{tally.accepted, tally.refused, tally.undecided, tally.guessed};
+    return summary;
+}
+
+void add(Counts& to, const Counts& more)
+{
+    for (const auto& [key, count] : more)
+        to[key] += count;
+}
+
+void keepLargest(Counts& counts)
+{
+    if (counts.size() <= maxOverallDestinations)
+        return;
+    std::vector<std::pair<std::string, int64_t>> ranked(counts.begin(), counts.end());
+    std::stable_sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+    counts.clear();
+    for (size_t i = 0; i < ranked.size(); ++i)
+        counts[i < maxOverallDestinations ? ranked[i].first : std::string(Destinations::other)] += ranked[i].second;
+}
+
+} // namespace
+
+void fillFigures(Summary& summary, const Tally& tally, const RouteTable& routes)
+{
+    const RouteTally total = tally.total();
+    summary.iterations = tally.iterations;
+    summary.requests = total.requests;
+    summary.latencyMs = percentilesOf(total.latency);
+    summary.captureMisses = total.captureMisses;
+    summary.writes = {total.accepted, total.refused, total.undecided, total.guessed};
+    summary.redirects = 0;
+    summary.redirectTargets = summary.statuses = summary.failures = {};
+    summary.routes.clear();
+    for (size_t i = 0; i < routes.all().size(); ++i) {
+        static const RouteTally unvisited;
+        const RouteSummary& route = summary.routes.emplace_back(summarise(
+            i < tally.routes.size() ? tally.routes[i] : unvisited, routes.all()[i], summary.coverage.has_value()));
+        summary.redirects += route.redirects;
+        add(summary.redirectTargets, route.redirectTargets);
+        add(summary.statuses, route.statuses);
+        add(summary.failures, route.failures);
+    }
+    keepLargest(summary.redirectTargets);
+}
+
+} // namespace basquin

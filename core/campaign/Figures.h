@@ -1,0 +1,12 @@
+#pragma once
+
+#include "load/Tally.h"
+#include "store/Summary.h"
+#include "target/RouteTable.h"
+
+namespace basquin {
+
+// Replaces the summary's counts, percentiles and routes with the tally's.
+void fillFigures(Summary& summary, const Tally& tally, const RouteTable& routes);
+
+} // namespace basquin

@@ -1,0 +1,309 @@
+#include "campaign/LoadRun.h"
+
+#include "triage/GrowthHunt.h"
+#include "triage/RequestOracle.h"
+
+#include <thread>
+
+namespace basquin {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration gatherPeriod = 50ms;
+constexpr Duration silenceBeforeCheck = 1s;
+
+Counts blame(const RouteTally& total, int64_t timeoutsWhileSaturated, bool timeoutsSeenInTarget)
+{
+    Counts blamed;
+    for (const auto& [failure, count] : total.failures) {
+        if (failure == Failure::Timeout) {
+            blamed[timeoutsSeenInTarget ? "target" : "unknown"] +=
+                count - (timeoutsSeenInTarget ? 0 : timeoutsWhileSaturated);
+            blamed["driver"] += timeoutsSeenInTarget ? 0 : timeoutsWhileSaturated;
+        } else if (failure != Failure::Cancelled) {
+            blamed[failure == Failure::DriverLimit                                  ? "driver"
+                       : failure == Failure::Unreachable || failure == Failure::Tls ? "network"
+                                                                                    : "target"] += count;
+        }
+    }
+    std::erase_if(blamed, [](const auto& entry) { return entry.second <= 0; });
+    return blamed;
+}
+
+} // namespace
+
+LoadRun::LoadRun(Recorder& recorder, Target& target, const Environment& environment)
+    : m_recorder(recorder)
+    , m_settings(recorder.settings)
+    , m_target(target)
+    , m_oracle(m_settings.thresholds, recorder.routes, recorder.book)
+    , m_threads(
+          recorder.book, recorder.routes, m_settings.timeout,
+          [this](const std::string& requestId, int route) {
+              return m_oracle.recipeOf(requestId, route, m_recorder.tally);
+          },
+          [this](std::string text) { return m_secrets.redact(std::move(text)); })
+{
+    m_share.environment = environment;
+    for (const auto& [name, value] : environment)
+        m_secrets.keepForever(value);
+}
+
+void LoadRun::prepare()
+{
+    std::map<std::string, std::vector<const Recipe*>> byEntry;
+    for (const Recipe& recipe : m_settings.corpus)
+        byEntry[recipe.entry].push_back(&recipe);
+    for (auto& [entry, recipes] : byEntry)
+        m_corpusByEntry.push_back(std::move(recipes));
+    m_share.draw = [this](Random& random) {
+        const auto& grammar = m_settings.grammar;
+        return grammar ? drawRecipe(*grammar, random.pick(grammar->entries), random)
+                       : *random.pick(random.pick(m_corpusByEntry));
+    };
+    m_share.address = m_target.address();
+    m_share.plan = m_settings.plan;
+    m_share.routes = m_recorder.routes;
+    m_share.seed = m_settings.seed;
+    m_share.timeout = m_settings.timeout;
+    m_share.maxBodyBytes = m_settings.maxBodyBytes;
+    m_share.requests = m_settings.count;
+    // Half the cores, since the target often shares the machine.
+    m_share.workers =
+        std::clamp(m_settings.plan.workers.value_or(static_cast<int>(std::thread::hardware_concurrency()) / 2), 1,
+                   m_settings.plan.users());
+
+    m_recorder.notEvaluated(Kind::ColdStart, "only explore tells a first request from the rest");
+    if (!m_target.handshake()) {
+        for (const Kind kind : {Kind::Spin, Kind::Deadlock, Kind::ThreadLeak, Kind::ExecutorLeak, Kind::Retention,
+                                Kind::DescriptorLeak, Kind::ClassLeak})
+            m_recorder.notEvaluated(kind, m_target.noValveReason());
+        return;
+    }
+    m_valve.emplace(m_target.address(), [this] { return m_recorder.control.stop.load(); });
+    m_monitor.emplace(m_target.address());
+    // Collections are forced before the first request and after the last, so that none is in the latencies.
+    if (m_settings.policy.watches(Kind::Retention))
+        m_growth.collected(m_valve->gauges(ValveClient::Collect::Yes), Clock::now());
+}
+
+void LoadRun::run()
+{
+    prepare();
+    m_lastAnswer = m_share.start = Clock::now();
+    const Instant measuredFrom = m_share.start + m_settings.plan.warmUp;
+    if (m_settings.duration)
+        m_share.end = measuredFrom + *m_settings.duration;
+    m_recorder.startClock(measuredFrom);
+    m_recorder.enter("running", "Sending load");
+
+    std::vector<std::jthread> workers;
+    m_share.running = m_share.workers;
+    for (int index = 0; index < m_share.workers; ++index) {
+        workers.emplace_back([this, index] {
+            LoadWorker(m_share, index).run();
+            --m_share.running;
+        });
+    }
+    while (m_share.running > 0) {
+        std::this_thread::sleep_for(gatherPeriod);
+        gather();
+        const Instant now = Clock::now();
+        if (now - std::max(m_lastAnswer, m_lastCheck) > silenceBeforeCheck
+            && now < m_share.end.value_or(Instant::max()))
+            checkTarget();
+        if (m_down || m_recorder.mustStop() || m_recorder.control.finishEarly)
+            m_share.stop = true;
+        m_recorder.publish(now);
+    }
+    workers.clear();
+    gather();
+    m_recorder.stopClock(std::min(m_share.finished, m_share.end.value_or(Instant::max())));
+    conclude();
+}
+
+void LoadRun::gather()
+{
+    std::vector<Incident> incidents;
+    {
+        const std::lock_guard lock(m_share.mutex);
+        m_recorder.tally.drain(m_share.tally);
+        incidents.swap(m_share.incidents);
+        m_lastAnswer = std::max(m_lastAnswer, m_share.lastAnswer);
+    }
+    for (const Incident& incident : incidents)
+        handle(incident);
+    if (const auto status = m_monitor ? m_monitor->take() : std::nullopt)
+        hear(*status, false);
+}
+
+void LoadRun::handle(const Incident& incident)
+{
+    using Type = Incident::Type;
+    if (incident.type == Type::LoginFailed)
+        return m_recorder.fail(incident.text);
+    m_oracle.keep(incident);
+    if (incident.type == Type::Failed)
+        m_recorder.warn("failed", "A request failed: " + incident.text + ".");
+    if (incident.type != Type::Timeout || m_down)
+        return;
+    const auto stall = m_valve ? m_valve->abandon(incident.requestId) : std::nullopt;
+    m_stuckInTarget += stall ? 1 : 0;
+    if (m_valve && !stall && !m_valve->lastError().empty())
+        return; // no thread is serving it: it has waited in a queue
+    const auto& [route, line] = *m_recorder.routes.find(incident.route);
+    Finding finding = timedOut(route, line, incident.age, stall);
+    if (finding.kind == Kind::Hang && m_threads.explains(incident.requestId))
+        return;
+    finding.proof = Finding::Proof::Evidence;
+    finding.recipe = incident.recipe;
+    for (auto& fact : finding.facts)
+        fact.second = incident.secrets->redact(std::move(fact.second));
+    m_recorder.book.hit(std::move(finding));
+}
+
+void LoadRun::hear(const TargetStatus& status, bool final)
+{
+    m_recorder.absorb(status);
+    m_growth.glanced(status.gauges);
+    m_threads.absorb(status, final);
+    for (const auto& [id, text] : m_threads.inherited())
+        m_recorder.warn(id, text);
+    m_faults = status.faults;
+    m_oracle.judge(m_recorder.tally, m_faults, false);
+}
+
+void LoadRun::checkTarget()
+{
+    const auto why = m_monitor && m_monitor->forgotten() ? "it was restarted" : m_target.whyDown();
+    m_lastCheck = Clock::now();
+    if (!why)
+        return;
+    m_down = true;
+    Finding finding = makeFinding(Kind::TargetDown, std::string(unknownRoute), 0);
+    finding.proof = Finding::Proof::Evidence;
+    finding.summary = "The target went down under load: " + *why + ".";
+    std::vector<std::string> requests;
+    for (const Incident& incident : m_oracle.incidents()) {
+        if (incident.type != Incident::Type::Refused && incident.type != Incident::Type::ServerError
+            && requests.size() < 20)
+            requests.push_back(elided(joined(describe(incident.recipe), " → "), 300));
+    }
+    finding.setFact("Last requests", joined(requests, "\n"));
+    m_recorder.book.hit(std::move(finding));
+    if (!m_settings.policy.watches(Kind::TargetDown))
+        m_recorder.fail("the target went down: " + *why);
+}
+
+void LoadRun::describeDriver()
+{
+    const RouteTally total = m_recorder.tally.total();
+    LoadSummary& load = m_recorder.summary.load.emplace();
+    load.concurrency = m_settings.plan.users();
+    load.workers = m_share.workers;
+    load.rate = m_settings.plan.rate;
+    load.late = m_share.late;
+    load.unsent = m_share.unsent;
+    load.driverCpuSeconds = m_share.cpuSeconds;
+    load.driverSaturated = m_share.saturated;
+    load.failuresBlamedOn = blame(total, m_share.timeoutsWhileSaturated, m_stuckInTarget > 0);
+    if (load.rate)
+        load.rateHeld = (load.late + load.unsent) * 100 <= total.requests;
+    if (load.rateHeld == false)
+        m_recorder.warn("rate",
+                        "The rate was not held: " + counted(load.late, "request") + " went out late, and "
+                            + withThousands(load.unsent) + " never did. Latencies count from when each was due.");
+    if (load.driverSaturated)
+        m_recorder.warn(
+            "saturated",
+            "A driver thread used all of its core, so some latency may be the driver's. Try more --workers.");
+    if (total.failures.contains(Failure::Cancelled))
+        m_recorder.warn("unfinished",
+                        counted(total.failures.at(Failure::Cancelled), "request")
+                            + " had no answer yet when the run ended.");
+}
+
+void LoadRun::conclude()
+{
+    describeDriver();
+    m_recorder.enter("triage", "Looking at the target's threads");
+    const Instant deadline = Clock::now() + m_settings.triage;
+    const RouteTally total = m_recorder.tally.total();
+    if (!m_down && (!total.failures.empty() || (m_monitor && m_monitor->forgotten())))
+        checkTarget();
+    // A thread that has only just got stuck needs a moment to show it.
+    for (const Instant settled = std::min(deadline, Clock::now() + m_settings.timeout); m_valve && !m_down;
+         std::this_thread::sleep_for(250ms)) {
+        const auto status = m_valve->status();
+        if (!status)
+            break;
+        hear(*status, false);
+        const bool leakPending = std::any_of(status->leaks.begin(), status->leaks.end(), [](const LeakSite& leak) {
+            return leak.pending && !leak.leaking && leak.ended == 0 && leak.open >= 3;
+        });
+        if ((!m_threads.undecided() && !leakPending) || Clock::now() >= settled || m_recorder.mustStop()) {
+            hear(*status, true);
+            break;
+        }
+    }
+    if (m_threads.undecided())
+        m_recorder.notEvaluated(Kind::Spin, "a thread was still busy at the end, not yet for long enough to tell");
+    for (const auto& [id, finding] : m_threads.unattributed())
+        m_recorder.book.state(finding);
+    for (Finding& finding : m_recorder.book.gravestFirst()) {
+        finding.proof = Finding::Proof::Evidence; // what happens under load cannot be replayed one request at a time
+        m_recorder.book.replace(finding);
+    }
+    m_oracle.judge(m_recorder.tally, m_faults, true);
+    if (m_valve && m_settings.policy.watches(Kind::Retention))
+        huntRetention(deadline);
+
+    const auto findings = m_recorder.book.gravestFirst();
+    if (errorShareOf(total) > m_settings.thresholds.errorShare && (findings.empty() || !findings.front().failsRun())
+        && total.serverErrors() == 0)
+        m_recorder.fail(amountText(errorShareOf(total), Finding::Unit::Share)
+                        + " of the requests got no whole response, and no finding says why");
+}
+
+void LoadRun::huntRetention(Instant deadline)
+{
+    const auto& all = m_recorder.book.all();
+    const bool stuck = m_down
+        || std::any_of(all.begin(), all.end(), [](const auto& each) { return each.second.kind <= Kind::ExecutorLeak; });
+    Prober prober({m_share.environment, m_settings.timeout, m_settings.maxBodyBytes}, m_recorder.routes,
+                  [this] { return m_recorder.mustStop(); });
+    prober.connect(m_target.address());
+    if (!stuck && !m_recorder.mustStop())
+        m_growth.collected(prober.collect(), Clock::now());
+    const auto& readings = m_growth.readings();
+    bool complete = readings.size() == 2 && readings.front().retainedBytes && readings.back().retainedBytes;
+    if (complete)
+        m_recorder.summary.memory = MemorySummary{*readings.front().retainedBytes, *readings.back().retainedBytes,
+                                                  readings.back().sessions, readings.back().sessionBytes};
+
+    // Warm-up grows the heap too, so growth only says that the entries are worth replaying.
+    const Replayer replayer{prober, m_settings.policy, [&] {
+                                m_recorder.publish(Clock::now());
+                                return m_recorder.mustStop() || Clock::now() >= deadline;
+                            }};
+    Random random(m_settings.seed);
+    const auto& grammar = m_settings.grammar;
+    for (size_t entry = 0;
+         complete && m_growth.suspicious() && entry < (grammar ? grammar->entries.size() : m_corpusByEntry.size());
+         ++entry) {
+        m_recorder.enter("triage", "Looking for what made the heap grow");
+        complete = huntGrowth(replayer, m_recorder.book, [&] {
+            return grammar ? drawRecipe(*grammar, grammar->entries[entry], random)
+                           : *random.pick(m_corpusByEntry[entry]);
+        });
+    }
+    for (const Kind kind : {Kind::Retention, Kind::DescriptorLeak, Kind::ClassLeak}) {
+        if (!complete)
+            m_recorder.notEvaluated(kind,
+                                    stuck ? "the target's threads are in trouble, which skews the gauges"
+                                          : "triage ended before the routes had been replayed");
+    }
+}
+
+} // namespace basquin

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "campaign/Recorder.h"
+#include "load/LoadOracle.h"
+#include "target/Monitor.h"
+#include "triage/GrowthWatch.h"
+#include "triage/ThreadWatch.h"
+
+namespace basquin {
+
+// A load campaign. The workers drive; this thread gathers their figures and watches the target out of band.
+class LoadRun {
+public:
+    LoadRun(Recorder& recorder, Target& target, const Environment& environment);
+
+    void run();
+
+private:
+    void prepare();
+    void gather();
+    void handle(const Incident& incident);
+    void hear(const TargetStatus& status, bool final);
+    void checkTarget();
+    void describeDriver();
+    void conclude();
+    void huntRetention(Instant deadline);
+
+    Recorder& m_recorder;
+    const CampaignSettings& m_settings;
+    Target& m_target;
+    LoadShare m_share;
+    LoadOracle m_oracle;
+    Secrets m_secrets;
+    ThreadWatch m_threads;
+    GrowthWatch m_growth;
+    std::vector<std::vector<const Recipe*>> m_corpusByEntry;
+    std::optional<ValveClient> m_valve;
+    std::optional<Monitor> m_monitor;
+    std::vector<Fault> m_faults;
+    int64_t m_stuckInTarget = 0;
+    Instant m_lastAnswer;
+    Instant m_lastCheck;
+    bool m_down = false;
+};
+
+} // namespace basquin

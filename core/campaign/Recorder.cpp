@@ -1,0 +1,220 @@
+#include "campaign/Recorder.h"
+
+#include "campaign/Figures.h"
+
+#include <QDateTime>
+
+#include <filesystem>
+
+namespace basquin {
+namespace {
+
+constexpr auto snapshotPeriod = std::chrono::milliseconds(100);
+
+std::string absolute(const std::string& path)
+{
+    return path.empty() ? path : std::filesystem::absolute(path).lexically_normal().string();
+}
+
+// The signs that a grammar is not reaching what its author meant it to.
+std::vector<std::string> doubtsAbout(const Summary& summary)
+{
+    std::vector<std::string> notFound;
+    std::vector<std::string> neverSent;
+    for (const RouteSummary& route : summary.routes) {
+        if (route.statuses.size() == 1 && route.statuses.contains("404"))
+            notFound.push_back(std::to_string(route.line));
+        if (route.requests == 0 && route.captureMisses > 0)
+            neverSent.push_back(std::to_string(route.line));
+    }
+    const auto lines = [](const std::vector<std::string>& numbers) {
+        return (numbers.size() == 1 ? "Line " : "Lines ") + elided(joined(numbers, ", "), 80);
+    };
+    std::vector<std::string> doubts;
+    if (!notFound.empty())
+        doubts.push_back(lines(notFound) + " only ever got 404. Paths are relative to " + summary.target.url + ".");
+    if (!neverSent.empty())
+        doubts.push_back(lines(neverSent) + " could never be sent, because a capture never bound.");
+    return doubts;
+}
+
+} // namespace
+
+Recorder::Recorder(const CampaignSettings& campaignSettings, CampaignControl& campaignControl,
+                   SnapshotListener listener)
+    : settings(campaignSettings)
+    , control(campaignControl)
+    , book(campaignSettings.policy)
+    , m_listener(std::move(listener))
+{
+    using Mode = CampaignSettings::Mode;
+    summary.mode = settings.mode == Mode::Explore ? "explore" : settings.mode == Mode::Load ? "load" : "in-process";
+    summary.seed = settings.seed;
+    summary.startedAt = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
+    for (const Kind kind : allKinds()) {
+        if (!settings.policy.watches(kind))
+            notEvaluated(kind, "it is switched off");
+    }
+    const auto& limits = settings.thresholds;
+    if (!settings.policy.latencyMs && !limits.p50Ms && !limits.p90Ms && !limits.p999Ms)
+        notEvaluated(Kind::Latency, "no budget was given");
+    if (settings.mode == Mode::Load || !settings.policy.heapKb)
+        notEvaluated(Kind::Heap,
+                     settings.mode == Mode::Load ? "single requests are not measured under load"
+                                                 : "no budget was given");
+}
+
+std::optional<Problem> Recorder::openFolder()
+{
+    CampaignSetup setup{settings.target, settings.policy, secondsOf(settings.timeout), std::nullopt};
+    setup.target.tomcat.application = absolute(setup.target.tomcat.application);
+    setup.target.caFile = absolute(setup.target.caFile);
+    if (settings.grammar)
+        setup.grammar = settings.grammar->sources;
+    auto store = StoreWriter::create(settings.folder, setup, summary);
+    if (!store)
+        return store.problem();
+    m_store = std::move(*store);
+    return std::nullopt;
+}
+
+void Recorder::describeTarget(const Target& target)
+{
+    summary.target.url = target.origin().url();
+    summary.target.application = target.launched() ? settings.target.tomcat.application : "";
+    const auto& valve = target.handshake();
+    if (!valve)
+        return;
+    if (!target.origin().tls && !target.origin().isLoopback())
+        warn("plain", "The token travels unencrypted to " + target.origin().host + ". Use HTTPS or a tunnel.");
+    std::tie(summary.target.server, summary.target.java, summary.target.threadTracking) =
+        std::tie(valve->server, valve->java, valve->threadTracking);
+    if (valve->hooksUnavailable)
+        warn("hooks",
+             "Threads are followed through ThreadMXBean, because " + *valve->hooksUnavailable
+                 + ". Pools are known by their threads' names only, and there are no allocation sites.");
+    if (valve->total && !summary.coverage) {
+        summary.coverage = CoverageSummary{valve->covered.value_or(0), *valve->total, valve->covered.value_or(0),
+                                           valve->classes, valve->includes};
+        gauges.covered = valve->covered;
+    }
+    if (valve->unreadableClasses > 0)
+        warn("classes",
+             "JaCoCo cannot read " + counted(valve->unreadableClasses, "class") + ", so coverage leaves them out.");
+    if (!valve->total && settings.mode == CampaignSettings::Mode::Explore)
+        notEvaluated("coverage",
+                     valve->classes == 0
+                         ? "none of the application's own classes were found; name their package with --include"
+                         : "the target runs no JaCoCo agent");
+    if (!valve->allocation) {
+        for (const Kind kind : {Kind::Heap, Kind::Spin})
+            notEvaluated(kind, "requests run on virtual threads, which have no allocation or CPU counters");
+    }
+}
+
+void Recorder::absorb(const TargetStatus& status)
+{
+    if (summary.coverage && status.covered && summary.state == "running") {
+        summary.coverage->covered = *status.covered;
+        gauges.covered = status.covered;
+    }
+    gauges.threads = status.gauges.threads;
+    if (status.dropped > 0)
+        warn("dropped",
+             "The valve's bounded records dropped " + counted(status.dropped, "thread or task event")
+                 + ", so a leak may be undercounted.");
+}
+
+void Recorder::stopClock(Instant now)
+{
+    m_elapsed = elapsed(now);
+    m_runningSince.reset();
+}
+
+Duration Recorder::elapsed(Instant now) const
+{
+    return m_elapsed + (m_runningSince && now > *m_runningSince ? now - *m_runningSince : Duration());
+}
+
+void Recorder::enter(std::string state, std::string activity)
+{
+    summary.state = std::move(state);
+    m_activity = std::move(activity);
+    m_published = {};
+    publish(Clock::now());
+}
+
+void Recorder::fail(const std::string& problem)
+{
+    summary.problem = summary.problem.value_or(problem);
+}
+
+void Recorder::refresh(Instant now, bool last)
+{
+    summary.elapsedSeconds = secondsOf(elapsed(now));
+    fillFigures(summary, tally, routes);
+    m_timeline.advance(summary.elapsedSeconds, summary.requests, tally.recent, gauges, last);
+    summary.timeline = m_timeline.points();
+    summary.notEvaluated.clear();
+    for (const auto& [what, reason] : summary.notEvaluatedReasons)
+        summary.notEvaluated.push_back(what);
+    summary.warnings = last ? doubtsAbout(summary) : std::vector<std::string>();
+    for (const auto& [topic, text] : m_warnings)
+        summary.warnings.push_back(text);
+}
+
+void Recorder::notify(const std::vector<Finding>& changed)
+{
+    if (m_listener)
+        m_listener(std::make_shared<const Snapshot>(Snapshot{summary, changed, m_activity}));
+}
+
+void Recorder::publish(Instant now)
+{
+    if (now - m_published < snapshotPeriod)
+        return;
+    m_published = now;
+    refresh(now, false);
+    const auto changed = book.takeChanged();
+    if (m_store) {
+        m_store->put(summary, changed);
+        if (const auto problem = m_store->problem())
+            fail(problem->message);
+    }
+    notify(changed);
+}
+
+CampaignResult Recorder::finish()
+{
+    stopClock(Clock::now());
+    refresh(Clock::now(), true);
+    int64_t answered = 0;
+    for (const auto& [status, count] : summary.statuses)
+        answered += count;
+    if (summary.measurements && summary.measurements->missed > 0)
+        fail(counted(summary.measurements->missed, "measurement") + " never arrived, so a fault may have gone unseen");
+    if (answered == 0)
+        fail("no request was answered");
+
+    const auto findings = book.gravestFirst();
+    const auto conclude = [&] {
+        const bool found = !findings.empty() && findings.front().failsRun();
+        summary.exitCode = static_cast<int>(found                 ? ExitCode::Findings
+                                                : summary.problem ? ExitCode::Untrustworthy
+                                                                  : ExitCode::Clean);
+        summary.state = summary.problem ? "failed" : control.stop || book.hardBreach() ? "stopped" : "finished";
+    };
+    conclude();
+    const auto changed = book.takeChanged();
+    m_store->put(summary, changed);
+    m_store->close();
+    if (const auto problem = m_store->problem()) {
+        fail(problem->message);
+        conclude();
+    }
+    m_activity.clear();
+    notify(changed);
+    return {summary, findings, static_cast<ExitCode>(*summary.exitCode)};
+}
+
+} // namespace basquin

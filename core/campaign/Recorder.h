@@ -1,0 +1,65 @@
+#pragma once
+
+#include "campaign/Campaign.h"
+#include "campaign/Timeline.h"
+#include "load/Tally.h"
+#include "store/StoreWriter.h"
+#include "target/RouteTable.h"
+#include "triage/FindingBook.h"
+
+namespace basquin {
+
+// What every kind of campaign keeps as it runs, and passes on to its folder and its view. For the campaign's thread.
+class Recorder {
+public:
+    Recorder(const CampaignSettings& campaignSettings, CampaignControl& campaignControl, SnapshotListener listener);
+
+    const CampaignSettings& settings;
+    CampaignControl& control;
+    Summary summary;
+    FindingBook book;
+    Tally tally;
+    RouteTable routes;
+    TimelinePoint gauges; // the latest levels
+
+    [[nodiscard]] std::optional<Problem> openFolder();
+    StoreWriter& store() { return *m_store; }
+    void describeTarget(const Target& target);
+    void absorb(const TargetStatus& status);
+
+    // The clock runs for the campaign proper: not during start-up, warm-up or triage.
+    void startClock(Instant now) { m_runningSince = now; }
+    void stopClock(Instant now);
+    Duration elapsed(Instant now) const;
+
+    void enter(std::string state, std::string activity);
+    // Each topic has one warning, the latest.
+    void warn(const std::string& topic, std::string text) { m_warnings[topic] = std::move(text); }
+    void notEvaluated(Kind kind, const std::string& reason) { notEvaluated(std::string(nameOf(kind)), reason); }
+    void notEvaluated(const std::string& what, const std::string& reason)
+    {
+        summary.notEvaluatedReasons.try_emplace(what, reason);
+    }
+    // The first one is kept. The campaign must stop.
+    void fail(const std::string& problem);
+    bool mustStop() const { return control.stop || summary.problem || book.hardBreach(); }
+
+    // Does nothing until a snapshot is due.
+    void publish(Instant now);
+    CampaignResult finish();
+
+private:
+    void refresh(Instant now, bool last);
+    void notify(const std::vector<Finding>& changed);
+
+    SnapshotListener m_listener;
+    std::unique_ptr<StoreWriter> m_store;
+    Timeline m_timeline;
+    std::map<std::string, std::string> m_warnings;
+    std::string m_activity;
+    std::optional<Instant> m_runningSince;
+    Duration m_elapsed{};
+    Instant m_published;
+};
+
+} // namespace basquin

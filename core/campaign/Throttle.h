@@ -1,0 +1,32 @@
+#pragma once
+
+#include "explore/Search.h"
+#include "target/TargetStatus.h"
+#include "triage/FindingBook.h"
+
+namespace basquin {
+
+// Keeps the search off routes that would eat the campaign or kill the target. It must act on suspicion: by the time a
+// spin is certain, thousands more requests could have started one each.
+class Throttle {
+public:
+    Throttle(Search& search, const RouteTable& routes)
+        : m_search(search)
+        , m_routes(routes)
+    {
+    }
+
+    void fired(const Firing& firing);
+    void heard(const TargetStatus& status, const FindingBook& book);
+
+private:
+    Search& m_search;
+    const RouteTable& m_routes;
+    std::set<int> m_tidyRoutes; // what they start is seen to end
+    std::set<std::string> m_leakingRoutes;
+};
+
+// A route that has shown one of these is not replayed without need.
+bool isDangerous(Kind kind);
+
+} // namespace basquin

@@ -1,0 +1,58 @@
+#include "campaign/Timeline.h"
+
+#include <utility>
+
+namespace basquin {
+namespace {
+
+constexpr size_t maxPoints = 360;
+
+} // namespace
+
+std::optional<Percentiles> percentilesOf(const Histogram& histogram)
+{
+    if (histogram.count() == 0)
+        return std::nullopt;
+    return Percentiles{histogram.quantileMs(0.5), histogram.quantileMs(0.9), histogram.quantileMs(0.99),
+                       histogram.quantileMs(0.999), histogram.maxMs()};
+}
+
+void Timeline::refresh(size_t index)
+{
+    TimelinePoint& point = m_points[index];
+    const double length = point.seconds - (index == 0 ? 0 : m_points[index - 1].seconds);
+    point.requestsPerSecond = static_cast<double>(m_periods[index].requests) / length;
+    point.latencyMs = percentilesOf(m_periods[index].latency);
+}
+
+void Timeline::advance(double seconds, int64_t requests, Histogram& recent, const TimelinePoint& gauges, bool last)
+{
+    const double length = seconds - (m_points.empty() ? 0 : m_points.back().seconds);
+    if (length < m_periodSeconds && !(last && requests > m_requests && seconds > 0))
+        return;
+    if (length < m_periodSeconds / 2 && !m_points.empty()) // too short for a rate of its own
+        m_points.pop_back();
+    else
+        m_periods.emplace_back();
+    m_periods.back().latency.merge(std::exchange(recent, {}));
+    m_periods.back().requests += requests - std::exchange(m_requests, requests);
+    m_points.push_back(gauges);
+    m_points.back().seconds = seconds;
+    refresh(m_points.size() - 1);
+    if (m_points.size() < maxPoints)
+        return;
+
+    for (size_t i = 0; i < maxPoints / 2; ++i) {
+        Period merged = m_periods[2 * i];
+        merged.latency.merge(m_periods[2 * i + 1].latency);
+        merged.requests += m_periods[2 * i + 1].requests;
+        m_periods[i] = std::move(merged);
+        m_points[i] = m_points[2 * i + 1];
+        refresh(i);
+    }
+    m_points.resize(maxPoints / 2);
+    m_periods.resize(maxPoints / 2);
+    m_periodSeconds *= 2;
+}
+
+} // namespace basquin

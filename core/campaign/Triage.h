@@ -1,0 +1,39 @@
+#pragma once
+
+#include "campaign/Recorder.h"
+#include "explore/Search.h"
+#include "triage/Replayer.h"
+#include "triage/ThreadWatch.h"
+
+namespace basquin {
+
+// Spends an explore campaign's triage budget: what decides the exit code first, what only helps the reader last.
+class Triage {
+public:
+    // `restart` gives a fresh target, and says whether it could.
+    Triage(Recorder& recorder, Search& search, const Replayer& replayer, const ThreadWatch& threads,
+           std::function<bool()> restart);
+
+    void run(bool growthSuspected);
+    // Replays entry after entry, to find those that make a slow gauge climb. False when it could not try them all.
+    bool huntAllGrowth();
+
+private:
+    void activity(const std::string& text) { m_recorder.enter(m_recorder.summary.state, text); }
+    void confirm(std::initializer_list<Kind> kinds);
+    void confirmLeakSuspects();
+    void attributeSpins();
+    void minimiseAll();
+    bool hasShown(size_t entry, bool (*matches)(Kind)) const;
+
+    Recorder& m_recorder;
+    Search& m_search;
+    const Replayer& m_replayer;
+    const ThreadWatch& m_threads;
+    std::function<bool()> m_restart;
+};
+
+// Shrinks the finding's recipe while its fault still shows, if it is of a kind that one firing shows.
+void minimiseFinding(const Replayer& replayer, Finding& finding);
+
+} // namespace basquin

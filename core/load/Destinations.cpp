@@ -1,0 +1,61 @@
+#include "load/Destinations.h"
+
+#include "http/Destination.h"
+
+#include <algorithm>
+
+namespace basquin {
+namespace {
+
+// Fewer are more likely codes, such as ?error=1 and ?error=2, than ids.
+constexpr ptrdiff_t maxKeysOfOneShape = 6;
+
+} // namespace
+
+void Destinations::add(Counts& to, const Counts& more)
+{
+    to.redirects += more.redirects;
+    to.accepted += more.accepted;
+    to.refused += more.refused;
+    to.guessed |= more.guessed;
+    if (to.sampleRequest.empty())
+        std::tie(to.sampleRequest, to.sampleLocation) = std::tie(more.sampleRequest, more.sampleLocation);
+}
+
+Destinations::Counts& Destinations::at(const std::string& destination)
+{
+    if (const auto known = m_counts.find(destination); known != m_counts.end())
+        return known->second;
+    const std::string shape = withoutIds(destination);
+    if (const auto folded = m_counts.find(shape); folded != m_counts.end())
+        return folded->second;
+
+    const auto alike = [&](const auto& entry) { return withoutIds(entry.first) == shape; };
+    const bool crowded = m_counts.size() >= maxKeys;
+    const auto siblings = shape == destination && crowded ? 0 : std::count_if(m_counts.begin(), m_counts.end(), alike);
+    if (siblings == 0 || (shape != destination && siblings < maxKeysOfOneShape && !crowded))
+        return m_counts[crowded ? std::string(other) : destination];
+    Counts sum;
+    std::erase_if(m_counts, [&](const auto& entry) {
+        if (alike(entry))
+            add(sum, entry.second);
+        return alike(entry);
+    });
+    return m_counts[shape] = sum;
+}
+
+void Destinations::merge(const Destinations& more)
+{
+    for (const auto& [destination, counts] : more.m_counts) {
+        if (counts.redirects + counts.accepted + counts.refused > 0)
+            add(at(destination), counts);
+    }
+}
+
+void Destinations::resetCounts()
+{
+    for (auto& [destination, counts] : m_counts)
+        counts.redirects = counts.accepted = counts.refused = 0;
+}
+
+} // namespace basquin

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "load/LoadWorker.h"
+#include "triage/FindingBook.h"
+
+namespace basquin {
+
+// Judges a load run's figures, route by route.
+class LoadOracle {
+public:
+    LoadOracle(const LoadThresholds& thresholds, const RouteTable& routes, FindingBook& book)
+        : m_thresholds(thresholds)
+        , m_routes(routes)
+        , m_book(book)
+    {
+    }
+
+    void keep(const Incident& incident) { m_incidents.push_back(incident); }
+    const std::vector<Incident>& incidents() const { return m_incidents; }
+    // The request itself if it was kept, else the route's slowest. May be null.
+    const Recipe* recipeOf(const std::string& requestId, int route, const Tally& tally) const;
+
+    // Percentiles are only judged at the end; until then they are still settling. The faults are the valve's tally.
+    void judge(const Tally& tally, const std::vector<Fault>& faults, bool final);
+
+private:
+    const Incident* incidentOf(Incident::Type type, int route, int status, const std::string& requestId) const;
+    void state(Finding finding, const Incident* incident, const RouteTally& tally);
+    void judgeErrors(int route, const RouteTally& tally, const std::vector<Fault>& faults, bool final);
+    void judgeRefusals(int route, const RouteTally& tally);
+    void judgeLatency(int route, const RouteTally& tally);
+
+    const LoadThresholds& m_thresholds;
+    const RouteTable& m_routes;
+    FindingBook& m_book;
+    std::vector<Incident> m_incidents;
+    double m_errorShare = 0;
+};
+
+// The share of requests that failed or got a 5xx.
+double errorShareOf(const RouteTally& tally);
+
+} // namespace basquin

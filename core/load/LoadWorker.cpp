@@ -1,0 +1,248 @@
+#include "load/LoadWorker.h"
+
+#include "triage/RequestOracle.h"
+
+namespace basquin {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration handOverPeriod = 250ms;
+// How long requests in flight may take once the run is over.
+constexpr Duration closingGrace = 2s;
+constexpr Duration lateAfter = 50ms;
+// A dead target would otherwise be asked as fast as it can refuse.
+constexpr Duration pauseAfterRefusal = 50ms;
+constexpr int incidentsOfOneSort = 4;
+constexpr double saturatedShare = 0.9;
+
+double threadCpuSeconds()
+{
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+} // namespace
+
+struct LoadWorker::User {
+    User(LoadWorker& worker, Instant joins)
+        : conversation(worker.m_share.address.server->origin(), worker.m_share.environment,
+                       Conversation::Redirects::Read)
+        , connection(worker.m_loop, worker.m_share.address.server,
+                     [&worker, this](Response& response) { worker.receive(*this, response); })
+        , wakesAt(joins)
+    {
+    }
+
+    Conversation conversation;
+    Connection connection;
+    std::optional<Instant> wakesAt;
+    const Request* request = nullptr;
+    int route = -1;
+    uint64_t number = 0;
+    Instant due;
+    Instant sent;
+    bool measured = false;
+};
+
+LoadWorker::LoadWorker(LoadShare& share, int index)
+    : m_share(share)
+    , m_measuredFrom(share.start + share.plan.warmUp)
+    , m_authority(share.address.server->origin().authority())
+    , m_idPrefix(share.address.run + "-" + std::to_string(index) + "w")
+    , m_random(Random(share.seed + static_cast<uint64_t>(index)).next())
+    , m_slot(index)
+    , m_handedOver(m_measuredFrom)
+{
+    for (int user = index; user < share.plan.users(); user += share.workers)
+        m_users.push_back(
+            std::make_unique<User>(*this, share.start + (share.plan.rate ? Duration() : share.plan.joinTime(user))));
+}
+
+LoadWorker::~LoadWorker() = default;
+
+void LoadWorker::run()
+{
+    m_loop.runUntil([this] { return m_closedAt && m_inFlight == 0; }, [this] { tick(); });
+    handOver(Clock::now());
+    const std::lock_guard lock(m_share.mutex);
+    m_share.finished = Clock::now();
+    for (; m_share.plan.rate && m_share.end && !m_share.stop && !m_share.requests && nextDue() < *m_share.end;
+         m_slot += m_share.workers)
+        m_share.unsent += nextDue() >= m_measuredFrom ? 1 : 0;
+}
+
+// The user is ready for its next request.
+void LoadWorker::offer(User& user)
+{
+    if (m_share.plan.rate) {
+        m_idle.push_back(&user);
+        dispatchDue();
+    } else if (admit(user, Clock::now())) {
+        send(user);
+    }
+}
+
+// A slot that is due while no user is free waits, and its latency counts from when it was due all the same.
+void LoadWorker::dispatchDue()
+{
+    while (!m_idle.empty() && !m_closedAt) {
+        const Instant due = nextDue();
+        if (due > Clock::now() && due < m_share.end.value_or(Instant::max())) {
+            if (!std::exchange(m_alarmSet, true)) {
+                m_loop.setAlarm(due, [this] {
+                    m_alarmSet = false;
+                    dispatchDue();
+                });
+            }
+            return;
+        }
+        User& user = *m_idle.front();
+        if (!admit(user, due))
+            return;
+        m_idle.pop_front();
+        m_slot += m_share.workers;
+        send(user);
+    }
+}
+
+bool LoadWorker::admit(User& user, Instant due)
+{
+    user.due = due;
+    user.sent = m_share.plan.rate ? Clock::now() : due;
+    user.measured = due >= m_measuredFrom;
+    const bool over = m_closedAt || m_share.stop || (m_share.end && due >= *m_share.end)
+        || (user.measured && m_share.requests && m_share.requestsTaken++ >= *m_share.requests);
+    if (over && !m_closedAt)
+        m_closedAt = Clock::now();
+    m_late += !over && user.measured && user.sent - due > lateAfter ? 1 : 0;
+    return !over;
+}
+
+void LoadWorker::send(User& user)
+{
+    Conversation& conversation = user.conversation;
+    // A recipe's first step can only be skipped by a shared header's capture, which is left out instead, or a login's.
+    for (int attempt = 0; !user.request; ++attempt) {
+        conversation.start(m_share.draw(m_random));
+        m_tally.iterations += user.measured ? 1 : 0;
+        user.request = conversation.next();
+        if (attempt == 1000)
+            return void(m_closedAt = Clock::now());
+    }
+    user.route = m_share.routes.numberOf(conversation.step());
+    user.number = ++m_requestCount;
+    m_headers.clear();
+    if (!m_share.address.token.empty()) {
+        m_headers.append("X-Basquin-Token: ")
+            .append(m_share.address.token)
+            .append("\r\nX-Basquin-Req: ")
+            .append(m_idPrefix);
+        m_headers.append(std::to_string(user.number))
+            .append("\r\nX-Basquin-Opt: load;route=")
+            .append(std::to_string(user.route))
+            .append("\r\n");
+    }
+    serialise(user.connection.outgoing(), *user.request, m_authority, m_headers);
+    ++m_inFlight;
+    user.connection.send({user.request->method == "HEAD", conversation.needsBody(), m_share.maxBodyBytes});
+}
+
+void LoadWorker::receive(User& user, const Response& response)
+{
+    const Instant now = Clock::now();
+    --m_inFlight;
+    Conversation& conversation = user.conversation;
+    const Conversation::Outcome& outcome = conversation.receive(response);
+    if (response.status != 0)
+        m_lastAnswer = now;
+    if (user.measured) {
+        // One that was cut off took at least this long; leaving it out would flatter the percentiles.
+        const bool timed =
+            !response.failure || response.failure == Failure::Timeout || response.failure == Failure::Cancelled;
+        m_tally.record(user.route,
+                       {conversation.step(), conversation.recipe(), response, outcome, conversation.secrets(),
+                        timed ? std::optional(now - user.due) : std::nullopt});
+        m_timeouts += response.failure == Failure::Timeout ? 1 : 0;
+    }
+    if (response.failure || response.status >= 500 || outcome.verdict == Verdict::Refused)
+        noteIncident(user, response, outcome);
+
+    user.request = conversation.next();
+    if (!user.request && user.measured) {
+        for (const Step* step : conversation.skipped())
+            ++m_tally.route(m_share.routes.numberOf(*step)).captureMisses;
+    }
+    if (conversation.loginFailure())
+        m_incidents.push_back(
+            {Incident::Type::LoginFailed, user.route, response.status, "", {}, {}, *conversation.loginFailure()});
+    if (conversation.loginFailure()
+        || (response.failure && response.status == 0 && now - user.sent < pauseAfterRefusal
+            && response.failure != Failure::Reset && response.failure != Failure::Malformed))
+        user.wakesAt = now + pauseAfterRefusal;
+    else
+        offer(user);
+}
+
+void LoadWorker::noteIncident(User& user, const Response& response, const Conversation::Outcome& outcome)
+{
+    using Type = Incident::Type;
+    const Type type = response.failure == Failure::Timeout ? Type::Timeout
+        : response.failure == Failure::Cancelled           ? Type::Unfinished
+        : response.failure                                 ? Type::Failed
+        : outcome.verdict == Verdict::Refused              ? Type::Refused
+                                                           : Type::ServerError;
+    if (++m_incidentCounts[{user.route, type, response.status}] > incidentsOfOneSort)
+        return;
+    const Secrets& secrets = user.conversation.secrets();
+    m_incidents.push_back({type, user.route, response.status, m_idPrefix + std::to_string(user.number),
+                           Clock::now() - user.sent, user.conversation.recipe(),
+                           response.failure ? response.failureDetail : responseExcerpt(response, secrets),
+                           std::make_shared<Secrets>(secrets)});
+}
+
+void LoadWorker::tick()
+{
+    const Instant now = Clock::now();
+    // A schedule that is behind gets a moment to catch up.
+    const Instant end = m_share.end ? *m_share.end + (m_share.plan.rate ? lateAfter : Duration()) : Instant::max();
+    if (!m_closedAt && (m_share.stop || now >= end))
+        m_closedAt = now;
+    for (const auto& user : m_users) {
+        if (user->wakesAt && *user->wakesAt <= now) {
+            user->wakesAt.reset();
+            offer(*user);
+        } else if (user->connection.busy() && now - user->sent >= m_share.timeout) {
+            user->connection.abort(Failure::Timeout,
+                                   "no whole response within " + millisecondsText(millisecondsOf(m_share.timeout)));
+        } else if (m_closedAt && (m_share.stop || now >= end) && now - *m_closedAt >= closingGrace) {
+            user->connection.abort(Failure::Cancelled, "still unanswered when the run ended");
+        }
+    }
+    if (now < m_measuredFrom)
+        m_cpuSeconds = threadCpuSeconds();
+    if (now - m_handedOver >= handOverPeriod || now < m_measuredFrom || !m_incidents.empty())
+        handOver(now);
+}
+
+void LoadWorker::handOver(Instant now)
+{
+    const std::lock_guard lock(m_share.mutex);
+    m_share.tally.drain(m_tally);
+    std::move(m_incidents.begin(), m_incidents.end(), std::back_inserter(m_share.incidents));
+    m_incidents.clear();
+    m_share.lastAnswer = std::max(m_share.lastAnswer, m_lastAnswer);
+    m_share.late += std::exchange(m_late, 0);
+    if (now <= m_handedOver)
+        return;
+    const double before = std::exchange(m_cpuSeconds, threadCpuSeconds());
+    const Duration period = now - std::exchange(m_handedOver, now);
+    const double share = period >= handOverPeriod ? (m_cpuSeconds - before) / secondsOf(period) : 0;
+    m_share.cpuSeconds += m_cpuSeconds - before;
+    m_share.saturated |= share > saturatedShare;
+    m_share.timeoutsWhileSaturated += share > saturatedShare ? m_timeouts : 0;
+    m_timeouts = 0;
+}
+
+} // namespace basquin

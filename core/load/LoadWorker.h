@@ -1,0 +1,106 @@
+#pragma once
+
+#include "load/LoadPlan.h"
+#include "load/Tally.h"
+#include "target/RouteTable.h"
+#include "target/ValveClient.h"
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+
+namespace basquin {
+
+// A request that went wrong, kept as evidence. Only the first few of each sort are.
+struct Incident {
+    enum class Type { ServerError, Timeout, Unfinished, Refused, Failed, LoginFailed };
+
+    Type type = Type::Failed;
+    int route = -1;
+    int status = 0;
+    std::string requestId;
+    Duration age{};
+    Recipe recipe;
+    std::string text; // the redacted response, or what went wrong
+    std::shared_ptr<const Secrets> secrets;
+};
+
+// What the workers of one load run share.
+struct LoadShare {
+    // Fixed before the workers start.
+    ValveAddress address;
+    Environment environment;
+    LoadPlan plan;
+    RouteTable routes;
+    std::function<Recipe(Random&)> draw;
+    uint64_t seed = 1;
+    Duration timeout{};
+    size_t maxBodyBytes = 0;
+    int workers = 1;
+    Instant start;
+    std::optional<Instant> end;
+    std::optional<int64_t> requests;
+
+    std::atomic<int64_t> requestsTaken = 0;
+    std::atomic<bool> stop = false;
+    std::atomic<int> running = 0;
+
+    std::mutex mutex; // guards the rest
+    Tally tally;
+    std::vector<Incident> incidents;
+    Instant lastAnswer;
+    Instant finished;
+    int64_t unsent = 0; // due before the end, and never sent
+    int64_t late = 0; // sent well after they were due
+    int64_t timeoutsWhileSaturated = 0;
+    double cpuSeconds = 0;
+    bool saturated = false; // a worker used all of its core
+};
+
+// One thread's virtual users.
+class LoadWorker {
+public:
+    LoadWorker(LoadShare& share, int index);
+    ~LoadWorker();
+
+    void run();
+
+private:
+    struct User;
+
+    void offer(User& user);
+    void dispatchDue();
+    bool admit(User& user, Instant due);
+    void send(User& user);
+    void receive(User& user, const Response& response);
+    void noteIncident(User& user, const Response& response, const Conversation::Outcome& outcome);
+    void tick();
+    void handOver(Instant now);
+    Instant nextDue() const { return m_share.start + m_share.plan.dueTime(m_slot); }
+
+    LoadShare& m_share;
+    const Instant m_measuredFrom;
+    const std::string m_authority;
+    const std::string m_idPrefix;
+    Random m_random;
+    EventLoop m_loop;
+    std::vector<std::unique_ptr<User>> m_users;
+    std::deque<User*> m_idle; // at a fixed rate, waiting for a slot
+    int64_t m_slot; // workers take the schedule's slots in turn
+    bool m_alarmSet = false;
+    int m_inFlight = 0;
+    std::optional<Instant> m_closedAt; // nothing more is sent
+
+    uint64_t m_requestCount = 0;
+    std::string m_headers;
+    Tally m_tally;
+    std::vector<Incident> m_incidents;
+    std::map<std::tuple<int, Incident::Type, int>, int> m_incidentCounts;
+    Instant m_lastAnswer;
+    int64_t m_late = 0;
+    int64_t m_timeouts = 0;
+    Instant m_handedOver;
+    double m_cpuSeconds = 0;
+};
+
+} // namespace basquin

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "load/Destinations.h"
+#include "load/Histogram.h"
+
+namespace basquin {
+
+// What came of one route's requests, redirect hops included.
+struct RouteTally {
+    bool write = false;
+    int64_t requests = 0;
+    std::map<int, int64_t> statuses;
+    std::map<Failure, int64_t> failures;
+    Histogram latency;
+    std::optional<Recipe> slowest;
+    int64_t captureMisses = 0;
+
+    Destinations destinations;
+    int64_t accepted = 0;
+    int64_t refused = 0;
+    int64_t undecided = 0;
+    bool guessed = false;
+
+    // Explore only.
+    std::optional<int64_t> maxBytes;
+    int64_t newProbes = 0;
+
+    int64_t serverErrors() const;
+    void merge(const RouteTally& more);
+};
+
+// One request's part in a tally.
+struct Observation {
+    const Step& step;
+    const Recipe& recipe;
+    const Response& response;
+    const Conversation::Outcome& outcome;
+    const Secrets& secrets;
+    std::optional<Duration> latency;
+};
+
+// A campaign's counts, for explore and load alike. Its size depends on the routes, not on the requests.
+struct Tally {
+    int64_t iterations = 0;
+    std::vector<RouteTally> routes; // by route number
+    Histogram recent; // since it was last cleared, for the timeline
+
+    RouteTally& route(int number);
+    void record(int routeNumber, const Observation& seen);
+    // Adds the other's counts, and leaves it empty.
+    void drain(Tally& other);
+    RouteTally total() const;
+};
+
+} // namespace basquin

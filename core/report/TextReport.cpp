@@ -1,0 +1,130 @@
+#include "report/TextReport.h"
+
+#include "grammar/Renderer.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace basquin {
+namespace {
+
+constexpr size_t labelWidth = 14;
+constexpr size_t maxListed = 8;
+constexpr size_t maxFrames = 16;
+
+std::string row(std::string label, std::string text)
+{
+    label.resize(std::max(labelWidth, label.size() + 2), ' ');
+    replaceAll(text, "\n", "\n" + std::string(labelWidth, ' '));
+    return label + text + "\n";
+}
+
+std::string countsText(const Counts& counts, std::string_view separator)
+{
+    std::vector<std::pair<std::string, int64_t>> ranked(counts.begin(), counts.end());
+    std::stable_sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+    std::vector<std::string> items;
+    for (size_t i = 0; i < std::min(ranked.size(), maxListed); ++i)
+        items.push_back(withThousands(ranked[i].second) + " × " + ranked[i].first);
+    if (ranked.size() > maxListed)
+        items.push_back("and " + std::to_string(ranked.size() - maxListed) + " more");
+    return joined(items, separator);
+}
+
+std::string figures(const Summary& summary)
+{
+    const double rate = summary.elapsedSeconds > 0 ? static_cast<double>(summary.requests) / summary.elapsedSeconds : 0;
+    const TargetSummary& target = summary.target;
+    std::string text = row("Target",
+                           (target.application.empty() ? target.url : target.application)
+                               + (target.server.empty() ? "" : " (" + target.server + ", Java " + target.java + ")"));
+    text += row("Campaign",
+                summary.mode + ", seed " + std::to_string(summary.seed) + ", " + summary.state + " after "
+                    + fixed(summary.elapsedSeconds, 1) + " s");
+    text += row("Requests",
+                withThousands(summary.requests) + " in " + counted(summary.iterations, "iteration") + ", "
+                    + withThousands(std::llround(rate)) + " a second");
+    if (!summary.statuses.empty() && summary.mode != "in-process")
+        text += row("Statuses", countsText(summary.statuses, ", "));
+    if (!summary.failures.empty())
+        text += row("Failed", countsText(summary.failures, ", "));
+    if (const auto& measured = summary.measurements)
+        text += row("Measured",
+                    withThousands(measured->received) + ", with " + withThousands(measured->missed) + " missed"
+                        + (measured->rejected > 0
+                               ? "; Tomcat rejected " + withThousands(measured->rejected) + " as malformed"
+                               : ""));
+    if (const auto& coverage = summary.coverage)
+        text += row("Coverage",
+                    fixed(coverage->percent(), 1) + "%: " + withThousands(coverage->covered) + " of "
+                        + counted(coverage->total, "instruction") + " in " + elided(joined(coverage->includes, " "), 60)
+                        + ", " + withThousands(coverage->atStart) + " of them by start-up");
+    if (const auto& latency = summary.latencyMs)
+        text += row("Latency",
+                    "p50 " + millisecondsText(latency->p50) + ", p90 " + millisecondsText(latency->p90) + ", p99 "
+                        + millisecondsText(latency->p99) + ", p99.9 " + millisecondsText(latency->p999) + ", max "
+                        + millisecondsText(latency->max));
+    if (summary.redirects > 0)
+        text += row("Redirects", countsText(summary.redirectTargets, "\n"));
+    if (const auto& writes = summary.writes; writes.accepted + writes.refused > 0)
+        text += row("Writes",
+                    withThousands(writes.accepted) + " accepted, " + withThousands(writes.refused) + " refused, "
+                        + withThousands(writes.unknown) + " unknown"
+                        + (writes.guessed ? " (partly guessed; @accept would settle it)" : ""));
+    if (summary.captureMisses > 0)
+        text += row("Skipped", counted(summary.captureMisses, "step") + ", because a capture had not bound");
+    return text;
+}
+
+std::string doubts(const Summary& summary)
+{
+    std::map<std::string, std::vector<std::string>> byReason;
+    for (const auto& [what, reason] : summary.notEvaluatedReasons)
+        byReason[reason].push_back(what);
+    std::string text;
+    for (const auto& [reason, kinds] : byReason)
+        text += row("Not checked", joined(kinds, ", ") + ": " + reason);
+    for (const std::string& warning : summary.warnings)
+        text += row("Warning", warning);
+    return text + (summary.problem ? row("Problem", *summary.problem) : "");
+}
+
+} // namespace
+
+std::string findingText(const Finding& finding, bool full)
+{
+    const auto line = [](std::string text) {
+        replaceAll(text, "\n", "\n      ");
+        return "    " + text + "\n";
+    };
+    const auto requests = [&](const Recipe& recipe, const std::string& prefix) {
+        std::string text;
+        for (const std::string& request : describe(recipe))
+            text += line(prefix + elided(request, full ? 4000 : 140));
+        return text;
+    };
+    std::string text = finding.id + "  " + std::string(nameOf(finding.kind)) + "  " + elided(finding.route, 100) + "\n";
+    text += line(finding.summary + " (" + counted(finding.count, "hit") + ", " + proofText(finding) + ")");
+    text += requests(full ? finding.recipe : finding.minimised.value_or(finding.recipe), "> ");
+    if (!full)
+        return text + (finding.stack.empty() ? "" : line("at " + culpritFrame(finding.stack)));
+    if (finding.minimised && describe(*finding.minimised) != describe(finding.recipe))
+        text += requests(*finding.minimised, "minimised > ");
+    for (const auto& [label, fact] : finding.facts)
+        text += line(std::string(label).append(": ").append(fact));
+    for (size_t i = 0; i < finding.stack.size(); ++i) {
+        if (const bool own = finding.stack[i].starts_with(ownFrameMark); own || i < maxFrames)
+            text += line((own ? "" : "  ") + finding.stack[i]);
+    }
+    return text + line(std::string(adviceFor(finding.kind)));
+}
+
+std::string textReport(const Summary& summary, const std::vector<Finding>& findings)
+{
+    std::string text = figures(summary) + doubts(summary);
+    for (const Finding& finding : findings)
+        text += "\n" + findingText(finding, false);
+    return text + (summary.exitCode == 0 ? "\nNothing was found that fails the run.\n" : "");
+}
+
+} // namespace basquin

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "grammar/Grammar.h"
+#include "target/Target.h"
+#include "triage/Policy.h"
+
+namespace basquin {
+
+// What a replay needs to know of the campaign that made a finding. The JVM's options and environment are not stored,
+// since they may hold secrets.
+struct CampaignSetup {
+    TargetSettings target;
+    Policy policy;
+    double timeoutSeconds = 10;
+    std::optional<GrammarSources> grammar;
+};
+
+} // namespace basquin

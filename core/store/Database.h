@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QSqlDatabase>
+#include <QVariantList>
+
+#include <stdexcept>
+
+namespace basquin {
+
+// One connection to a campaign's SQLite file, for one thread. Its methods throw Database::Error.
+class Database {
+public:
+    struct Error : std::runtime_error {
+        using std::runtime_error::runtime_error;
+    };
+
+    static std::string pathIn(const std::string& folder) { return folder + "/campaign.sqlite"; }
+
+    explicit Database(const std::string& folder);
+    ~Database();
+    Database(const Database&) = delete;
+    Database& operator=(const Database&) = delete;
+
+    // Returns the first column of each row.
+    std::vector<std::string> run(const char* statement, const QVariantList& values = {});
+
+private:
+    QSqlDatabase m_connection;
+};
+
+} // namespace basquin

@@ -1,0 +1,161 @@
+#include "store/RecordJson.h"
+
+#include "target/ProtocolJson.h"
+
+// Recipes share their steps.
+template <typename T>
+struct nlohmann::adl_serializer<std::shared_ptr<const T>> {
+    static void to_json(json& out, const std::shared_ptr<const T>& value) { out = value ? json(*value) : json(); }
+    static void from_json(const json& in, std::shared_ptr<const T>& value)
+    {
+        value = in.is_null() ? nullptr : std::make_shared<const T>(in.get<T>());
+    }
+};
+
+namespace basquin {
+namespace {
+
+[[noreturn]] void reject(const std::string& what)
+{
+    throw Json::other_error::create(501, what, nullptr);
+}
+
+} // namespace
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): the macro's own
+NLOHMANN_JSON_SERIALIZE_ENUM(Part::Kind,
+                             {{Part::Kind::Literal, "literal"},
+                              {Part::Kind::Rule, "rule"},
+                              {Part::Kind::Capture, "capture"},
+                              {Part::Kind::Environment, "env"},
+                              {Part::Kind::Nonce, "nonce"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Condition::Kind,
+                             {{Condition::Kind::Redirect, "redirect"},
+                              {Condition::Kind::Status, "status"},
+                              {Condition::Kind::Text, "text"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Step::Body,
+                             {{Step::Body::Form, "form"},
+                              {Step::Body::Json, "json"},
+                              {Step::Body::Multipart, "multipart"},
+                              {Step::Body::Xml, "xml"},
+                              {Step::Body::Text, "text"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Finding::Proof,
+                             {{Finding::Proof::Unreplayed, "unreplayed"},
+                              {Finding::Proof::Evidence, "evidence"},
+                              {Finding::Proof::Reproduced, "reproduced"},
+                              {Finding::Proof::NotReproduced, "not-reproduced"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Finding::Unit,
+                             {{Finding::Unit::None, nullptr},
+                              {Finding::Unit::Milliseconds, "ms"},
+                              {Finding::Unit::Bytes, "bytes"},
+                              {Finding::Unit::Count, "count"},
+                              {Finding::Unit::Share, "share"}})
+// NOLINTEND(modernize-avoid-c-arrays)
+
+void to_json(Json& json, const Kind& kind)
+{
+    json = nameOf(kind);
+}
+
+void from_json(const Json& json, Kind& kind)
+{
+    const auto named = kindNamed(json.get<std::string>());
+    if (!named)
+        reject("unknown kind of finding");
+    kind = *named;
+}
+
+void to_json(Json& json, const Capture& capture)
+{
+    json = {{"name", capture.name}, {"source", capture.source}};
+}
+
+void from_json(const Json& json, Capture& capture)
+{
+    const auto parsed = parseCapture(json.at("name").get<std::string>(), json.at("source").get<std::string>());
+    if (!parsed)
+        reject(parsed.problem().message);
+    capture = *parsed;
+}
+
+BASQUIN_JSON(Part, kind, text, raw)
+BASQUIN_JSON(Condition, kind, pattern)
+BASQUIN_JSON(HeaderTemplate, name, value, shared)
+BASQUIN_JSON(FileTemplate, field, fileName, contentType, contents)
+BASQUIN_JSON(Step, route, line, method, target, body, bodyKind, headers, files, captures, accept, refuse)
+BASQUIN_JSON(Login, steps, loggedOut)
+BASQUIN_JSON(Binding, rule, value)
+BASQUIN_JSON(Recipe, entry, steps, login, bindings)
+BASQUIN_JSON(CorpusItem, id, recipe, newProbes, latencyMs, cpuMs, bytes)
+BASQUIN_JSON(Finding, id, kind, route, cause, line, summary, count, worst, budget, unit, proof, reproduced, replays,
+             tolerated, recipe, minimised, needsFreshValues, stack, profile, profileUnit, facts, growth, response)
+BASQUIN_JSON(GrammarSources, text, valueFiles)
+BASQUIN_JSON(Policy, latencyMs, heapKb, threads, coldStartMs)
+BASQUIN_JSON(TomcatSettings, application, contextPath, includes, major)
+BASQUIN_JSON(TargetSettings, url, tomcat, caFile)
+BASQUIN_JSON(CampaignSetup, target, policy, timeoutSeconds, grammar)
+
+Json toJson(const CampaignSetup& setup)
+{
+    return setup;
+}
+
+Json toJson(const Finding& finding)
+{
+    return finding;
+}
+
+Json toJson(const CorpusItem& item)
+{
+    return item;
+}
+
+CampaignSetup setupFromJson(const Json& json)
+{
+    return json.get<CampaignSetup>();
+}
+
+Finding findingFromJson(const Json& json)
+{
+    return json.get<Finding>();
+}
+
+CorpusItem corpusItemFromJson(const Json& json)
+{
+    return json.get<CorpusItem>();
+}
+
+Json toSummaryJson(const Finding& finding)
+{
+    Stack frames;
+    std::vector<size_t> ownFrames;
+    for (const std::string& frame : finding.stack) {
+        const bool own = frame.starts_with(ownFrameMark);
+        if (own)
+            ownFrames.push_back(frames.size());
+        frames.push_back(frame.substr(own ? ownFrameMark.size() : 0));
+    }
+    const bool replayed = finding.proof != Finding::Proof::Unreplayed;
+    return {{"id", finding.id},
+            {"kind", finding.kind},
+            {"route", finding.route},
+            {"line", finding.line},
+            {"cause", finding.cause},
+            {"summary", finding.summary},
+            {"count", finding.count},
+            {"worst", finding.worst},
+            {"budget", finding.budget},
+            {"unit", finding.unit},
+            {"confirmed", replayed ? Json(finding.proof != Finding::Proof::NotReproduced) : Json()},
+            {"reproduced", finding.reproduced},
+            {"replays", finding.replays},
+            {"failsRun", finding.failsRun()},
+            {"recipe", describe(finding.recipe)},
+            {"minimised", finding.minimised ? Json(describe(*finding.minimised)) : Json()},
+            {"stack", frames},
+            {"ownFrames", ownFrames},
+            {"facts", std::map<std::string, std::string>(finding.facts.begin(), finding.facts.end())},
+            {"growth", finding.growth}};
+}
+
+} // namespace basquin

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "common/Json.h"
+#include "explore/Corpus.h"
+#include "store/CampaignSetup.h"
+#include "triage/Finding.h"
+
+namespace basquin {
+
+// Each reads back whole. The readers throw Json::exception.
+Json toJson(const CampaignSetup& setup);
+Json toJson(const Finding& finding);
+Json toJson(const CorpusItem& item);
+CampaignSetup setupFromJson(const Json& json);
+Finding findingFromJson(const Json& json);
+CorpusItem corpusItemFromJson(const Json& json);
+
+// As summary.json lists it, for people and scripts.
+Json toSummaryJson(const Finding& finding);
+
+} // namespace basquin

@@ -1,0 +1,104 @@
+#include "store/StoredCampaign.h"
+
+#include "common/Files.h"
+#include "store/Database.h"
+#include "store/RecordJson.h"
+#include "store/SummaryJson.h"
+
+#include <QLockFile>
+
+#include <filesystem>
+
+namespace basquin {
+namespace {
+
+template <typename T, typename Reader>
+Result<T> withDatabase(const std::string& folder, Reader read)
+{
+    if (!isCampaignFolder(folder))
+        return Problem{ExitCode::BadInput, folder + " is not a campaign folder: it has no campaign.sqlite"};
+    try {
+        Database database(folder);
+        const int64_t version = parseInteger(database.run("PRAGMA user_version").at(0)).value_or(0);
+        if (version > campaignFormatVersion)
+            return Problem{ExitCode::BadInput,
+                           folder + " has format " + std::to_string(version)
+                               + ", from a newer Basquin; this one reads up to " + std::to_string(campaignFormatVersion)
+                               + ", so upgrade it"};
+        return read(database);
+    } catch (const std::exception& error) { // from SQLite or the JSON inside it
+        return Problem{ExitCode::BadInput,
+                       "cannot use " + Database::pathIn(folder) + ": " + error.what()
+                           + "; summary.json beside it may still be whole"};
+    }
+}
+
+bool isRunning(const std::string& folder)
+{
+    QLockFile lock(QString::fromStdString(folder + "/running.lock"));
+    lock.setStaleLockTime(0);
+    return std::filesystem::exists(folder + "/running.lock") && !lock.tryLock();
+}
+
+} // namespace
+
+bool isCampaignFolder(const std::string& folder)
+{
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(Database::pathIn(folder), ignored);
+}
+
+Result<StoredCampaign> readCampaign(const std::string& folder)
+{
+    return withDatabase<StoredCampaign>(folder, [&](Database& database) {
+        StoredCampaign campaign;
+        campaign.setup =
+            setupFromJson(Json::parse(database.run("SELECT json FROM campaign WHERE key = 'setup'").at(0)));
+        campaign.summary =
+            summaryFromJson(Json::parse(database.run("SELECT json FROM campaign WHERE key = 'summary'").at(0)));
+        if (!campaign.summary.exitCode && !isRunning(folder))
+            campaign.summary.state = "interrupted";
+        for (const std::string& row : database.run("SELECT json FROM findings"))
+            campaign.findings.push_back(findingFromJson(Json::parse(row)));
+        std::sort(campaign.findings.begin(), campaign.findings.end(), isGraver);
+        return campaign;
+    });
+}
+
+Result<std::vector<CorpusItem>> readCorpus(const std::string& folder)
+{
+    return withDatabase<std::vector<CorpusItem>>(folder, [](Database& database) {
+        std::vector<CorpusItem> items;
+        for (const std::string& row : database.run("SELECT json FROM corpus ORDER BY cost DESC, id"))
+            items.push_back(corpusItemFromJson(Json::parse(row)));
+        return items;
+    });
+}
+
+std::optional<Problem> updateFinding(const std::string& folder, const Finding& finding)
+{
+    if (isRunning(folder))
+        return Problem{ExitCode::BadInput,
+                       "the campaign in " + folder + " is still running, so the result was not stored"};
+    const auto updated = withDatabase<bool>(folder, [&](Database& database) {
+        database.run("REPLACE INTO findings VALUES (?, ?)",
+                     {QString::fromStdString(finding.id), QString::fromStdString(jsonText(toJson(finding)))});
+        return true;
+    });
+    const auto campaign = updated ? readCampaign(folder) : updated.problem();
+    if (!campaign)
+        return campaign.problem();
+    return writeFile(folder + "/summary.json", summaryText(campaign->summary, campaign->findings));
+}
+
+std::string summaryText(const Summary& summary, std::vector<Finding> findings)
+{
+    std::sort(findings.begin(), findings.end(), isGraver);
+    Json json = toJson(summary);
+    json["findings"] = Json::array();
+    for (const Finding& finding : findings)
+        json["findings"].push_back(toSummaryJson(finding));
+    return jsonText(json, 2) + "\n";
+}
+
+} // namespace basquin

@@ -1,0 +1,32 @@
+#include "store/SummaryJson.h"
+
+namespace basquin {
+
+BASQUIN_JSON(Percentiles, p50, p90, p99, p999, max)
+BASQUIN_JSON(MeasurementCounts, received, missed, rejected)
+BASQUIN_JSON(CoverageSummary, covered, total, atStart, classes, includes)
+BASQUIN_JSON(WriteCounts, accepted, refused, unknown, guessed)
+BASQUIN_JSON(DestinationSummary, destination, redirects, accepted, refused, guessed, sampleRequest, sampleLocation)
+BASQUIN_JSON(RouteSummary, route, line, requests, statuses, failures, latencyMs, slowestInput, maxBytes, newProbes,
+             redirects, redirectTargets, destinations, captureMisses, writes)
+BASQUIN_JSON(TimelinePoint, seconds, requestsPerSecond, latencyMs, covered, threads, retainedBytes)
+BASQUIN_JSON(TargetSummary, url, application, server, java, threadTracking, restarts)
+BASQUIN_JSON(MemorySummary, firstRetainedBytes, lastRetainedBytes, sessions, sessionBytes)
+BASQUIN_JSON(LoadSummary, concurrency, workers, rate, rateHeld, late, unsent, driverCpuSeconds, driverSaturated,
+             failuresBlamedOn)
+BASQUIN_JSON(Summary, formatVersion, mode, state, startedAt, seed, target, elapsedSeconds, iterations, requests,
+             measurements, coverage, latencyMs, redirects, redirectTargets, captureMisses, writes, statuses, failures,
+             corpusSize, warmUpBreaches, memory, load, routes, timeline, notEvaluated, notEvaluatedReasons, warnings,
+             problem, exitCode)
+
+Json toJson(const Summary& summary)
+{
+    return summary;
+}
+
+Summary summaryFromJson(const Json& json)
+{
+    return json.get<Summary>();
+}
+
+} // namespace basquin

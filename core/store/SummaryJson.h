@@ -1,0 +1,12 @@
+#pragma once
+
+#include "common/Json.h"
+#include "store/Summary.h"
+
+namespace basquin {
+
+Json toJson(const Summary& summary);
+// Throws Json::exception.
+Summary summaryFromJson(const Json& json);
+
+} // namespace basquin

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "target/Prober.h"
+#include "triage/Finding.h"
+#include "triage/Policy.h"
+
+// Judges what one request shows by itself.
+namespace basquin {
+
+// The findings come without the response and unredacted; completeEvidence() sees to both.
+std::vector<Finding> judgeExchange(const Exchange& exchange, const Recipe& recipe, const Policy& policy);
+void completeEvidence(Finding& finding, const Response& response, const Secrets& secrets);
+
+// The latency and heap budgets.
+std::vector<Finding> judgeCost(const Measurement& cost, const std::string& route, int line, const Policy& policy);
+// A status of 0 is for code with no HTTP in front.
+Finding serverError(const std::string& route, int line, int status, const std::optional<Thrown>& exception);
+Finding timedOut(const std::string& route, int line, Duration waited, const std::optional<Stall>& stall);
+
+std::string responseExcerpt(const Response& response, const Secrets& secrets);
+
+} // namespace basquin
