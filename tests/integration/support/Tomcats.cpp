@@ -1,0 +1,93 @@
+#include "support/Tomcats.h"
+
+#include "common/Files.h"
+
+#include <filesystem>
+
+namespace basquin::test {
+namespace fs = std::filesystem;
+
+namespace {
+
+const std::string catalinaHome = "/usr/share/tomcat10";
+
+std::string secured(const std::string& pem)
+{
+    return R"(SSLEnabled="true"><SSLHostConfig><Certificate certificateFile=")" + pem
+        + R"("/></SSLHostConfig></Connector>)";
+}
+
+} // namespace
+
+Response fetch(const std::string& url, const Request& request)
+{
+    return Client(*Server::resolve(*parseOrigin(url))).send(request, "", std::chrono::seconds(60));
+}
+
+std::unique_ptr<TestTomcat> TestTomcat::serve(const std::string& application, const Arguments& options,
+                                              const Pairs& environment)
+{
+    auto tomcat = std::make_unique<TestTomcat>();
+    tomcat->process = std::make_unique<Process>(
+        basquinProgram(), Arguments{"serve", testApplication(application), "--port", "0"} + options, environment);
+    tomcat->url = tomcat->process->awaitOutput(R"(Serving .* at (http\S+)\n)");
+    tomcat->jvmPid = std::stoll(tomcat->process->awaitOutput(R"(is process (\d+),)"));
+    return tomcat;
+}
+
+std::unique_ptr<TestTomcat> TestTomcat::stock(const std::string& application, const std::string& contextPath,
+                                              const Arguments& jvmOptions, const std::string& pem)
+{
+    const std::string base = scratchPath("catalina");
+    for (const char* folder : {"/conf", "/lib", "/webapps"})
+        fs::create_directories(base + folder);
+    fs::copy(inBuild("share/basquin/basquin-valve.jar"), base + "/lib");
+    const std::string serverXml = R"(<Server port="-1"><Service name="Catalina">
+  <Connector address="127.0.0.1" port="0" )"
+        + (pem.empty() ? "/>" : secured(pem)) + R"(
+  <Engine name="Catalina" defaultHost="localhost">
+    <Valve className="com.basquin.valve.BasquinValve"/>
+    <Host name="localhost" appBase="webapps">
+      <Context path=")"
+        + contextPath + R"(" docBase=")" + testApplication(application) + R"("/>
+    </Host>
+  </Engine>
+</Service></Server>)";
+    if (const auto problem = writeFile(base + "/conf/server.xml", serverXml))
+        throw std::runtime_error(problem->message);
+
+    auto tomcat = std::make_unique<TestTomcat>();
+    tomcat->process = std::make_unique<Process>(
+        javaProgram(),
+        jvmOptions
+            + Arguments{"-Dcatalina.home=" + catalinaHome, "-Dcatalina.base=" + base, "-cp",
+                        catalinaHome + "/bin/bootstrap.jar:" + catalinaHome + "/bin/tomcat-juli.jar",
+                        "org.apache.catalina.startup.Bootstrap", "start"});
+    tomcat->process->awaitOutput("Server startup in");
+    const std::string scheme = tomcat->process->awaitOutput(R"(Starting ProtocolHandler \["(https?)-)");
+    tomcat->url = scheme + "://127.0.0.1:" + tomcat->process->awaitOutput(R"(-auto-\d+-(\d+))") + contextPath;
+    tomcat->jvmPid = tomcat->process->pid();
+    return tomcat;
+}
+
+Response TestTomcat::get(const std::string& path, const Pairs& headers) const
+{
+    return fetch(url, {"GET", parseOrigin(url)->basePath + path, headers, {}});
+}
+
+std::string testApplication(const std::string& name)
+{
+    return name.starts_with('/') ? name : inBuild("tests/apps/" + name);
+}
+
+std::string nativeAgentOption()
+{
+    return "-agentpath:" + inBuild("lib/basquin/libbasquinjvmti.so");
+}
+
+std::string jacocoAgentOption(const std::string& settings)
+{
+    return "-javaagent:" + inBuild("share/basquin/org.jacoco.agent-runtime.jar") + "=" + settings;
+}
+
+} // namespace basquin::test

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "http/Client.h"
+#include "support/Process.h"
+
+namespace basquin::test {
+
+// One request on a connection of its own. The target goes as written, below the URL's origin but not its path.
+Response fetch(const std::string& url, const Request& request);
+
+// A Tomcat on loopback with one application, for as long as this object lives.
+class TestTomcat {
+public:
+    // "basquin serve" on any port. The application is a path, or the name of one in tests/apps such as "probe11".
+    static std::unique_ptr<TestTomcat> serve(const std::string& application, const Arguments& options = {},
+                                             const Pairs& environment = {});
+    // Debian's Tomcat 10.1, with the valve's jar in lib/ and a line for it in server.xml. Given a PEM file with a key
+    // and its certificate, it speaks HTTPS.
+    static std::unique_ptr<TestTomcat> stock(const std::string& application, const std::string& contextPath,
+                                             const Arguments& jvmOptions, const std::string& pem = {});
+
+    // With the context path.
+    std::string url;
+    int64_t jvmPid = 0;
+    std::unique_ptr<Process> process;
+
+    // A GET without the token, below the context path.
+    Response get(const std::string& path, const Pairs& headers = {}) const;
+};
+
+std::string testApplication(const std::string& name);
+std::string nativeAgentOption();
+std::string jacocoAgentOption(const std::string& settings);
+
+} // namespace basquin::test
