@@ -11,6 +11,7 @@ void addSampleCommand(CommandLine& line);
 void addServeCommand(CommandLine& line);
 void addExploreCommand(CommandLine& line);
 void addLoadCommand(CommandLine& line);
+void addRunCommand(CommandLine& line);
 void addReplayCommand(CommandLine& line);
 void addReportCommand(CommandLine& line);
 

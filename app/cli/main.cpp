@@ -15,6 +15,7 @@ int main(int argc, char** argv)
     addServeCommand(line);
     addExploreCommand(line);
     addLoadCommand(line);
+    addRunCommand(line);
     addReplayCommand(line);
     addReportCommand(line);
     return static_cast<int>(line.run(argc, argv));

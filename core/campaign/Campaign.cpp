@@ -1,6 +1,7 @@
 #include "campaign/Campaign.h"
 
 #include "campaign/ExploreRun.h"
+#include "campaign/InProcessRun.h"
 #include "campaign/LoadRun.h"
 
 namespace basquin {
@@ -62,6 +63,12 @@ Result<CampaignResult> runCampaign(const CampaignSettings& settings, CampaignCon
     if (auto problem = StoreWriter::checkFree(settings.folder))
         return *problem;
     Recorder recorder(settings, control, listener);
+    if (settings.mode == CampaignSettings::Mode::InProcess) {
+        recorder.enter("starting", "Starting the JVM");
+        if (auto problem = runInProcess(recorder))
+            return *problem;
+        return recorder.finish();
+    }
     const auto environment = environmentOf(settings);
     if (!environment)
         return environment.problem();

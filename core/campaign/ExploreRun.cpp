@@ -143,6 +143,7 @@ void ExploreRun::count(const Firing& firing)
             continue;
         }
         ++measurements.received;
+        m_growth.fired(m_search.lastEntry(), *cost);
         RouteTally& route = tally.route(exchange.route);
         route.maxBytes = std::max(route.maxBytes, cost->bytes);
         route.newProbes += cost->newProbes.value_or(0);
@@ -192,13 +193,13 @@ void ExploreRun::watchGrowth()
         return;
     if (m_growth.collectionDue(Clock::now()))
         collect();
-    if (!m_growth.urgent() || !m_settings.feedback || m_triageLeft < 2s)
+    if (!m_growth.urgent() || !m_settings.feedback || m_triageLeft < m_settings.triage / 2 + 1s)
         return;
-    // This is triage, taken early. Half of what is left stays for the end.
+    // This is triage, taken early. Half of it stays for the end.
     const Instant start = Clock::now();
     m_recorder.stopClock(start);
-    m_triageEnds = start + m_triageLeft / 2;
-    m_triage.huntAllGrowth();
+    m_triageEnds = start + std::min(m_settings.triage / 4, m_triageLeft - m_settings.triage / 2);
+    m_triage.huntAllGrowth(m_growth);
     m_triageEnds.reset();
     m_growth.hunted();
     m_triageLeft -= Clock::now() - start;
@@ -303,7 +304,7 @@ void ExploreRun::conclude()
                          [this] { return Clock::now() > m_log.lastHandOff() + spinNotice && !m_threads.undecided(); });
     if (m_threads.undecided())
         m_recorder.notEvaluated(Kind::Spin, "a thread was still busy at the end, not yet for long enough to tell");
-    m_triage.run(m_growth.suspicious());
+    m_triage.run(m_growth);
     if (!m_down && !m_recorder.mustStop() && !takeStatus())
         checkTarget();
     pump();

@@ -293,7 +293,7 @@ void LoadRun::huntRetention(Instant deadline)
          complete && m_growth.suspicious() && entry < (grammar ? grammar->entries.size() : m_corpusByEntry.size());
          ++entry) {
         m_recorder.enter("triage", "Looking for what made the heap grow");
-        complete = huntGrowth(replayer, m_recorder.book, [&] {
+        complete = GrowthHunt(replayer).investigate(m_recorder.book, [&] {
             return grammar ? drawRecipe(*grammar, grammar->entries[entry], random)
                            : *random.pick(m_corpusByEntry[entry]);
         });

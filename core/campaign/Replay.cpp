@@ -1,9 +1,12 @@
 #include "campaign/Replay.h"
 
+#include "campaign/InProcessRun.h"
 #include "campaign/Triage.h"
 #include "grammar/GrammarFile.h"
 #include "triage/GrowthHunt.h"
 #include "triage/WarmUp.h"
+
+#include <QTemporaryDir>
 
 namespace basquin {
 namespace {
@@ -48,6 +51,30 @@ void replayColdStart(const Replayer& replayer, Finding& finding)
     score(finding, book.all().contains(finding.id));
 }
 
+// A short campaign of its own, on the one input.
+Result<ReplayOutcome> replayInProcess(const CampaignSetup& setup, Finding finding, CampaignSettings settings,
+                                      const std::atomic<bool>& stop)
+{
+    const QTemporaryDir folder;
+    const bool growth = finding.kind >= Kind::Retention && finding.kind <= Kind::ClassLeak && !finding.growth.empty();
+    settings.mode = CampaignSettings::Mode::InProcess;
+    settings.folder = folder.path().toStdString();
+    settings.policy = setup.policy;
+    settings.timeout = fromSeconds(setup.timeoutSeconds);
+    settings.count = growth ? finding.growth.back().first : 5;
+    CampaignControl control;
+    const auto result = runCampaign(settings, control, [&](const auto&) { control.stop = stop.load(); });
+    if (!result)
+        return result.problem();
+    const bool seen = std::any_of(result->findings.begin(), result->findings.end(),
+                                  [&](const Finding& each) { return each.id == finding.id; });
+    if (!seen && (stop || result->summary.problem))
+        return Problem{ExitCode::Untrustworthy,
+                       result->summary.problem.value_or("the replay ended before it could tell")};
+    score(finding, seen);
+    return ReplayOutcome{seen, std::move(finding)};
+}
+
 std::optional<std::string> whyNotReplayable(const Finding& finding, const Policy& policy, const Target& target)
 {
     if (finding.recipe.steps.empty())
@@ -69,6 +96,12 @@ std::optional<std::string> whyNotReplayable(const Finding& finding, const Policy
 Result<ReplayOutcome> replayFinding(const CampaignSetup& setup, Finding finding, const TargetSettings& targetSettings,
                                     bool minimiseToo, const std::atomic<bool>& stop)
 {
+    if (const auto inProcess = inProcessSettingsOf(finding.recipe)) {
+        CampaignSettings settings;
+        settings.inProcess = *inProcess;
+        settings.target = targetSettings;
+        return replayInProcess(setup, std::move(finding), std::move(settings), stop);
+    }
     const auto environment = readEnvironment(environmentNames(finding.recipe));
     if (!environment)
         return environment.problem();
@@ -121,6 +154,11 @@ Result<ReplayOutcome> replayFinding(const CampaignSetup& setup, Finding finding,
         if (firing.failed() || reached == firing.exchanges.end())
             return Problem{ExitCode::Untrustworthy,
                            "the replay got no answer from " + finding.route + ", so it says nothing about the fault"};
+        // A fix may well turn a 500 into a 404.
+        if (reached->response.status == 404 && finding.kind != Kind::ServerError
+            && !finding.response.starts_with("HTTP 404"))
+            return Problem{ExitCode::Untrustworthy,
+                           finding.route + " now answers 404, so the replay says nothing about the fault"};
     }
     if (stillHappens && minimiseToo)
         minimiseFinding(replayer, finding);

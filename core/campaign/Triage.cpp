@@ -26,15 +26,15 @@ Triage::Triage(Recorder& recorder, Search& search, const Replayer& replayer, con
 {
 }
 
-void Triage::run(bool growthSuspected)
+void Triage::run(const GrowthWatch& growth)
 {
     confirm({Kind::Latency, Kind::Heap, Kind::RedirectLoop, Kind::SilentRejection, Kind::ServerError});
     confirmLeakSuspects();
-    if (growthSuspected && !huntAllGrowth()) {
+    confirm({Kind::Hang});
+    if (growth.suspicious() && !huntAllGrowth(growth)) {
         for (const Kind kind : {Kind::Retention, Kind::DescriptorLeak, Kind::ClassLeak})
             m_recorder.notEvaluated(kind, "the gauges rose, but triage ended before every route had been replayed");
     }
-    confirm({Kind::Hang});
     attributeSpins();
     minimiseAll();
 }
@@ -89,17 +89,24 @@ bool Triage::hasShown(size_t entry, bool (*matches)(Kind)) const
     });
 }
 
-bool Triage::huntAllGrowth()
+bool Triage::huntAllGrowth(const GrowthWatch& growth)
 {
     bool complete = true;
+    GrowthHunt hunt(m_replayer);
     const auto& entries = m_recorder.settings.grammar->entries;
-    for (size_t entry = 0; entry < entries.size(); ++entry) {
-        if (hasShown(entry, isDangerous) || hasShown(entry, isGrowth))
+    for (const size_t entry : growth.suspects(entries.size())) {
+        const size_t corpusSize = m_search.corpusOf(entry).size();
+        const auto cleared = m_cleared.find(entry);
+        if ((cleared != m_cleared.end() && cleared->second == corpusSize) || hasShown(entry, isDangerous)
+            || hasShown(entry, isGrowth))
             continue;
         if (m_replayer.mustStop())
             return false;
         activity("Looking for growth in " + entries[entry].name);
-        complete &= huntGrowth(m_replayer, m_recorder.book, [&] { return m_search.variantOf(entry); });
+        if (hunt.investigate(m_recorder.book, [&] { return m_search.variantOf(entry); }))
+            m_cleared[entry] = corpusSize;
+        else
+            complete = false;
     }
     return complete;
 }
@@ -136,7 +143,7 @@ void Triage::attributeSpins()
 void Triage::minimiseAll()
 {
     for (Finding& finding : m_recorder.book.gravestFirst()) {
-        if (finding.reproduced == 0 || m_replayer.mustStop())
+        if (finding.reproduced == 0 || !finding.failsRun() || m_replayer.mustStop())
             continue;
         activity("Minimising " + std::string(nameOf(finding.kind)) + " on " + finding.route);
         minimiseFinding(m_replayer, finding);

@@ -2,6 +2,7 @@
 
 #include "campaign/Recorder.h"
 #include "explore/Search.h"
+#include "triage/GrowthWatch.h"
 #include "triage/Replayer.h"
 #include "triage/ThreadWatch.h"
 
@@ -14,9 +15,9 @@ public:
     Triage(Recorder& recorder, Search& search, const Replayer& replayer, const ThreadWatch& threads,
            std::function<bool()> restart);
 
-    void run(bool growthSuspected);
+    void run(const GrowthWatch& growth);
     // Replays entry after entry, to find those that make a slow gauge climb. False when it could not try them all.
-    bool huntAllGrowth();
+    bool huntAllGrowth(const GrowthWatch& growth);
 
 private:
     void activity(const std::string& text) { m_recorder.enter(m_recorder.summary.state, text); }
@@ -31,6 +32,8 @@ private:
     const Replayer& m_replayer;
     const ThreadWatch& m_threads;
     std::function<bool()> m_restart;
+    // Entries that were hunted in, and their corpus size then: with a new input they may reach a leak after all.
+    std::map<size_t, size_t> m_cleared;
 };
 
 // Shrinks the finding's recipe while its fault still shows, if it is of a kind that one firing shows.

@@ -22,6 +22,7 @@ public:
     const CorpusItem* learn(const Firing& firing, Duration spent);
 
     bool inFirstPass() const { return m_picks < m_grammar.entries.size(); }
+    size_t lastEntry() const { return m_lastEntry; }
     size_t corpusSize() const { return m_corpusSize; }
     const std::vector<CorpusItem>& corpusOf(size_t entry) const { return m_corpus.at(entry); }
     // A fresh draw or a mutant.

@@ -32,6 +32,8 @@ std::optional<Measurement> parseCostHeader(std::string_view header)
             cost.executors = *value;
         else if (key == "tasks")
             cost.tasks = *value;
+        else if (key == "opened")
+            cost.opened = *value;
         else if (key == "async")
             cost.async = true;
     }

@@ -35,6 +35,7 @@ struct Measurement {
     int64_t threads = 0;
     int64_t executors = 0;
     int64_t tasks = 0;
+    int64_t opened = 0;
     bool async = false;
     std::optional<Thrown> exception;
     std::vector<WeightedStack> samples;

@@ -7,8 +7,8 @@ namespace basquin {
 
 BASQUIN_JSON(WeightedStack, weight, stack)
 BASQUIN_JSON(Thrown, type, message, site, stack)
-BASQUIN_JSON(Measurement, ns, cpuNs, bytes, newProbes, gcMs, classes, threads, executors, tasks, async, exception,
-             samples, sites)
+BASQUIN_JSON(Measurement, ns, cpuNs, bytes, newProbes, gcMs, classes, threads, executors, tasks, opened, async,
+             exception, samples, sites)
 BASQUIN_JSON(Handshake, protocol, pod, server, java, threadTracking, hooksUnavailable, allocation, allocationSites,
              jacoco, includes, classes, unreadableClasses, total, covered)
 BASQUIN_JSON(Gauges, threads, descriptors, classes, maxHeapBytes, retainedBytes, sessionBytes, sessions, pauseMs)

@@ -13,7 +13,7 @@ constexpr int64_t screenFirings = 400;
 constexpr int minRounds = 4;
 // A cache that is still filling after this many inputs, or this long, is called a leak.
 constexpr int64_t maxFirings = 40'000;
-constexpr Duration maxFollow = 8s;
+constexpr Duration maxFollow = 5s;
 // Leaked classes and descriptors hold some heap of their own; this much a request is a leak beside them.
 constexpr double ownRetentionBytes = 64 * 1024;
 
@@ -26,7 +26,7 @@ struct Gauge {
 Gauge gaugeOf(Kind kind)
 {
     if (kind == Kind::Retention)
-        return {96 * 1024, 256 * 1024 * 1024, "the heap kept"};
+        return {96 * 1024, 192 * 1024 * 1024, "the heap kept"};
     return kind == Kind::DescriptorLeak ? Gauge{4, 800, "open files and sockets"} : Gauge{8, 3000, "loaded classes"};
 }
 
@@ -128,18 +128,25 @@ std::optional<Finding> GrowthHunt::follow(Kind kind, const RecipeSource& source)
             && idle->rise(kind) / secondsOf(pause) > batch->rise(kind) / secondsOf(batch->took) / 2))
         return std::nullopt;
 
-    const double rate = total / static_cast<double>(finding.count);
     finding.proof = Finding::Proof::Reproduced;
-    finding.unit = kind == Kind::Retention ? Finding::Unit::Bytes : Finding::Unit::Count;
-    finding.worst = kind == Kind::Retention ? rate : total;
-    finding.setFact(kind == Kind::Retention ? "Kept per request" : "Left per request",
-                    kind == Kind::Retention ? bytesText(rate) : fixed(rate, 2));
+    describeGrowth(finding);
     if (kind == Kind::Retention && batch->after.sessions > 0)
         finding.setFact("Sessions that we opened, not counted",
                         bytesText(static_cast<double>(batch->after.sessionBytes.value_or(0))));
-    finding.summary = "Over " + counted(finding.count, "replay") + ", " + std::string(gauge.noun) + " grew by "
-        + amountText(total, finding.unit) + " and did not level off.";
     return finding;
+}
+
+void describeGrowth(Finding& finding)
+{
+    const bool heap = finding.kind == Kind::Retention;
+    finding.count = finding.growth.back().first;
+    const auto total = static_cast<double>(finding.growth.back().second);
+    const double rate = total / static_cast<double>(finding.count);
+    finding.unit = heap ? Finding::Unit::Bytes : Finding::Unit::Count;
+    finding.worst = heap ? rate : total;
+    finding.setFact(heap ? "Kept per request" : "Left per request", heap ? bytesText(rate) : fixed(rate, 2));
+    finding.summary = "Over " + counted(finding.count, "firing") + ", " + std::string(gaugeOf(finding.kind).noun)
+        + " grew by " + amountText(total, finding.unit) + " and did not level off.";
 }
 
 bool GrowthHunt::growsLike(const Finding& finding, const RecipeSource& source)
@@ -197,18 +204,17 @@ void GrowthHunt::gatherSites(Finding& finding, const RecipeSource& source)
     }
 }
 
-bool huntGrowth(const Replayer& replayer, FindingBook& book, const RecipeSource& source)
+bool GrowthHunt::investigate(FindingBook& book, const RecipeSource& source)
 {
-    GrowthHunt hunt(replayer);
-    const auto rising = replayer.mustStop() ? std::nullopt : hunt.screen(source);
+    const auto rising = m_replayer.mustStop() ? std::nullopt : screen(source);
     bool explained = false;
     for (const Kind kind : rising.value_or(std::vector<Kind>())) {
-        const auto finding = hunt.follow(kind, source);
+        const auto finding = follow(kind, source);
         if (finding && (kind != Kind::Retention || !explained || finding->worst > ownRetentionBytes))
-            book.state(hunt.pinDown(*finding, source));
+            book.state(pinDown(*finding, source));
         explained |= finding.has_value();
     }
-    return rising && !replayer.mustStop();
+    return rising && !m_replayer.mustStop();
 }
 
 } // namespace basquin

@@ -17,12 +17,10 @@ public:
     {
     }
 
-    // One short batch: the kinds whose gauge rose. Empty when the gauges could not be read.
-    std::optional<std::vector<Kind>> screen(const RecipeSource& source);
+    // Screens one suspect and files what it finds. False when it could not finish.
+    bool investigate(FindingBook& book, const RecipeSource& source);
     // Ever larger batches, until the gauge levels off or has plainly not. The finding has no route yet.
     std::optional<Finding> follow(Kind kind, const RecipeSource& source);
-    // Names the step and the input at fault, and gathers the stack.
-    Finding pinDown(Finding finding, const RecipeSource& source);
 
 private:
     struct Batch {
@@ -36,6 +34,10 @@ private:
         double risePerFiring(Kind kind) const { return rise(kind) / static_cast<double>(firings); }
     };
 
+    // One short batch: the kinds whose gauge rose. Empty when the gauges could not be read.
+    std::optional<std::vector<Kind>> screen(const RecipeSource& source);
+    // Names the step and the input at fault, and gathers the stack.
+    Finding pinDown(Finding finding, const RecipeSource& source);
     std::optional<Batch> run(const RecipeSource& source, int64_t firings, Duration limit);
     bool growsLike(const Finding& finding, const RecipeSource& source);
     void gatherSites(Finding& finding, const RecipeSource& source);
@@ -44,7 +46,7 @@ private:
     std::optional<Gauges> m_last; // the end of one batch is the start of the next
 };
 
-// Screens one suspect and files what it finds. False when it could not finish.
-bool huntGrowth(const Replayer& replayer, FindingBook& book, const RecipeSource& source);
+// Fills in the sentence and the figures from the finding's growth curve.
+void describeGrowth(Finding& finding);
 
 } // namespace basquin

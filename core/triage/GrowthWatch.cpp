@@ -1,6 +1,7 @@
 #include "triage/GrowthWatch.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace basquin {
 namespace {
@@ -54,14 +55,46 @@ bool GrowthWatch::suspicious() const
         || m_mostDescriptors - m_readings.front().descriptors.value_or(0) > 8;
 }
 
+GrowthWatch::PerGauge GrowthWatch::growthSince(const Gauges& from) const
+{
+    const Gauges& last = m_readings.back();
+    return {static_cast<double>(heapRise(from, last))
+                / static_cast<double>(std::min<int64_t>(last.maxHeapBytes / 8, 256 << 20)),
+            static_cast<double>(last.classes - from.classes) / 5000,
+            static_cast<double>(m_mostDescriptors - from.descriptors.value_or(0)) / 1000};
+}
+
 bool GrowthWatch::urgent() const
 {
-    if (!m_accountedFor)
-        return false;
-    const Gauges& last = m_readings.back();
-    return heapRise(*m_accountedFor, last) > std::min<int64_t>(last.maxHeapBytes / 8, 128 << 20)
-        || last.classes - m_accountedFor->classes > 5000
-        || m_mostDescriptors - m_accountedFor->descriptors.value_or(0) > 500;
+    return m_accountedFor && std::ranges::max(growthSince(*m_accountedFor)) > 1;
+}
+
+void GrowthWatch::fired(size_t entry, const Measurement& cost)
+{
+    if (m_readings.empty())
+        return; // the first pass is warm-up
+    m_useByEntry.resize(std::max(m_useByEntry.size(), entry + 1));
+    PerGauge& use = m_useByEntry[entry];
+    use[0] += static_cast<double>(cost.bytes.value_or(0));
+    use[1] += static_cast<double>(cost.classes);
+    use[2] += static_cast<double>(cost.opened);
+}
+
+std::vector<size_t> GrowthWatch::suspects(size_t entryCount) const
+{
+    std::vector<double> scores(entryCount);
+    const PerGauge growth = m_readings.empty() ? PerGauge() : growthSince(m_accountedFor.value_or(m_readings.front()));
+    for (size_t gauge = 0; gauge < growth.size(); ++gauge) {
+        double total = 1;
+        for (const PerGauge& use : m_useByEntry)
+            total += use.at(gauge);
+        for (size_t entry = 0; entry < m_useByEntry.size(); ++entry)
+            scores[entry] += std::max(0.0, growth.at(gauge)) * m_useByEntry[entry].at(gauge) / total;
+    }
+    std::vector<size_t> entries(entryCount);
+    std::iota(entries.begin(), entries.end(), size_t{0});
+    std::stable_sort(entries.begin(), entries.end(), [&](size_t a, size_t b) { return scores[a] > scores[b]; });
+    return entries;
 }
 
 } // namespace basquin

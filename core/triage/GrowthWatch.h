@@ -3,6 +3,8 @@
 #include "common/Clock.h"
 #include "target/TargetStatus.h"
 
+#include <array>
+
 namespace basquin {
 
 // Follows the slow gauges from one forced collection to the next, and says when they deserve a hunt.
@@ -13,6 +15,7 @@ public:
     void collected(const std::optional<Gauges>& gauges, Instant now);
     // A cheap reading, without a collection.
     void glanced(const Gauges& gauges);
+    void fired(size_t entry, const Measurement& cost);
     // What has grown so far is accounted for.
     void hunted();
     void targetRestarted() { *this = {}; }
@@ -21,9 +24,17 @@ public:
     bool suspicious() const;
     // It grows so fast that the target may not last until triage.
     bool urgent() const;
+    // The entries, with those first that allocate, load or open the most of whatever has grown the most.
+    std::vector<size_t> suspects(size_t entryCount) const;
     const std::vector<Gauges>& readings() const { return m_readings; }
 
 private:
+    // One figure for each of heap, classes and descriptors.
+    using PerGauge = std::array<double, 3>;
+    // 1 is what makes a hunt urgent.
+    PerGauge growthSince(const Gauges& from) const;
+
+    std::vector<PerGauge> m_useByEntry;
     std::vector<Gauges> m_readings;
     std::optional<Gauges> m_accountedFor;
     int64_t m_mostDescriptors = 0;

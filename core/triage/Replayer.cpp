@@ -26,10 +26,10 @@ void recordScore(Finding& finding, int reproduced, int replays, bool enough)
 // False when it had to stop before there was a verdict.
 bool score(const Replayer& replayer, Finding& finding, const Recipe& recipe)
 {
-    // One slow replay may be another stall, so a latency needs two.
+    // One replay over budget may be another stall, or warm-up.
     const bool slow = finding.unit == Finding::Unit::Milliseconds && finding.worst > 1000;
     const int wanted = finding.kind == Kind::Hang ? 1 : slow ? 3 : 5;
-    const int needed = finding.kind == Kind::Latency ? 2 : 1;
+    const int needed = finding.kind == Kind::Latency || finding.kind == Kind::Heap ? 2 : 1;
     int reproduced = 0;
     int replays = 0;
     while (replays < wanted && !replayer.mustStop()) {

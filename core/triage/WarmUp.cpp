@@ -82,17 +82,24 @@ void WarmUp::settle(const Held& held)
     for (Finding& breach : breaches)
         file(std::move(breach));
 
-    if (!steady || !couldBeCold(held.first) || held.first.latencyWithoutGcMs() < coldFactor * steady->latencyMs())
-        return;
-    Finding cold = makeFinding(Kind::ColdStart, route, held.step->line);
+    if (auto cold = steady ? coldStart(held.first, *steady, route, held.step->line, m_book.policy()) : std::nullopt)
+        file(std::move(*cold));
+}
+
+std::optional<Finding> coldStart(const Measurement& first, const Measurement& steady, const std::string& route,
+                                 int line, const Policy& policy)
+{
+    if (first.latencyWithoutGcMs() < std::max(policy.coldStartMs, coldFactor * steady.latencyMs()))
+        return std::nullopt;
+    Finding cold = makeFinding(Kind::ColdStart, route, line);
     cold.proof = Finding::Proof::Evidence;
-    cold.worst = held.first.latencyMs();
+    cold.worst = first.latencyMs();
     cold.unit = Finding::Unit::Milliseconds;
-    cold.summary = "It took " + millisecondsText(*cold.worst) + " the first time, and "
-        + millisecondsText(steady->latencyMs()) + " after that.";
-    cold.setFact("Classes loaded meanwhile", withThousands(held.first.classes));
-    setProfile(cold, held.first.samples, Finding::Unit::Milliseconds);
-    file(std::move(cold));
+    cold.summary = "It took " + millisecondsText(first.latencyMs()) + " the first time, and "
+        + millisecondsText(steady.latencyMs()) + " after that.";
+    cold.setFact("Classes loaded meanwhile", withThousands(first.classes));
+    setProfile(cold, first.samples, Finding::Unit::Milliseconds);
+    return cold;
 }
 
 } // namespace basquin

@@ -44,4 +44,8 @@ private:
     int64_t m_excused = 0;
 };
 
+// Empty unless the first time was slow, and ten times its steady state.
+std::optional<Finding> coldStart(const Measurement& first, const Measurement& steady, const std::string& route,
+                                 int line, const Policy& policy);
+
 } // namespace basquin

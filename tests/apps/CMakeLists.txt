@@ -5,3 +5,15 @@ endforeach()
 
 basquin_add_webapp(faults SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/faults"
     OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/faults" TOMCAT 11)
+
+# Classes for the in-process runner.
+file(GLOB target_sources CONFIGURE_DEPENDS targets/src/targets/*.java)
+add_custom_command(OUTPUT targets.stamp
+    COMMAND "${BASQUIN_JDK}/bin/javac" --release 17 -g -Xlint:all -Werror
+        -classpath "${BASQUIN_SHARE}/basquin-valve.jar" -d targets ${target_sources}
+    COMMAND "${CMAKE_COMMAND}" -E touch targets.stamp
+    DEPENDS ${target_sources}
+    COMMENT "Building the in-process targets"
+    VERBATIM)
+add_custom_target(in_process_targets ALL DEPENDS targets.stamp)
+add_dependencies(in_process_targets valve)

@@ -5,7 +5,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 
-/** Redirects that end, that don't, and that leave the site. */
+/** Redirects that end, that don't, and that go where they are told. */
 @WebServlet({"/chain", "/loop", "/list", "/away"})
 public final class RedirectServlet extends ProbeServlet {
     @Override
@@ -27,7 +27,7 @@ public final class RedirectServlet extends ProbeServlet {
                 }
             }
             case "/loop" -> redirect(request, response, "/loop");
-            default -> response.sendRedirect("http://other.invalid/x");
+            default -> response.sendRedirect(parameter(request, "to"));
         }
     }
 }

@@ -1,5 +1,6 @@
 package com.basquin.boundary;
 
+import java.io.FileDescriptor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +24,7 @@ public final class Iteration {
     private volatile boolean sampled;
     private boolean countersValid = true;
     private boolean async;
+    private int opened;
     private long bytes;
     private long cpuNs;
     private long endNs;
@@ -92,6 +94,14 @@ public final class Iteration {
         }
     }
 
+    /** A descriptor or a class loader. */
+    void opened(Object resource) {
+        opened += resource instanceof FileDescriptor ? 1 : 0;
+        if (profile != null) {
+            profile.opened(resource);
+        }
+    }
+
     void sample(StackTraceElement[] stack, long ms) {
         samples.add(stack, ms);
         sampled = true;
@@ -103,6 +113,7 @@ public final class Iteration {
         result.gcMs = Jvm.gcPauseMs() - gcMsBefore;
         result.classes = Jvm.CLASSES.getTotalLoadedClassCount() - classesBefore;
         result.async = async;
+        result.opened = opened;
         result.tasks = origin.tasksHanded.get();
         if (countersValid) {
             result.cpuNs = cpuNs;

@@ -16,6 +16,8 @@ public final class Measurement {
     public int executors;
     /** Tasks that it handed to other threads. */
     public int tasks;
+    /** Files and sockets that it opened, closed again or not. Counted only with the JDK hooks. */
+    public int opened;
     /** Part of the work was done on threads whose CPU and allocation are not in the figures. */
     public boolean async;
     public Integer newProbes;

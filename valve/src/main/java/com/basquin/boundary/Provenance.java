@@ -66,8 +66,8 @@ public final class Provenance {
             case EXECUTOR_CREATED -> createExecutor(work, subject);
             case TASK_HANDED -> handTask(work.origin, subject);
             default -> {
-                if (work.iteration != null && work.iteration.profile != null) {
-                    work.iteration.profile.opened(subject);
+                if (work.iteration != null) {
+                    work.iteration.opened(subject);
                 }
             }
         }

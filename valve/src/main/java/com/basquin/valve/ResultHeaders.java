@@ -64,6 +64,7 @@ final class ResultHeaders {
         text.append(";threads=").append(cost.threads);
         count(text, ";executors=", cost.executors);
         count(text, ";tasks=", cost.tasks);
+        count(text, ";opened=", cost.opened);
         count(text, ";gcMs=", cost.gcMs);
         count(text, ";classes=", cost.classes);
         count(text, ";async=", cost.async ? 1 : 0);

@@ -141,7 +141,8 @@ public final class Stalls {
 
     private Stall describeCycle(List<ThreadInfo> cycle) {
         List<Stall> members = cycle.stream().map(this::describe)
-                .sorted(Comparator.comparing((Stall member) -> member.route < 0).thenComparing(member -> member.site))
+                .sorted(Comparator.comparing((Stall member) -> member.route < 0)
+                        .thenComparing(member -> !member.inRequest).thenComparing(member -> member.site))
                 .toList();
         Stall stall = members.get(0);
         stall.kind = "deadlock";
