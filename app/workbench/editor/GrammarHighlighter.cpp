@@ -1,0 +1,75 @@
+#include "editor/GrammarHighlighter.h"
+
+#include "widgets/Theme.h"
+
+#include <QGuiApplication>
+#include <QTextDocument>
+
+namespace basquin::ui {
+namespace {
+
+// Kept with the line, so that colours move with it until the next parse.
+struct LineTokens : QTextBlockUserData {
+    std::vector<Token> tokens;
+};
+
+bool looksTheSame(const Token& one, const Token& other)
+{
+    return one.kind == other.kind && one.span.column == other.span.column && one.span.length == other.span.length;
+}
+
+QTextCharFormat formatOf(Token::Kind kind, const QPalette& palette)
+{
+    using Kind = Token::Kind;
+    static const QMap<Kind, int> hues{{Kind::Directive, 275}, {Kind::Rule, 214}, {Kind::Capture, 325},
+                                      {Kind::Generator, 182}, {Kind::File, 135}, {Kind::Structure, 30},
+                                      {Kind::Environment, 14}};
+    QTextCharFormat format;
+    format.setForeground(hues.contains(kind) ? readableHue(hues[kind], palette)
+                                             : colourOf(kind == Kind::Comment ? Tone::Muted : Tone::Normal, palette));
+    if (kind == Kind::Directive || kind == Kind::Method)
+        format.setFontWeight(QFont::Bold);
+    return format;
+}
+
+} // namespace
+
+int offsetOfColumn(const QString& line, int column)
+{
+    int offset = 0;
+    for (; column > 1 && offset < line.size(); --column)
+        offset += line[offset].isHighSurrogate() ? 2 : 1;
+    return std::min(offset, static_cast<int>(line.size()));
+}
+
+void GrammarHighlighter::setTokens(const std::vector<Token>& tokens)
+{
+    QHash<int, std::vector<Token>> byLine;
+    for (const Token& token : tokens)
+        byLine[token.span.line].push_back(token);
+    int line = 0;
+    for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
+        if (!block.userData())
+            block.setUserData(new LineTokens);
+        auto& known = static_cast<LineTokens*>(block.userData())->tokens;
+        auto& found = byLine[++line];
+        if (!std::ranges::equal(known, found, looksTheSame)) {
+            known = std::move(found);
+            rehighlightBlock(block);
+        }
+    }
+}
+
+void GrammarHighlighter::highlightBlock(const QString& text)
+{
+    const auto* line = static_cast<const LineTokens*>(currentBlockUserData());
+    if (!line)
+        return;
+    for (const auto& [kind, span] : line->tokens) {
+        const int start = offsetOfColumn(text, span.column);
+        setFormat(start, offsetOfColumn(text, span.column + span.length) - start,
+                  formatOf(kind, QGuiApplication::palette()));
+    }
+}
+
+} // namespace basquin::ui

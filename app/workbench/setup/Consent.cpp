@@ -1,0 +1,78 @@
+#include "setup/Consent.h"
+
+#include "target/Target.h"
+#include "widgets/Label.h"
+#include "widgets/PlainText.h"
+
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+
+namespace basquin::ui {
+
+bool isRemote(const std::string& url)
+{
+    const auto origin = parseOrigin(url);
+    return origin && !origin->isLoopback();
+}
+
+QString plainHttpWarning(const std::string& url)
+{
+    if (!isRemote(url) || parseOrigin(url)->tls)
+        return {};
+    return QObject::tr("Plain HTTP to another machine: the token and any passwords cross the network unencrypted.");
+}
+
+bool Consent::allow(TargetSettings& target)
+{
+    target.allowRemote = false;
+    if (!isRemote(target.url))
+        return true;
+    Origin origin = *parseOrigin(target.url);
+    origin.basePath.clear();
+    if (!m_allowedOrigins.contains(origin.url())) {
+        const QString question = QObject::tr("%1 is not this machine. Basquin will write to it and load it, so go on "
+                                             "only if it is yours to test.\n\n%2")
+                                     .arg(qt(origin.authority()), plainHttpWarning(target.url));
+        if (ask(m_window, QObject::tr("Another Machine"), question.trimmed(), {QMessageBox::Yes, QMessageBox::Cancel},
+                QObject::tr("Test It"))
+            != QMessageBox::Yes)
+            return false;
+        m_allowedOrigins.insert(origin.url());
+    }
+    target.allowRemote = true;
+    return true;
+}
+
+std::optional<Environment> Consent::supply(const std::set<std::string>& names)
+{
+    QDialog dialog(m_window);
+    dialog.setWindowTitle(QObject::tr("Values for the Grammar"));
+    dialog.setMinimumWidth(420);
+    auto* form = new QFormLayout(&dialog);
+    form->addRow(makeHint(QObject::tr("The grammar reads these from the environment, where they are not set. What you "
+                                      "enter is never written to disk.")));
+    std::map<std::string, QLineEdit*> fields;
+    for (const std::string& name : names) {
+        if (qEnvironmentVariableIsSet(name.c_str()))
+            continue;
+        // Filled in rather than skipped the next time, so that a mistyped password can be put right.
+        QLineEdit* field = fields[name] = new QLineEdit(qt(m_supplied[name]));
+        field->setEchoMode(QLineEdit::Password);
+        field->setAccessibleName(qt(name));
+        form->addRow(new Label(qt(name)), field);
+    }
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    form->addRow(buttons);
+    if (!fields.empty() && dialog.exec() != QDialog::Accepted)
+        return std::nullopt;
+
+    Environment values;
+    for (const auto& [name, field] : fields)
+        values[name] = m_supplied[name] = field->text().toStdString();
+    return values;
+}
+
+} // namespace basquin::ui
