@@ -1,0 +1,4 @@
+foreach(name editor results setup window)
+    basquin_add_test(gui_${name} basquin_workbench)
+    add_dependencies(tst_gui_${name} basquin-workbench)
+endforeach()
