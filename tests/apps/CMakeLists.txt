@@ -17,3 +17,6 @@ add_custom_command(OUTPUT targets.stamp
     VERBATIM)
 add_custom_target(in_process_targets ALL DEPENDS targets.stamp)
 add_dependencies(in_process_targets valve)
+
+basquin_add_webapp(maze SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/maze"
+    OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/maze" TOMCAT 11)
