@@ -14,6 +14,16 @@ bool readsBody(const std::vector<Condition>& conditions)
                        [](const auto& each) { return each.kind == Condition::Kind::Text; });
 }
 
+void remember(Secrets& secrets, const Captured& captured)
+{
+    if (const auto* fields = std::get_if<Pairs>(&captured)) {
+        for (const auto& field : *fields)
+            secrets.remember(field.second);
+    } else {
+        secrets.remember(std::get<std::string>(captured));
+    }
+}
+
 } // namespace
 
 Conversation::Conversation(Origin origin, Environment environment, Redirects redirects)
@@ -30,6 +40,12 @@ void Conversation::start(Recipe recipe)
     m_recipe = std::move(recipe);
     m_skipped.clear();
     m_loginFailure.reset();
+    if (m_secrets.age()) {
+        for (const auto value : m_cookies.values())
+            m_secrets.remember(value);
+        for (const auto& [name, captured] : m_loginCaptures)
+            remember(m_secrets, captured);
+    }
     if (!m_recipe.login) {
         m_cookies.clear();
         m_loginCaptures.clear();
@@ -186,12 +202,7 @@ void Conversation::absorb(const Response& response)
         auto captured = capturing.take(capture);
         if (!captured)
             continue;
-        if (const auto* fields = std::get_if<Pairs>(&*captured)) {
-            for (const auto& field : *fields)
-                m_secrets.remember(field.second);
-        } else {
-            m_secrets.remember(std::get<std::string>(*captured));
-        }
+        remember(m_secrets, *captured);
         m_captures[capture.name] = std::move(*captured);
     }
     if (const std::string* location = response.location()) {

@@ -17,7 +17,11 @@ std::optional<time_t> parseDate(std::string_view text)
     std::string date(splitOnce(text, ',').second);
     std::replace(date.begin(), date.end(), '-', ' ');
     tm fields{};
-    return strptime(date.c_str(), " %d %b %Y %H:%M:%S", &fields) ? std::optional(timegm(&fields)) : std::nullopt;
+    for (const char* format : {" %d %b %y %H:%M:%S", " %d %b %Y %H:%M:%S"}) {
+        if (strptime(date.c_str(), format, &fields))
+            return timegm(&fields);
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -71,6 +75,14 @@ const std::string* CookieJar::valueOf(std::string_view name) const
     const auto found =
         std::find_if(m_cookies.begin(), m_cookies.end(), [&](const Cookie& each) { return each.name == name; });
     return found == m_cookies.end() ? nullptr : &found->value;
+}
+
+std::vector<std::string_view> CookieJar::values() const
+{
+    std::vector<std::string_view> all;
+    for (const Cookie& cookie : m_cookies)
+        all.emplace_back(cookie.value);
+    return all;
 }
 
 } // namespace basquin

@@ -14,6 +14,7 @@ public:
     // The Cookie header for a request; empty when there is nothing to send.
     std::string headerFor(std::string_view requestTarget) const;
     const std::string* valueOf(std::string_view name) const;
+    std::vector<std::string_view> values() const;
     void clear() { m_cookies.clear(); }
 
 private:

@@ -2,6 +2,8 @@
 
 #include "grammar/Encoding.h"
 
+#include <QString>
+
 #include <algorithm>
 
 namespace basquin {
@@ -23,7 +25,8 @@ std::string_view withoutPathParameters(std::string_view segment)
 // Applications capitalise names and drop or replace their spaces and punctuation.
 std::string essenceOf(std::string_view value)
 {
-    std::string essence = lowered(value);
+    const bool ascii = std::all_of(value.begin(), value.end(), [](unsigned char c) { return c < 0x80; });
+    std::string essence = ascii ? lowered(value) : QString::fromUtf8(value).toCaseFolded().toStdString();
     std::erase_if(essence, [](char c) { return static_cast<unsigned char>(c) < 0x80 && !isLetter(c) && !isDigit(c); });
     return essence.empty() ? std::string(value) : essence;
 }
@@ -49,6 +52,29 @@ std::vector<std::string> valuesSentIn(const Step& step, const Request& request)
         value = essenceOf(value);
     std::erase(values, "");
     return values;
+}
+
+// What the grammar spells out is the same in every request, so it is a name and not an echo.
+bool spellsOut(const Step& step, std::string_view segment)
+{
+    std::string text = percentDecoded(step.route, false);
+    for (const auto* conditions : {&step.accept, &step.refuse}) {
+        for (const Condition& condition : *conditions)
+            text += " " + condition.pattern;
+    }
+    std::replace_if(
+        text.begin(), text.end(),
+        [](char c) {
+            return contains("/?&=;\"<>", {&c, 1});
+        },
+        ' ');
+    return contains(lowered(text) + " ", " " + lowered(percentDecoded(segment, false)) + " ");
+}
+
+bool sentEmpty(const Request& request, std::string_view field)
+{
+    const std::string fields = "&" + std::string(splitOnce(request.target, '?').second) + "&" + request.body + "&";
+    return contains(fields, "&" + std::string(field) + "&");
 }
 
 std::string withoutToken(std::string_view value)
@@ -86,14 +112,14 @@ std::string destinationOf(const Origin& origin, const Step& step, const Request&
     std::string key;
     for (auto segment : split(path.substr(std::min<size_t>(1, path.size())), '/')) {
         segment = withoutPathParameters(segment);
-        // What the route spells out is the same in every request, so it is a name and not an echo.
-        const bool drawn = echoes(segment, false) && !contains(lowered(step.route), lowered(segment));
+        const bool drawn = echoes(segment, false) && !spellsOut(step, segment);
         key += "/" + (drawn ? "*" : withoutToken(segment));
     }
     char separator = '?';
     for (const auto field : split(query, '&')) {
         const auto [name, value] = splitOnce(field, '=');
-        if (!field.empty() && !echoes(value, true))
+        if (!field.empty()
+            && !(field.ends_with('=') && value.empty() ? sentEmpty(request, field) : echoes(value, true)))
             key += std::exchange(separator, '&') + std::string(name)
                 + (contains(field, "=") ? "=" + withoutToken(value) : "");
     }

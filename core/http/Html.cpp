@@ -26,6 +26,20 @@ std::string textOf(const GumboElement& element)
     return text;
 }
 
+bool hasWord(std::string words, const std::string& word)
+{
+    std::replace_if(
+        words.begin(), words.end(), [](char c) { return c == '\t' || c == '\n'; }, ' ');
+    return contains(" " + words + " ", " " + word + " ");
+}
+
+bool isInside(const GumboNode* node, const GumboNode* ancestor)
+{
+    while (node && node != ancestor)
+        node = node->parent;
+    return node != nullptr;
+}
+
 Html::Element describe(const GumboElement& source)
 {
     Html::Element element;
@@ -58,10 +72,7 @@ bool Html::Element::matches(const Selector& selector) const
     return (selector.tag.empty() || selector.tag == tag)
         && std::all_of(selector.tests.begin(), selector.tests.end(), [this](const Selector::Test& test) {
                const std::string* actual = attribute(test.attribute);
-               return actual
-                   && (!test.value
-                       || (test.word ? contains(" " + *actual + " ", " " + *test.value + " ")
-                                     : *actual == *test.value));
+               return actual && (!test.value || (test.word ? hasWord(*actual, *test.value) : *actual == *test.value));
            });
 }
 
@@ -85,6 +96,7 @@ Html::Html(const std::string& text)
     // A form inside a table is closed at once in the tree, yet owns the fields up to its end tag in the source.
     const std::string lowerText = lowered(text);
     std::optional<size_t> form;
+    const GumboNode* formNode = nullptr;
     size_t formEnd = 0;
     std::optional<size_t> select;
     bool optionChosen = false;
@@ -100,6 +112,7 @@ Html::Html(const std::string& text)
         Element element = describe(source);
         if (source.tag == GUMBO_TAG_FORM) {
             form = m_elements.size();
+            formNode = node;
             formEnd = lowerText.find("</form", source.start_pos.offset);
         } else if (source.tag == GUMBO_TAG_SELECT) {
             select = m_elements.size();
@@ -107,8 +120,11 @@ Html::Html(const std::string& text)
         } else if (source.tag == GUMBO_TAG_OPTION && select
                    && (!std::exchange(optionChosen, true) || element.attribute("selected"))) {
             m_elements[*select].value = element.value;
+            if (element.attribute("selected"))
+                m_elements[*select].selected.push_back(element.value);
         }
-        element.form = source.start_pos.offset < formEnd ? form : std::nullopt;
+        if (element.isField() && form && (source.start_pos.offset < formEnd || isInside(node, formNode)))
+            element.form = form;
         m_elements.push_back(std::move(element));
     }
 }
@@ -125,8 +141,12 @@ Pairs Html::fieldsOf(size_t form) const
             continue;
         const std::string type = element.inputType();
         const bool unchecked = (type == "checkbox" || type == "radio") && !element.attribute("checked");
-        if (!unchecked && !contains(" submit button image reset file ", " " + type + " "))
+        if (element.tag == "select" && element.attribute("multiple")) {
+            for (const std::string& value : element.selected)
+                fields.emplace_back(*name, value);
+        } else if (!unchecked && !hasWord("submit button image reset file", type)) {
             fields.emplace_back(*name, element.value);
+        }
     }
     return fields;
 }

@@ -11,8 +11,9 @@ public:
     struct Element {
         std::string tag;
         Pairs attributes;
-        std::optional<size_t> form; // the index of the form that it belongs to
+        std::optional<size_t> form; // the index of the form that a field belongs to
         std::string value; // of an input, a text area or a select
+        std::vector<std::string> selected; // the options of a select that say so
 
         const std::string* attribute(std::string_view name) const;
         bool matches(const Selector& selector) const;

@@ -13,6 +13,8 @@ namespace http = boost::beast::http;
 namespace {
 
 constexpr uint32_t maxHeaderBytes = 256 * 1024;
+// Or each of many connections would keep room for the largest body that it ever had.
+constexpr size_t maxIdleBodyBytes = 1 << 20;
 
 void fail(Response& response, Failure failure, std::string detail)
 {
@@ -22,8 +24,12 @@ void fail(Response& response, Failure failure, std::string detail)
 
 void decompress(Response& response, size_t maxBytes)
 {
+    // Some servers send "deflate" without the zlib wrapper that the name promises.
+    const auto byte = [&](size_t at) { return static_cast<unsigned char>(response.body[at]); };
+    const bool gzip = byte(0) == 0x1f;
+    const bool wrapped = gzip || ((byte(0) & 0x0f) == Z_DEFLATED && (byte(0) * 256 + byte(1)) % 31 == 0);
     z_stream stream{};
-    inflateInit2(&stream, MAX_WBITS + 32); // gzip or zlib, by its header
+    inflateInit2(&stream, wrapped ? MAX_WBITS + 32 : -MAX_WBITS);
     stream.next_in = reinterpret_cast<const Bytef*>(response.body.data());
     stream.avail_in = static_cast<uInt>(response.body.size());
     std::string plain;
@@ -34,6 +40,8 @@ void decompress(Response& response, size_t maxBytes)
         stream.avail_out = chunk.size();
         status = inflate(&stream, Z_NO_FLUSH);
         plain.append(chunk.data(), chunk.size() - stream.avail_out);
+        if (status == Z_STREAM_END && gzip && stream.avail_in > 0 && *stream.next_in == 0x1f)
+            status = inflateReset(&stream); // another member follows
     }
     inflateEnd(&stream);
     if (plain.size() > maxBytes)
@@ -116,6 +124,8 @@ void ResponseParser::begin(const Expectation& expectation)
     response.status = 0;
     response.headers.clear();
     response.body.clear();
+    if (response.body.capacity() > maxIdleBodyBytes)
+        response.body.shrink_to_fit();
     response.bodyBytes = 0;
     response.failure.reset();
     response.failureDetail.clear();

@@ -4,11 +4,12 @@
 #include "grammar/Encoding.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace basquin {
 namespace {
 
-constexpr size_t maxRecent = 128;
+constexpr size_t manyRecent = 64;
 // Replacing anything shorter would garble the evidence and hide nothing.
 constexpr size_t minLastingBytes = 3;
 constexpr size_t minRecentBytes = 4;
@@ -24,6 +25,8 @@ std::string htmlEscaped(std::string text, std::string_view quote, std::string_vi
 
 std::vector<std::string> spellingsOf(const std::string& secret)
 {
+    if (std::all_of(secret.begin(), secret.end(), [](char c) { return isLetter(c) || isDigit(c) || c == '-'; }))
+        return {secret};
     std::string json;
     appendJsonEscaped(json, secret);
     std::string form = percentEncoded(secret);
@@ -48,22 +51,37 @@ void Secrets::keepForever(std::string_view value)
 
 void Secrets::remember(std::string_view value)
 {
-    if (value.size() < minRecentBytes || std::find(m_recent.rbegin(), m_recent.rend(), value) != m_recent.rend())
-        return;
-    m_recent.emplace_back(value);
-    if (m_recent.size() > maxRecent)
-        m_recent.pop_front();
+    if (value.size() >= minRecentBytes && (m_recent.empty() || m_recent.back() != value))
+        m_recent.emplace_back(value);
+}
+
+bool Secrets::age()
+{
+    if (m_recent.size() < manyRecent)
+        return false;
+    m_older.swap(m_recent);
+    m_recent.clear();
+    return true;
 }
 
 std::string Secrets::redact(std::string text) const
 {
-    std::vector<std::string> secrets(m_lasting.begin(), m_lasting.end());
-    secrets.insert(secrets.end(), m_recent.begin(), m_recent.end());
-    // The longest first, or one secret inside another would leave the rest of that one standing.
-    std::sort(secrets.begin(), secrets.end(), [](const auto& a, const auto& b) { return a.size() > b.size(); });
-    for (const std::string& secret : secrets) {
-        for (const std::string& spelling : spellingsOf(secret))
-            replaceAll(text, spelling, mask);
+    // All are marked before any is replaced, since one secret may overlap another or occur in the mask.
+    std::vector<bool> hidden(text.size());
+    for (const auto* secrets : {&m_lasting, &m_recent, &m_older}) {
+        for (const std::string& secret : *secrets) {
+            for (const std::string& spelling : spellingsOf(secret)) {
+                for (size_t at = text.find(spelling); at != std::string::npos; at = text.find(spelling, at + 1))
+                    std::fill_n(hidden.begin() + static_cast<ptrdiff_t>(at), spelling.size(), true);
+            }
+        }
+    }
+    const std::string original = std::exchange(text, {});
+    for (size_t at = 0; at < original.size(); ++at) {
+        if (!hidden[at])
+            text += original[at];
+        else if (at == 0 || !hidden[at - 1])
+            text += mask;
     }
     static const Regex sessionId(R"(\b[0-9A-F]{32}\b)");
     while (const auto found = sessionId.find(text))

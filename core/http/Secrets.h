@@ -1,8 +1,8 @@
 #pragma once
 
-#include <deque>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace basquin {
 
@@ -10,15 +10,18 @@ namespace basquin {
 class Secrets {
 public:
     void keepForever(std::string_view value);
-    // The oldest are forgotten.
     void remember(std::string_view value);
+    // Once many have gathered, forgets those from before the last time that it did, and returns true. The caller must
+    // then remember again whatever is still in use.
+    [[nodiscard]] bool age();
 
     // Replaces them in any of their usual encodings, and anything that looks like a Tomcat session id.
     std::string redact(std::string text) const;
 
 private:
-    std::deque<std::string> m_lasting;
-    std::deque<std::string> m_recent;
+    std::vector<std::string> m_lasting;
+    std::vector<std::string> m_recent;
+    std::vector<std::string> m_older;
 };
 
 } // namespace basquin
