@@ -23,6 +23,8 @@ public:
 
     // Returns the first column of each row.
     std::vector<std::string> run(const char* statement, const QVariantList& values = {});
+    // Does nothing outside a transaction, and never throws.
+    void rollBack() { m_connection.rollback(); }
 
 private:
     QSqlDatabase m_connection;

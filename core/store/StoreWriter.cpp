@@ -34,6 +34,7 @@ public:
         try {
             writeDatabase(m_unwritten);
         } catch (const Database::Error& error) {
+            m_database.rollBack(); // or every later write would nest in this one, and never be committed
             return Problem{ExitCode::Untrustworthy, "cannot write " + Database::pathIn(m_folder) + ": " + error.what()};
         }
         auto problem = writeFiles(m_unwritten);
