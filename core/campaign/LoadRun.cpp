@@ -11,6 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration gatherPeriod = 50ms;
+constexpr Duration judgePeriod = 500ms;
 constexpr Duration silenceBeforeCheck = 1s;
 
 Counts blame(const RouteTally& total, int64_t timeoutsWhileSaturated, bool timeoutsSeenInTarget)
@@ -83,6 +84,7 @@ void LoadRun::prepare()
     }
     m_valve.emplace(m_target.address(), [this] { return m_recorder.control.stop.load(); });
     m_monitor.emplace(m_target.address());
+    m_faults.emplace();
     // Collections are forced before the first request and after the last, so that none is in the latencies.
     if (m_settings.policy.watches(Kind::Retention))
         m_growth.collected(m_valve->gauges(ValveClient::Collect::Yes), Clock::now());
@@ -113,6 +115,10 @@ void LoadRun::run()
         if (now - std::max(m_lastAnswer, m_lastCheck) > silenceBeforeCheck
             && now < m_share.end.value_or(Instant::max()))
             checkTarget();
+        if (now - m_lastJudged >= judgePeriod) {
+            m_lastJudged = now;
+            m_oracle.judge(m_recorder.tally, m_faults, false);
+        }
         if (m_down || m_recorder.mustStop() || m_recorder.control.finishEarly)
             m_share.stop = true;
         m_recorder.publish(now);
@@ -171,7 +177,6 @@ void LoadRun::hear(const TargetStatus& status, bool final)
     for (const auto& [id, text] : m_threads.inherited())
         m_recorder.warn(id, text);
     m_faults = status.faults;
-    m_oracle.judge(m_recorder.tally, m_faults, false);
 }
 
 void LoadRun::checkTarget()
@@ -260,9 +265,9 @@ void LoadRun::conclude()
         huntRetention(deadline);
 
     const auto findings = m_recorder.book.gravestFirst();
-    if (errorShareOf(total) > m_settings.thresholds.errorShare && (findings.empty() || !findings.front().failsRun())
-        && total.serverErrors() == 0)
-        m_recorder.fail(amountText(errorShareOf(total), Finding::Unit::Share)
+    const double errorShare = errorShareOf(total, m_settings.policy);
+    if (errorShare > m_settings.thresholds.errorShare && (findings.empty() || !findings.front().failsRun()))
+        m_recorder.fail(amountText(errorShare, Finding::Unit::Share)
                         + " of the requests got no whole response, and no finding says why");
 }
 

@@ -36,10 +36,11 @@ private:
     std::vector<std::vector<const Recipe*>> m_corpusByEntry;
     std::optional<ValveClient> m_valve;
     std::optional<Monitor> m_monitor;
-    std::vector<Fault> m_faults;
+    std::optional<std::vector<Fault>> m_faults; // empty without a valve
     int64_t m_stuckInTarget = 0;
     Instant m_lastAnswer;
     Instant m_lastCheck;
+    Instant m_lastJudged;
     bool m_down = false;
 };
 

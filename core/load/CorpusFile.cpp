@@ -26,6 +26,22 @@ std::string routeOf(const Step& step, std::set<std::string>& routes)
     return routes.contains(route) || routes.size() < maxRoutes ? *routes.insert(route).first : step.method + " (other)";
 }
 
+// A corpus has neither rules nor comments after a request, so what looks like them is a value's own text.
+std::string asSequence(std::string_view line)
+{
+    static const Regex reference(R"(^\$\{\{@?[\w.-]+\}\})");
+    std::string text = "@sequence corpus\n ";
+    for (size_t at = 0; at < line.size(); ++at) {
+        const auto rest = line.substr(at);
+        if (rest.starts_with("${") && !reference.find(rest))
+            text += '$';
+        text += rest.starts_with('\t')                     ? "\n "
+            : rest.starts_with('#') && line[at - 1] == ' ' ? "%23"
+                                                           : rest.substr(0, 1);
+    }
+    return text;
+}
+
 std::optional<Problem> readFile(const std::string& path, std::vector<Recipe>& recipes, std::set<std::string>& routes)
 {
     const auto text = readTextFile(path, maxValueFileBytes);
@@ -36,11 +52,7 @@ std::optional<Problem> readFile(const std::string& path, std::vector<Recipe>& re
         ++number;
         if (trimmed(line).empty() || trimmed(line).starts_with('#'))
             continue;
-        std::string steps = "\t" + std::string(trimmed(line));
-        replaceAll(steps, "\t", "\n ");
-        replaceAll(steps, "${", "$${"); // a corpus has no rules, so these are a value's own characters
-        replaceAll(steps, "$${{", "${{");
-        const ParsedGrammar parsed = parseGrammarSources({"@sequence corpus" + steps, {}});
+        const ParsedGrammar parsed = parseGrammarSources({asSequence(trimmed(line)), {}});
         for (const auto& [severity, span, message] : parsed.diagnostics) {
             if (severity == Diagnostic::Severity::Error)
                 return Problem{ExitCode::BadInput,

@@ -22,14 +22,23 @@ void Destinations::add(Counts& to, const Counts& more)
         std::tie(to.sampleRequest, to.sampleLocation) = std::tie(more.sampleRequest, more.sampleLocation);
 }
 
+Destinations::Counts* Destinations::find(const std::string& destination)
+{
+    auto known = m_counts.find(destination);
+    if (known != m_counts.end())
+        return &known->second;
+    const std::string shape = withoutIds(destination);
+    known = m_counts.find(shape);
+    if (known == m_counts.end() && shape == destination && m_counts.size() >= maxKeys)
+        known = m_counts.find(std::string(other));
+    return known == m_counts.end() ? nullptr : &known->second;
+}
+
 Destinations::Counts& Destinations::at(const std::string& destination)
 {
-    if (const auto known = m_counts.find(destination); known != m_counts.end())
-        return known->second;
+    if (Counts* known = find(destination))
+        return *known;
     const std::string shape = withoutIds(destination);
-    if (const auto folded = m_counts.find(shape); folded != m_counts.end())
-        return folded->second;
-
     const auto alike = [&](const auto& entry) { return withoutIds(entry.first) == shape; };
     const bool crowded = m_counts.size() >= maxKeys;
     const auto siblings = shape == destination && crowded ? 0 : std::count_if(m_counts.begin(), m_counts.end(), alike);

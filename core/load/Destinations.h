@@ -22,7 +22,8 @@ public:
 
     // Keys that differ only in their ids share one, once there are more than a few of them.
     Counts& at(const std::string& destination);
-    bool knows(const std::string& destination) const { return m_counts.contains(destination); }
+    // The same, but null where that would take a new key.
+    Counts* find(const std::string& destination);
     void merge(const Destinations& more);
     // Keeps the keys.
     void resetCounts();

@@ -19,9 +19,9 @@ double shareOf(int64_t part, int64_t whole)
 
 } // namespace
 
-double errorShareOf(const RouteTally& tally)
+double errorShareOf(const RouteTally& tally, const Policy& policy)
 {
-    int64_t errors = tally.serverErrors();
+    int64_t errors = policy.watches(Kind::ServerError) ? tally.serverErrors() : 0;
     for (const auto& [failure, count] : tally.failures)
         errors += failure == Failure::Cancelled ? 0 : count;
     return shareOf(errors, tally.requests);
@@ -62,13 +62,15 @@ void LoadOracle::state(Finding finding, const Incident* incident, const RouteTal
     m_book.state(std::move(finding));
 }
 
-void LoadOracle::judge(const Tally& tally, const std::vector<Fault>& faults, bool final)
+void LoadOracle::judge(const Tally& tally, const std::optional<std::vector<Fault>>& faults, bool final)
 {
-    m_errorShare = errorShareOf(tally.total());
+    m_errorShare = errorShareOf(tally.total(), m_book.policy());
     for (int route = 0; route < std::ssize(tally.routes); ++route) {
         const RouteTally& figures = tally.routes[static_cast<size_t>(route)];
-        judgeErrors(route, figures, faults, final);
+        judgeErrors(route, figures, faults.value_or(std::vector<Fault>()), final || !faults);
         judgeRefusals(route, figures);
+        if (final)
+            countHangs(route, figures);
         if (final && figures.latency.count() > 0)
             judgeLatency(route, figures);
     }
@@ -81,8 +83,9 @@ void LoadOracle::judgeErrors(int route, const RouteTally& tally, const std::vect
         const Incident* incident =
             incidentOf(Incident::Type::ServerError, route, status, fault ? fault->requestId : "");
         Finding finding = serverError(text, line, status, fault ? fault->exception : std::nullopt);
-        if (fault && (!incident || incident->requestId != fault->requestId))
-            finding.facts.clear(); // a message can only be redacted with its own visitor's secrets
+        if (fault
+            && (!incident || incident->requestId != fault->requestId)) // a message needs its own visitor's secrets
+            finding.facts = {{"Input", "The request that threw this was not kept; another of its route is shown."}};
         finding.count = count;
         finding.worst = shareOf(count, tally.requests);
         finding.unit = Finding::Unit::Share;
@@ -96,7 +99,9 @@ void LoadOracle::judgeErrors(int route, const RouteTally& tally, const std::vect
         for (const Fault& fault : faults)
             seenByValve += matches(fault) ? fault.count : 0;
         int64_t unexplained = status->second;
+        bool settled = final; // until then, the valve may yet name a cause
         for (const Fault& fault : faults) {
+            settled |= matches(fault) && !fault.exception;
             if (matches(fault) && fault.exception) {
                 const int64_t count = std::llround(static_cast<double>(fault.count)
                                                    * std::min(1.0, shareOf(status->second, seenByValve)));
@@ -104,7 +109,7 @@ void LoadOracle::judgeErrors(int route, const RouteTally& tally, const std::vect
                 report(status->first, std::max<int64_t>(count, 1), &fault);
             }
         }
-        if (final && unexplained > 0)
+        if (settled && unexplained > 0)
             report(status->first, unexplained, nullptr);
     }
 }
@@ -128,6 +133,20 @@ void LoadOracle::judgeRefusals(int route, const RouteTally& tally)
             finding.setFact("Sent to " + destination, withThousands(counts.refused));
     }
     state(std::move(finding), incidentOf(Incident::Type::Refused, route, 0, ""), tally);
+}
+
+// Only the first few time-outs are looked into. If they all agree, the rest are taken to be the same.
+void LoadOracle::countHangs(int route, const RouteTally& tally)
+{
+    std::vector<Finding> stuck;
+    for (const auto& [id, finding] : m_book.all()) {
+        if (finding.route == m_routes.find(route)->text && finding.kind >= Kind::Deadlock && finding.kind <= Kind::Hang)
+            stuck.push_back(finding);
+    }
+    if (stuck.size() != 1 || stuck.front().kind != Kind::Hang || !tally.failures.contains(Failure::Timeout))
+        return;
+    stuck.front().count = tally.failures.at(Failure::Timeout);
+    m_book.replace(stuck.front());
 }
 
 void LoadOracle::judgeLatency(int route, const RouteTally& tally)

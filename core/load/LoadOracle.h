@@ -20,14 +20,16 @@ public:
     // The request itself if it was kept, else the route's slowest. May be null.
     const Recipe* recipeOf(const std::string& requestId, int route, const Tally& tally) const;
 
-    // Percentiles are only judged at the end; until then they are still settling. The faults are the valve's tally.
-    void judge(const Tally& tally, const std::vector<Fault>& faults, bool final);
+    // Percentiles are only judged at the end; until then they are still settling. The faults are the valve's tally, and
+    // absent without a valve.
+    void judge(const Tally& tally, const std::optional<std::vector<Fault>>& faults, bool final);
 
 private:
     const Incident* incidentOf(Incident::Type type, int route, int status, const std::string& requestId) const;
     void state(Finding finding, const Incident* incident, const RouteTally& tally);
     void judgeErrors(int route, const RouteTally& tally, const std::vector<Fault>& faults, bool final);
     void judgeRefusals(int route, const RouteTally& tally);
+    void countHangs(int route, const RouteTally& tally);
     void judgeLatency(int route, const RouteTally& tally);
 
     const LoadThresholds& m_thresholds;
@@ -37,7 +39,7 @@ private:
     double m_errorShare = 0;
 };
 
-// The share of requests that failed or got a 5xx.
-double errorShareOf(const RouteTally& tally);
+// The share of requests that failed or, unless those are switched off, got a 5xx.
+double errorShareOf(const RouteTally& tally, const Policy& policy);
 
 } // namespace basquin

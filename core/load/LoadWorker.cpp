@@ -7,7 +7,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration handOverPeriod = 250ms;
+// Over less, a busy moment would pass for a saturated core.
+constexpr Duration cpuPeriod = 250ms;
 // How long requests in flight may take once the run is over.
 constexpr Duration closingGrace = 2s;
 constexpr Duration lateAfter = 50ms;
@@ -53,7 +54,7 @@ LoadWorker::LoadWorker(LoadShare& share, int index)
     , m_idPrefix(share.address.run + "-" + std::to_string(index) + "w")
     , m_random(Random(share.seed + static_cast<uint64_t>(index)).next())
     , m_slot(index)
-    , m_handedOver(m_measuredFrom)
+    , m_cpuReadAt(m_measuredFrom)
 {
     for (int user = index; user < share.plan.users(); user += share.workers)
         m_users.push_back(
@@ -222,8 +223,7 @@ void LoadWorker::tick()
     }
     if (now < m_measuredFrom)
         m_cpuSeconds = threadCpuSeconds();
-    if (now - m_handedOver >= handOverPeriod || now < m_measuredFrom || !m_incidents.empty())
-        handOver(now);
+    handOver(now); // on every tick, or the timeline would file requests under the wrong second
 }
 
 void LoadWorker::handOver(Instant now)
@@ -234,11 +234,12 @@ void LoadWorker::handOver(Instant now)
     m_incidents.clear();
     m_share.lastAnswer = std::max(m_share.lastAnswer, m_lastAnswer);
     m_share.late += std::exchange(m_late, 0);
-    if (now <= m_handedOver)
+    const Duration period = now - m_cpuReadAt;
+    if (period < (m_closedAt ? Duration() : cpuPeriod))
         return;
+    m_cpuReadAt = now;
     const double before = std::exchange(m_cpuSeconds, threadCpuSeconds());
-    const Duration period = now - std::exchange(m_handedOver, now);
-    const double share = period >= handOverPeriod ? (m_cpuSeconds - before) / secondsOf(period) : 0;
+    const double share = period >= cpuPeriod ? (m_cpuSeconds - before) / secondsOf(period) : 0;
     m_share.cpuSeconds += m_cpuSeconds - before;
     m_share.saturated |= share > saturatedShare;
     m_share.timeoutsWhileSaturated += share > saturatedShare ? m_timeouts : 0;

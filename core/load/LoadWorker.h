@@ -99,7 +99,7 @@ private:
     Instant m_lastAnswer;
     int64_t m_late = 0;
     int64_t m_timeouts = 0;
-    Instant m_handedOver;
+    Instant m_cpuReadAt;
     double m_cpuSeconds = 0;
 };
 

@@ -1,13 +1,18 @@
 #include "load/Tally.h"
 
+#include <algorithm>
+
 namespace basquin {
 namespace {
 
 Destinations::Counts& countsFor(RouteTally& route, const std::string& destination, const Observation& seen)
 {
-    if (route.destinations.knows(destination))
-        return route.destinations.at(destination);
-    auto& counts = route.destinations.at(seen.secrets.redact(destination));
+    if (auto* known = route.destinations.find(destination)) // redacting is too slow for every request
+        return *known;
+    // What the grammar declares is no secret, even if a captured form happens to hold the same word.
+    const bool declared = std::any_of(seen.step.accept.begin(), seen.step.accept.end(),
+                                      [&](const Condition& each) { return each.pattern == destination; });
+    auto& counts = route.destinations.at(declared ? destination : seen.secrets.redact(destination));
     if (counts.sampleRequest.empty() && seen.response.location()) {
         counts.sampleRequest = elided(describe(seen.step, seen.recipe), 500);
         counts.sampleLocation = elided(seen.secrets.redact(*seen.response.location()), 500);
@@ -89,6 +94,8 @@ void Tally::drain(Tally& other)
     recent.merge(other.recent);
     other.recent.clear();
     for (size_t i = 0; i < other.routes.size(); ++i) {
+        if (other.routes[i].requests == 0 && other.routes[i].captureMisses == 0)
+            continue;
         route(static_cast<int>(i)).merge(other.routes[i]);
         Destinations destinations = std::move(other.routes[i].destinations);
         destinations.resetCounts();
