@@ -162,7 +162,7 @@ ExitCode CommandLine::run(int argc, char** argv)
     for (const auto& command : m_commands) {
         if (command->m_app.parsed()) {
             const auto misuse = command->misuse();
-            return misuse ? badUsage(*misuse) : command->m_action();
+            return misuse ? badUsage(*misuse) : unlessOutputFailed(command->m_action());
         }
     }
     std::cerr << m_app->help();

@@ -4,17 +4,27 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 
 namespace basquin {
 namespace {
 
 std::atomic<bool>* stopFlag = nullptr;
+int outputError = 0;
+
+void writeAsItIs(std::string_view text, FILE* stream)
+{
+    const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+    if (!written && stream == stdout && errno != EPIPE)
+        outputError = errno;
+}
 
 void write(std::string_view lines, FILE* stream)
 {
+    std::string text;
     for (const auto line : split(lines, '\n'))
-        std::fputs((printable(line) + "\n").c_str(), stream);
-    std::fflush(stream);
+        text += printable(line) + "\n";
+    writeAsItIs(text, stream);
 }
 
 } // namespace
@@ -22,6 +32,19 @@ void write(std::string_view lines, FILE* stream)
 void print(std::string_view lines)
 {
     write(lines, stdout);
+}
+
+void printData(std::string_view text)
+{
+    writeAsItIs(text, stdout);
+}
+
+ExitCode unlessOutputFailed(ExitCode code)
+{
+    if (outputError == 0)
+        return code;
+    report({ExitCode::Untrustworthy, std::string("cannot write the output: ") + std::strerror(outputError)});
+    return code == ExitCode::Clean ? ExitCode::Untrustworthy : code;
 }
 
 void printNote(std::string_view lines)

@@ -3,8 +3,6 @@
 #include "report/TextReport.h"
 #include "store/StoredCampaign.h"
 
-#include <cstdio>
-
 namespace basquin {
 
 void addReportCommand(CommandLine& line)
@@ -22,7 +20,7 @@ void addReportCommand(CommandLine& line)
         if (!campaign)
             return report(campaign.problem());
         if (*format == "json") {
-            std::fputs(summaryText(campaign->summary, campaign->findings).c_str(), stdout);
+            printData(summaryText(campaign->summary, campaign->findings));
             return ExitCode::Clean;
         }
         print(textReport(campaign->summary, {}));
