@@ -53,6 +53,7 @@ public final class LiveProbes {
 
     public synchronized void restore() {
         slots.values().forEach(slot -> merge(slot.cleared(), slot.live()));
+        noteForeignTraffic(); // a campaign that is beginning at this moment must not take them for its own
     }
 
     /** Whether a request that no campaign measures has passed since the last call. */
