@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/Json.h"
-#include "common/Text.h"
+#include "support/Process.h"
 
 #include <QTest>
 
@@ -27,6 +27,11 @@ inline bool checkBetween(double value, double least, double most, const char* wh
     return QTest::qVerify(value >= least && value <= most, what, detail.c_str(), file, line);
 }
 
+inline bool checkExit(const Ended& ended, int code, const char* what, const char* file, int line)
+{
+    return QTest::qVerify(ended.exitCode == code, what, ended.text().c_str(), file, line);
+}
+
 } // namespace basquin::test
 
 #define BASQUIN_CHECK(check, what, ...)                                                                                \
@@ -39,4 +44,4 @@ inline bool checkBetween(double value, double least, double most, const char* wh
 #define CHECK_EQUAL(actual, ...) BASQUIN_CHECK(checkEqual, #actual, actual, __VA_ARGS__)
 #define CHECK_CONTAINS(text, part) BASQUIN_CHECK(checkContains, #text, text, part)
 #define CHECK_BETWEEN(value, least, most) BASQUIN_CHECK(checkBetween, #value, value, least, most)
-#define CHECK_EXIT(ended, code) QVERIFY2((ended).exitCode == (code), (ended).text().c_str())
+#define CHECK_EXIT(ended, code) BASQUIN_CHECK(checkExit, #ended, ended, code)
