@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import java.util.zip.ZipException;
 
 /** Reads a WAR, packed or not. */
 public final class WebArchive implements AutoCloseable {
@@ -80,6 +81,8 @@ public final class WebArchive implements AutoCloseable {
                     entries.put(entry, Files.readAllBytes(file));
                 }
             }
+        } catch (ZipException damaged) {
+            throw new IOException(jar + " is damaged: " + damaged.getMessage(), damaged);
         }
         return entries;
     }
