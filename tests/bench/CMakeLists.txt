@@ -1,0 +1,11 @@
+# Run by "packaging/dev bench", not by CTest: they take minutes and need a quiet machine.
+add_library(basquin_bench STATIC Bench.cpp)
+target_link_libraries(basquin_bench PUBLIC basquin_test_support)
+
+foreach(name explore load)
+    add_executable(bench_${name} bench_${name}.cpp)
+    target_link_libraries(bench_${name} PRIVATE basquin_bench)
+    set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    add_dependencies(bench_${name} basquin probe11)
+endforeach()
+set_property(TARGET basquin_bench bench_explore bench_load APPEND PROPERTY COMPILE_OPTIONS -O0)

@@ -1,0 +1,64 @@
+// Does a campaign confirm every planted fault on its own route, and nothing on the harmless ones?
+#include "support/Planted.h"
+#include "support/Tomcats.h"
+
+#include <QCoreApplication>
+
+#include <iostream>
+
+using namespace basquin;
+using namespace basquin::test;
+
+namespace {
+
+bool scoresInFull(int seed)
+{
+    const Results results = runCampaign({"explore", "--war", testApplication("faults"), "--grammar",
+                                         inSource("tests/apps/faults/faults.grammar"), "--jvm=-Dfaults.background=true",
+                                         "--latency-ms", "100", "--heap-kb", "2048", "--duration", "60s", "--triage",
+                                         "90s", "--seed", std::to_string(seed)});
+    const auto faults = plantedFaults();
+    size_t confirmed = 0;
+    size_t withLine = 0;
+    for (const PlantedFault& fault : faults) {
+        if (const std::string why = whyMissed(results, fault); !why.empty()) {
+            std::cout << "  " << fault.kind << " on " << fault.path << ": " << why << "\n";
+            continue;
+        }
+        ++confirmed;
+        withLine += contains(jsonText(findingsOn(results, fault.path).front().at("stack")),
+                             "(" + plantedLine("faults", fault.path) + ")")
+            ? 1U
+            : 0U;
+    }
+    size_t falseAlarms = 0;
+    for (const Json& finding : results.at("/findings")) {
+        const std::string route = finding.at("route");
+        const bool planted = std::any_of(faults.begin(), faults.end(), [&](const auto& fault) {
+            return route.starts_with("GET " + fault.path + "?");
+        });
+        if (!planted && finding.at("failsRun") == true) {
+            std::cout << "  false alarm: " << finding.at("kind") << " on " << route << ": " << finding.at("summary")
+                      << "\n";
+            ++falseAlarms;
+        }
+    }
+    std::cout << "seed " << seed << ": " << confirmed << " of " << faults.size() << " faults confirmed, " << withLine
+              << " with the planted line, " << falseAlarms << " false alarms on " << harmlessPaths().size()
+              << " harmless routes, " << results.count("/requests") << " requests" << std::endl;
+    return confirmed == faults.size() && withLine == confirmed && falseAlarms == 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+try {
+    const QCoreApplication application(argc, argv);
+    bool held = true;
+    for (const int seed : {1, 2, 3})
+        held &= scoresInFull(seed);
+    return held ? 0 : 1;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << "\n";
+    return 2;
+}
