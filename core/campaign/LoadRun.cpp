@@ -3,8 +3,6 @@
 #include "triage/GrowthHunt.h"
 #include "triage/RequestOracle.h"
 
-#include <thread>
-
 namespace basquin {
 namespace {
 
@@ -83,7 +81,7 @@ void LoadRun::prepare()
         return;
     }
     m_valve.emplace(m_target.address(), [this] { return m_recorder.control.stop.load(); });
-    m_monitor.emplace(m_target.address());
+    m_lookout = std::jthread([this](const std::stop_token& stop) { lookOut(stop); });
     m_faults.emplace();
     // Collections are forced before the first request and after the last, so that none is in the latencies.
     if (m_settings.policy.watches(Kind::Retention))
@@ -101,6 +99,7 @@ void LoadRun::run()
     m_recorder.enter("running", "Sending load");
 
     std::vector<std::jthread> workers;
+    workers.reserve(static_cast<size_t>(m_share.workers));
     m_share.running = m_share.workers;
     for (int index = 0; index < m_share.workers; ++index) {
         workers.emplace_back([this, index] {
@@ -129,18 +128,37 @@ void LoadRun::run()
     conclude();
 }
 
+// It waits in the target, not here: once load has jammed Tomcat's workers, no new request gets in to ask why.
+void LoadRun::lookOut(const std::stop_token& stop)
+{
+    ValveClient valve(m_target.address(), [&stop] { return stop.stop_requested(); });
+    while (!stop.stop_requested()) {
+        const Instant asked = Clock::now();
+        if (auto status = valve.status(judgePeriod)) {
+            const std::lock_guard lock(m_share.mutex);
+            m_status = std::move(status);
+        }
+        if (valve.lastError() == "unknown-run")
+            m_restarted = true;
+        while (!stop.stop_requested() && Clock::now() < asked + judgePeriod)
+            std::this_thread::sleep_for(gatherPeriod);
+    }
+}
+
 void LoadRun::gather()
 {
+    std::optional<TargetStatus> status;
     std::vector<Incident> incidents;
     {
         const std::lock_guard lock(m_share.mutex);
         m_recorder.tally.drain(m_share.tally);
         incidents.swap(m_share.incidents);
+        status.swap(m_status);
         m_lastAnswer = std::max(m_lastAnswer, m_share.lastAnswer);
     }
     for (const Incident& incident : incidents)
         handle(incident);
-    if (const auto status = m_monitor ? m_monitor->take() : std::nullopt)
+    if (status)
         hear(*status, false);
 }
 
@@ -181,11 +199,12 @@ void LoadRun::hear(const TargetStatus& status, bool final)
 
 void LoadRun::checkTarget()
 {
-    const auto why = m_monitor && m_monitor->forgotten() ? "it was restarted" : m_target.whyDown();
+    const auto why = m_restarted ? "it was restarted" : m_target.whyDown();
     m_lastCheck = Clock::now();
     if (!why)
         return;
     m_down = true;
+    gather(); // the lookout may have seen the cause meanwhile
     Finding finding = makeFinding(Kind::TargetDown, std::string(unknownRoute), 0);
     finding.proof = Finding::Proof::Evidence;
     finding.summary = "The target went down under load: " + *why + ".";
@@ -235,7 +254,7 @@ void LoadRun::conclude()
     m_recorder.enter("triage", "Looking at the target's threads");
     const Instant deadline = Clock::now() + m_settings.triage;
     const RouteTally total = m_recorder.tally.total();
-    if (!m_down && (!total.failures.empty() || (m_monitor && m_monitor->forgotten())))
+    if (!m_down && (!total.failures.empty() || m_restarted))
         checkTarget();
     // A thread that has only just got stuck needs a moment to show it.
     for (const Instant settled = std::min(deadline, Clock::now() + m_settings.timeout); m_valve && !m_down;

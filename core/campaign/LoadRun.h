@@ -2,9 +2,10 @@
 
 #include "campaign/Recorder.h"
 #include "load/LoadOracle.h"
-#include "target/Monitor.h"
 #include "triage/GrowthWatch.h"
 #include "triage/ThreadWatch.h"
+
+#include <thread>
 
 namespace basquin {
 
@@ -17,6 +18,7 @@ public:
 
 private:
     void prepare();
+    void lookOut(const std::stop_token& stop);
     void gather();
     void handle(const Incident& incident);
     void hear(const TargetStatus& status, bool final);
@@ -35,13 +37,16 @@ private:
     GrowthWatch m_growth;
     std::vector<std::vector<const Recipe*>> m_corpusByEntry;
     std::optional<ValveClient> m_valve;
-    std::optional<Monitor> m_monitor;
     std::optional<std::vector<Fault>> m_faults; // empty without a valve
     int64_t m_stuckInTarget = 0;
     Instant m_lastAnswer;
     Instant m_lastCheck;
     Instant m_lastJudged;
     bool m_down = false;
+
+    std::optional<TargetStatus> m_status; // the lookout's newest, guarded by the share's mutex
+    std::atomic<bool> m_restarted = false;
+    std::jthread m_lookout;
 };
 
 } // namespace basquin

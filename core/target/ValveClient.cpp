@@ -128,9 +128,9 @@ std::optional<Stall> ValveClient::abandon(const std::string& requestId)
     return read<Stall>(call("abandon", "&id=" + requestId, 3s));
 }
 
-std::optional<TargetStatus> ValveClient::status()
+std::optional<TargetStatus> ValveClient::status(Duration wait)
 {
-    return read<TargetStatus>(call("status", "", quick));
+    return read<TargetStatus>(call("status", "&waitMs=" + std::to_string(wholeMilliseconds(wait)), quick));
 }
 
 std::optional<Gauges> ValveClient::gauges(Collect collect)

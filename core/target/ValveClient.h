@@ -47,7 +47,8 @@ public:
     // Why the request has not returned. It gives up its turn.
     std::optional<Stall> abandon(const std::string& requestId);
 
-    std::optional<TargetStatus> status();
+    // The valve waits that long before it looks, and keeps one of Tomcat's workers meanwhile.
+    std::optional<TargetStatus> status(Duration wait = {});
     std::optional<Gauges> gauges(Collect collect);
     std::optional<std::vector<WeightedStack>> retainedSites();
     std::optional<int64_t> threadsRunningIn(const std::string& site);

@@ -18,7 +18,7 @@ Arguments loading(const TestTomcat& tomcat, const Arguments& options)
 // A key and its self-signed certificate, in one file.
 std::string certificateFor(const std::string& subjectAltName)
 {
-    const std::string pem = scratchPath("certificate.pem");
+    std::string pem = scratchPath("certificate.pem");
     const Ended ended = Process("openssl",
                                 {"req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test", "-addext",
                                  "subjectAltName=" + subjectAltName, "-keyout", pem, "-out", pem})
@@ -49,6 +49,7 @@ private slots:
     void replaysAnExploreCampaignsCorpus();
     void replaysTheOriginalCorpusFormat();
     void deadlockIsReportedAndTheRunEnds();
+    void deadlockThatTakesEveryWorkerHasItsStacksToo();
     void spinIsReportedAndTheRunEnds_data();
     void spinIsReportedAndTheRunEnds();
     void httpsNeedsATrustedCertificateForThatHost();
@@ -249,6 +250,19 @@ void TestLoad::deadlockIsReportedAndTheRunEnds()
     CHECK_CONTAINS(jsonText(deadlock["facts"]), "probe.TransferServlet.transfer("); // the other thread's
     QCOMPARE(results.number("/elapsedSeconds"), 3.0);
     CHECK_EQUAL(results.at("/failures"), Json{{"cancelled", 8}});
+}
+
+void TestLoad::deadlockThatTakesEveryWorkerHasItsStacksToo()
+{
+    const auto tomcat = TestTomcat::serve("probe11");
+    const Results results =
+        RunningCampaign(loading(*tomcat,
+                                grammarOption("$from = a | b\n/transfer?from=${from}")
+                                    + Arguments{"--duration", "4m", "--concurrency", "300", "--timeout", "4s"}))
+            .wait(2min);
+    CHECK_EXIT(results, 1);
+    QVERIFY2(!results.finding("target-down").is_null(), results.out.c_str());
+    CHECK_CONTAINS(jsonText(results.finding("deadlock")["stack"]), "probe.TransferServlet.transfer(");
 }
 
 void TestLoad::spinIsReportedAndTheRunEnds_data()

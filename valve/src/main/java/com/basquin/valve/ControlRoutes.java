@@ -27,6 +27,7 @@ import org.apache.catalina.connector.Response;
 final class ControlRoutes {
     private static final Gson JSON = new GsonBuilder().disableHtmlEscaping().create();
     private static final long DEFAULT_WAIT_MS = 5000;
+    private static final int MIN_WORKERS_TO_HOLD_ONE = 20;
     private static final int MAX_BODY_CHARS = 32 << 20;
 
     private final Runs runs;
@@ -77,14 +78,30 @@ final class ControlRoutes {
             }
             default -> {
                 Run run = runs.find(runId);
-                yield run == null ? Reply.error(404, "unknown-run") : routeInRun(run, name, query);
+                if (run == null) {
+                    yield Reply.error(404, "unknown-run");
+                }
+                yield name.equals("status") ? status(run, query, request) : routeInRun(run, name, query);
             }
         };
     }
 
+    /** A poll that waits here holds a worker, so it can still tell of a deadlock that has taken all the others. */
+    private static Reply status(Run run, Map<String, String> query, Request request) throws InterruptedException {
+        boolean fewWorkers = request.getConnector().getProperty("maxThreads") instanceof Integer count
+                && count > 0 && count < MIN_WORKERS_TO_HOLD_ONE;
+        long waitMs = fewWorkers ? 0 : Math.min(Long.parseLong(query.getOrDefault("waitMs", "0")), DEFAULT_WAIT_MS);
+        Thread.sleep(waitMs);
+        Run.Status status = run.status();
+        if (waitMs > 0 && status.stalls().stream().anyMatch(stall -> stall.pending && stall.kind.equals("deadlock"))) {
+            Thread.sleep(waitMs); // it takes a second look to be sure, and there may be no second poll
+            status = run.status();
+        }
+        return Reply.ok(status);
+    }
+
     private static Reply routeInRun(Run run, String name, Map<String, String> query) throws IOException {
         return switch (name) {
-            case "status" -> Reply.ok(run.status());
             case "gauges" -> Reply.ok(
                     query.containsKey("collect") ? run.collect(query.containsKey("expire")) : new Gauges());
             case "retained" -> Reply.ok(Map.of("sites", run.retainedSites()));
