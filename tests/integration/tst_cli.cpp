@@ -57,6 +57,7 @@ private slots:
     void serveExplainsAnApplicationThatCannotStart();
     void serveKeepsItsTokenPrivateAndPassesSettingsOn();
     void failedOutputIsAnError();
+    void loadRefusesMoreUsersThanItCanConnect();
 
 private:
     std::unique_ptr<TestTomcat> m_tomcat;
@@ -271,6 +272,16 @@ void TestCli::failedOutputIsAnError()
             .wait();
     CHECK_EXIT(ended, 3);
     CHECK_CONTAINS(ended.err, "cannot write");
+}
+
+void TestCli::loadRefusesMoreUsersThanItCanConnect()
+{
+    const Ended ended = Process("prlimit",
+                                Arguments{"--nofile=100", basquinProgram()} + endless("load", m_tomcat->url)
+                                    + Arguments{"--concurrency", "100", "--out", scratchPath("out")})
+                            .wait();
+    CHECK_EXIT(ended, 2);
+    CHECK_CONTAINS(ended.err, "ulimit -n");
 }
 
 QTEST_GUILESS_MAIN(TestCli)
