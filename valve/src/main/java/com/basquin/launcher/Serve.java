@@ -22,10 +22,10 @@ public final class Serve {
 
     private Serve() { }
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         Path base = Path.of(arguments[3]);
         Tomcat tomcat = new Tomcat();
-        Jvm.startOwnThread("basquin-parent", () -> stopWithParent(tomcat, base));
+        Thread parentWatch = Jvm.startOwnThread("basquin-parent", () -> stopWithParent(tomcat, base));
 
         Files.createDirectories(base.resolve("webapps"));
         tomcat.setBaseDir(base.toString());
@@ -58,8 +58,7 @@ public final class Serve {
         }
         Files.move(Files.writeString(base.resolve("port.new"), Integer.toString(connector.getLocalPort())),
                 base.resolve("port"));
-        tomcat.getServer().setPort(-1);
-        tomcat.getServer().await();
+        parentWatch.join(); // returning when Tomcat stops would end the JVM before its folder is gone
     }
 
     private static void fail(Throwable failure, int exitCode) {
