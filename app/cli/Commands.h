@@ -14,5 +14,6 @@ void addLoadCommand(CommandLine& line);
 void addRunCommand(CommandLine& line);
 void addReplayCommand(CommandLine& line);
 void addReportCommand(CommandLine& line);
+void addCoverageCommand(CommandLine& line);
 
 } // namespace basquin

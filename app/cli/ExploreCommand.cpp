@@ -1,4 +1,5 @@
 #include "Commands.h"
+#include "Console.h"
 #include "Progress.h"
 #include "SharedOptions.h"
 
@@ -8,6 +9,7 @@ void addExploreCommand(CommandLine& line)
 {
     const auto settings = std::make_shared<CampaignSettings>();
     const auto grammar = std::make_shared<std::string>();
+    const auto corpus = std::make_shared<std::string>();
     Command& command = line.add("explore", "Search an application for faults, one measured request at a time");
     command.text("--grammar", "FILE", *grammar, "The requests to draw from");
     addTargetOptions(command, settings->target);
@@ -21,6 +23,9 @@ void addExploreCommand(CommandLine& line)
     addCampaignOptions(command, *settings);
     command.integer("--iterations", 1, INT64_MAX, "How many routes and sequences to fire",
                     [=](int64_t value) { settings->count = value; });
+    command.flag("--resume", "Go on with the campaign that is in --out", [=] { settings->resume = true; });
+    command.text("--corpus", "DIR", *corpus, "Start from another campaign's inputs");
+    command.flag("--strict-grammar", "Send only what the grammar could give", [=] { settings->strictGrammar = true; });
     command.flag("--no-feedback", "Send exactly what 'basquin sample' prints", [=] { settings->feedback = false; });
     command.requireOneOf({"--url", "--war"}, true);
     command.requireOneOf({"--grammar"}, true);
@@ -28,7 +33,11 @@ void addExploreCommand(CommandLine& line)
     command.onlyWith({"--context", "--include", "--tomcat", "--jvm", "--env", "--classpath", "--no-native-agent",
                       "--restarts", "--reset"},
                      "--war");
-    command.onRun([settings, grammar] {
+    command.onRun([settings, grammar, corpus] {
+        auto seeds = corpus->empty() ? std::vector<Recipe>() : readRecipes(*corpus);
+        if (!seeds)
+            return report(seeds.problem());
+        settings->corpus = std::move(*seeds);
         settings->grammar = loadGrammar(*grammar);
         return settings->grammar ? runWithProgress(*settings) : ExitCode::BadInput;
     });

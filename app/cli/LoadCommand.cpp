@@ -2,8 +2,6 @@
 #include "Console.h"
 #include "Progress.h"
 #include "SharedOptions.h"
-#include "load/CorpusFile.h"
-#include "store/StoredCampaign.h"
 
 #include <sys/resource.h>
 
@@ -11,21 +9,6 @@ namespace basquin {
 namespace {
 
 constexpr rlim_t spareDescriptors = 64;
-
-Result<std::vector<Recipe>> readRecipes(const std::string& path)
-{
-    if (!isCampaignFolder(path))
-        return readCorpusFiles(path);
-    const auto items = readCorpus(path);
-    if (!items)
-        return items.problem();
-    if (items->empty())
-        return Problem{ExitCode::BadInput, "the campaign in " + path + " has no corpus; name one that explored"};
-    std::vector<Recipe> recipes;
-    for (const CorpusItem& item : *items)
-        recipes.push_back(item.recipe);
-    return recipes;
-}
 
 std::optional<Problem> allowConnections(int count)
 {

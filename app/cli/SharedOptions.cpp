@@ -2,6 +2,8 @@
 
 #include "Console.h"
 #include "grammar/GrammarFile.h"
+#include "load/CorpusFile.h"
+#include "store/StoredCampaign.h"
 
 namespace basquin {
 namespace {
@@ -106,6 +108,21 @@ void addCampaignOptions(Command& command, CampaignSettings& settings)
                      [&settings](Duration value) { settings.triage = value; });
     command.integer("--max-body-mb", 1, 2048, "The largest response, also once decompressed (default 64)",
                     [&settings](int64_t value) { settings.maxBodyBytes = static_cast<size_t>(value) << 20; });
+}
+
+Result<std::vector<Recipe>> readRecipes(const std::string& path)
+{
+    if (!isCampaignFolder(path))
+        return readCorpusFiles(path);
+    const auto items = readCorpus(path);
+    if (!items)
+        return items.problem();
+    if (items->empty())
+        return Problem{ExitCode::BadInput, "the campaign in " + path + " has no corpus; name one that explored"};
+    std::vector<Recipe> recipes;
+    for (const CorpusItem& item : *items)
+        recipes.push_back(item.recipe);
+    return recipes;
 }
 
 std::shared_ptr<const Grammar> loadGrammar(const std::string& path)

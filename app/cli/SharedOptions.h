@@ -13,6 +13,8 @@ void addBudgetOptions(Command& command, Policy& policy);
 // Seed, folder, time limits and the mode of each kind.
 void addCampaignOptions(Command& command, CampaignSettings& settings);
 
+// An explore campaign's corpus, the costliest first, or files with one recipe a line.
+Result<std::vector<Recipe>> readRecipes(const std::string& path);
 // Prints its diagnostics. Null after an error.
 std::shared_ptr<const Grammar> loadGrammar(const std::string& path);
 

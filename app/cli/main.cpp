@@ -18,5 +18,6 @@ int main(int argc, char** argv)
     addRunCommand(line);
     addReplayCommand(line);
     addReportCommand(line);
+    addCoverageCommand(line);
     return static_cast<int>(line.run(argc, argv));
 }

@@ -3,6 +3,9 @@
 #include "campaign/ExploreRun.h"
 #include "campaign/InProcessRun.h"
 #include "campaign/LoadRun.h"
+#include "store/StoredCampaign.h"
+
+#include <QFile>
 
 namespace basquin {
 namespace {
@@ -31,11 +34,7 @@ Result<Environment> environmentOf(const CampaignSettings& settings)
     auto names = settings.grammar ? environmentNames(*settings.grammar) : std::set<std::string>();
     for (const Recipe& recipe : settings.corpus)
         names.merge(environmentNames(recipe));
-    std::erase_if(names, [&](const std::string& name) { return settings.environment.contains(name); });
-    auto environment = readEnvironment(names);
-    if (environment)
-        environment->insert(settings.environment.begin(), settings.environment.end());
-    return environment;
+    return readEnvironment(names, settings.environment);
 }
 
 RunOptions runOptionsOf(const CampaignSettings& settings, const Steps& steps)
@@ -55,14 +54,45 @@ RunOptions runOptionsOf(const CampaignSettings& settings, const Steps& steps)
     return options;
 }
 
+// What a resumed campaign takes over, beside its findings.
+struct Inheritance {
+    std::vector<CorpusItem> corpus;
+    std::string exec;
+};
+
+std::optional<Problem> inherit(Recorder& recorder, Inheritance& inheritance)
+{
+    const std::string& folder = recorder.settings.folder;
+    const auto campaign = readCampaign(folder);
+    auto corpus = campaign ? readCorpus(folder) : campaign.problem();
+    if (!corpus)
+        return corpus.problem();
+    const Summary& last = campaign->summary;
+    if (last.mode != "explore")
+        return Problem{ExitCode::BadInput, "the campaign in " + folder + " did not explore, so it cannot be resumed"};
+    const EarlierLegs before = last.earlier.value_or(EarlierLegs());
+    recorder.summary.earlier = {before.elapsedSeconds + last.elapsedSeconds, before.iterations + last.iterations,
+                                before.requests + last.requests};
+    recorder.summary.coverage = last.coverage;
+    for (const Finding& finding : campaign->findings)
+        recorder.book.replace(finding);
+    inheritance.corpus = std::move(*corpus);
+    std::sort(inheritance.corpus.begin(), inheritance.corpus.end(),
+              [](const auto& a, const auto& b) { return a.id < b.id; });
+    if (QFile exec(QString::fromStdString(folder + "/jacoco.exec")); exec.open(QIODevice::ReadOnly))
+        inheritance.exec = exec.readAll().toBase64().toStdString();
+    return std::nullopt;
+}
+
 } // namespace
 
 Result<CampaignResult> runCampaign(const CampaignSettings& settings, CampaignControl& control,
                                    const SnapshotListener& listener)
 {
-    if (auto problem = StoreWriter::checkFree(settings.folder))
-        return *problem;
     Recorder recorder(settings, control, listener);
+    Inheritance inheritance;
+    if (auto problem = settings.resume ? inherit(recorder, inheritance) : StoreWriter::checkFree(settings.folder))
+        return *problem;
     if (settings.mode == CampaignSettings::Mode::InProcess) {
         recorder.enter("starting", "Starting the JVM");
         if (auto problem = runInProcess(recorder))
@@ -78,8 +108,10 @@ Result<CampaignResult> runCampaign(const CampaignSettings& settings, CampaignCon
 
     const bool load = settings.mode == CampaignSettings::Mode::Load;
     recorder.enter("starting", settings.target.url.empty() ? "Starting Tomcat" : "Connecting");
-    auto target = Target::open(settings.target, runOptionsOf(settings, steps),
-                               load ? Target::Valve::Optional : Target::Valve::Required,
+    RunOptions options = runOptionsOf(settings, steps);
+    options.exec = inheritance.exec;
+    options.resumed = settings.resume;
+    auto target = Target::open(settings.target, options, load ? Target::Valve::Optional : Target::Valve::Required,
                                [&control] { return control.stop.load(); });
     if (!target)
         return target.problem();
@@ -89,7 +121,7 @@ Result<CampaignResult> runCampaign(const CampaignSettings& settings, CampaignCon
     if (load)
         LoadRun(recorder, **target, *environment).run();
     else
-        ExploreRun(recorder, **target, *environment).run();
+        ExploreRun(recorder, **target, *environment).run(inheritance.corpus);
     return recorder.finish();
 }
 

@@ -23,7 +23,7 @@ struct CampaignSettings {
     Mode mode = Mode::Explore;
     TargetSettings target;
     std::shared_ptr<const Grammar> grammar; // null when load replays a corpus
-    std::vector<Recipe> corpus;
+    std::vector<Recipe> corpus; // what load replays, or what explore starts from
     Environment environment; // overrides the process's, for ${env:NAME}
     std::string folder;
     uint64_t seed = 1;
@@ -38,6 +38,8 @@ struct CampaignSettings {
     size_t maxBodyBytes = ResponseParser::Expectation().maxBodyBytes;
 
     bool feedback = true;
+    bool strictGrammar = false;
+    bool resume = false; // the explore campaign in the folder
     int restarts = 3; // of a Tomcat that we launched, when it goes down
     bool resetWhenDirty = false; // also restart it after a spin, a deadlock or a hang
 

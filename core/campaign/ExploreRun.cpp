@@ -18,6 +18,18 @@ bool watchesGrowth(const Policy& policy)
     return policy.watches(Kind::Retention) || policy.watches(Kind::DescriptorLeak) || policy.watches(Kind::ClassLeak);
 }
 
+Search::Settings searchSettingsOf(const CampaignSettings& settings, const Summary& summary)
+{
+    // A resumed campaign must not repeat its draws.
+    Search::Settings search{settings.seed + static_cast<uint64_t>(summary.earlier.value_or(EarlierLegs()).iterations),
+                            settings.feedback, settings.strictGrammar};
+    if (settings.policy.latencyMs)
+        search.enoughMs = 2 * *settings.policy.latencyMs;
+    if (settings.policy.heapKb)
+        search.enoughBytes = std::max(search.enoughBytes / 8, 2048 * *settings.policy.heapKb);
+    return search;
+}
+
 } // namespace
 
 ExploreRun::ExploreRun(Recorder& recorder, Target& target, const Environment& environment)
@@ -29,7 +41,7 @@ ExploreRun::ExploreRun(Recorder& recorder, Target& target, const Environment& en
                    pump();
                    return m_recorder.control.stop || (m_triageEnds && triageIsOver());
                })
-    , m_search(*m_settings.grammar, m_settings.seed, m_settings.feedback)
+    , m_search(*m_settings.grammar, searchSettingsOf(m_settings, recorder.summary))
     , m_replayer{m_prober, m_settings.policy,
                  [this] {
                      pump();
@@ -54,8 +66,16 @@ void ExploreRun::connect()
     m_monitor = std::make_unique<Monitor>(m_target.address());
 }
 
-void ExploreRun::run()
+void ExploreRun::run(const std::vector<CorpusItem>& ownCorpus)
 {
+    for (const CorpusItem& item : ownCorpus)
+        m_search.seed(item);
+    for (const Recipe& recipe : m_settings.corpus)
+        m_search.seed({0, recipe});
+    if (m_search.unusedSeeds() > 0)
+        m_recorder.warn("seeds",
+                        counted(m_search.unusedSeeds(), "input")
+                            + " of the corpus were left out, since this grammar does not allow them.");
     m_recorder.startClock(Clock::now());
     m_recorder.enter("running", "Exploring");
     while (!isOver(Clock::now()))
@@ -87,17 +107,15 @@ void ExploreRun::iterate()
         std::this_thread::sleep_until(std::min(notBefore, start + 20ms));
         pump();
     }
-    const Firing firing = m_prober.fire(std::move(recipe));
+    const Firing firing =
+        m_prober.fire(std::move(recipe), m_settings.feedback && !m_settings.strictGrammar ? "learn" : "");
     const Duration spent = Clock::now() - start;
     if (firing.cancelled())
         return;
     count(firing);
     m_log.add(firing);
     m_throttle.fired(firing);
-    if (const CorpusItem* kept = m_search.learn(firing, spent)) {
-        m_recorder.store().put(*kept);
-        m_recorder.summary.corpusSize = static_cast<int64_t>(m_search.corpusSize());
-    }
+    learn(firing, spent);
     const bool suspect = firing.failed() || m_monitor->forgotten()
         || (!firing.exchanges.empty() && !firing.exchanges.back().cost && !firing.exchanges.back().rejected);
     if (suspect && !checkTarget())
@@ -158,6 +176,28 @@ void ExploreRun::count(const Firing& firing)
         ++tally.route(m_recorder.routes.numberOf(*step)).captureMisses;
 }
 
+void ExploreRun::learn(const Firing& firing, Duration spent)
+{
+    for (const CorpusItem& item : m_search.learn(firing, spent, m_prober.secrets()))
+        m_recorder.store().put(item);
+    Summary& summary = m_recorder.summary;
+    summary.corpusSize = m_search.corpusSize();
+    for (const Exchange& exchange : firing.exchanges) {
+        if (!exchange.cost || !exchange.cost->hints)
+            continue;
+        const Knowledge::OfRoute& known = m_search.knowledge().of(exchange.step->route);
+        if (!known.parameters.empty())
+            summary.learnedParameters[exchange.step->route] = known.parameters.texts();
+        if (!known.headers.empty())
+            summary.learnedHeaders[exchange.step->route] = known.headers.texts();
+    }
+    if (const std::string& lines = m_search.learnedLines();
+        std::exchange(m_learnedBytesSaved, lines.size()) != lines.size())
+        m_recorder.store().putFile(
+            "learned.grammar",
+            "# Inputs that reached something new by going beyond the grammar. Add the ones you like to it.\n" + lines);
+}
+
 void ExploreRun::judge(const Firing& firing)
 {
     for (const Exchange& exchange : firing.exchanges) {
@@ -166,6 +206,8 @@ void ExploreRun::judge(const Firing& firing)
             if ((held && (finding.kind == Kind::Latency || finding.kind == Kind::Heap))
                 || (finding.kind == Kind::Hang && m_threads.explains(exchange.id)))
                 continue;
+            if (finding.kind == Kind::SilentRejection && m_search.strays(firing.recipe, m_search.lastEntry()))
+                continue; // the grammar's author never said that this one should be accepted
             m_recorder.book.hit(std::move(finding), [&](Finding& evidence) {
                 completeEvidence(evidence, exchange.response, m_prober.secrets());
             });
@@ -193,13 +235,15 @@ void ExploreRun::watchGrowth()
         return;
     if (m_growth.collectionDue(Clock::now()))
         collect();
-    if (!m_growth.urgent() || !m_settings.feedback || m_triageLeft < m_settings.triage / 2 + 1s)
+    else if (m_growth.glanceDue())
+        m_growth.glanced(m_prober.valve().gauges(ValveClient::Collect::No).value_or(Gauges()));
+    if (!m_growth.urgent() || !m_settings.feedback || m_triageLeft < m_settings.triage / 4 + 1s)
         return;
-    // This is triage, taken early. Half of it stays for the end.
+    // This is triage, taken early. A quarter of it stays for the end.
     const Instant start = Clock::now();
     m_recorder.stopClock(start);
-    m_triageEnds = start + std::min(m_settings.triage / 4, m_triageLeft - m_settings.triage / 2);
-    m_triage.huntAllGrowth(m_growth);
+    m_triageEnds = start + std::min(m_settings.triage / 4, m_triageLeft - m_settings.triage / 4);
+    m_triage.huntAllGrowth(m_growth, true);
     m_triageEnds.reset();
     m_growth.hunted();
     m_triageLeft -= Clock::now() - start;
@@ -277,6 +321,16 @@ bool ExploreRun::restart()
     return true;
 }
 
+void ExploreRun::saveCoverage()
+{
+    if (!m_recorder.summary.coverage)
+        return;
+    ValveClient valve(m_target.address());
+    m_recorder.store().putCoverage(valve.exec().value_or(""));
+    if (auto xml = valve.xmlReport())
+        m_recorder.store().putFile("jacoco.xml", std::move(*xml));
+}
+
 void ExploreRun::conclude()
 {
     // A client of its own, since Stop cancels the prober's requests.
@@ -285,12 +339,12 @@ void ExploreRun::conclude()
         const auto status = m_down ? std::nullopt : valve.status();
         if (status)
             hear(*status, true);
-        if (auto exec =
-                status && status->covered && m_recorder.summary.state == "running" ? valve.exec() : std::nullopt)
-            m_recorder.store().putCoverage(std::move(*exec));
+
         return status.has_value();
     };
-    if (!takeStatus() && !m_down && !m_recorder.control.stop) {
+    if (takeStatus()) {
+        saveCoverage();
+    } else if (!m_down && !m_recorder.control.stop) {
         m_recorder.summary.state = "triage";
         checkTarget();
     }

@@ -14,14 +14,17 @@ class ExploreRun {
 public:
     ExploreRun(Recorder& recorder, Target& target, const Environment& environment);
 
-    void run();
+    // With the corpus that the campaign had when it is resumed.
+    void run(const std::vector<CorpusItem>& ownCorpus);
 
 private:
     bool isOver(Instant now) const;
     bool triageIsOver() const;
     void iterate();
     void count(const Firing& firing);
+    void learn(const Firing& firing, Duration spent);
     void judge(const Firing& firing);
+    void saveCoverage();
     void watchGrowth();
     void collect();
     void hear(const TargetStatus& status, bool final);
@@ -51,6 +54,7 @@ private:
     Duration m_triageLeft;
     std::optional<Instant> m_triageEnds; // while it is being spent
     std::set<std::string> m_resetFor;
+    size_t m_learnedBytesSaved = 0;
     bool m_down = false;
 };
 

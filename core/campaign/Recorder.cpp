@@ -93,11 +93,12 @@ void Recorder::describeTarget(const Target& target)
         warn("hooks",
              "Threads are followed through ThreadMXBean, because " + *valve->hooksUnavailable
                  + ". Pools are known by their threads' names only, and there are no allocation sites.");
-    if (valve->total && !summary.coverage) {
-        summary.coverage = CoverageSummary{valve->covered.value_or(0), *valve->total, valve->covered.value_or(0),
-                                           valve->classes, valve->includes};
-        gauges.covered = valve->covered;
-    }
+    const auto earlier = std::exchange(summary.coverage, std::nullopt); // of a campaign that is resumed
+    const int64_t covered = valve->covered.value_or(0);
+    if (valve->total)
+        summary.coverage = CoverageSummary{covered, *valve->total, earlier ? earlier->atStart : covered, valve->classes,
+                                           valve->includes};
+    gauges.covered = valve->covered;
     if (valve->unreadableClasses > 0)
         warn("classes",
              "JaCoCo cannot read " + counted(valve->unreadableClasses, "class") + ", so coverage leaves them out.");
@@ -175,7 +176,7 @@ void Recorder::publish(Instant now)
         return;
     m_published = now;
     refresh(now, false);
-    const auto changed = book.takeChanged();
+    const auto changed = m_store ? book.takeChanged() : std::vector<Finding>();
     if (m_store) {
         m_store->put(summary, changed);
         if (const auto problem = m_store->problem())
@@ -187,6 +188,8 @@ void Recorder::publish(Instant now)
 CampaignResult Recorder::finish()
 {
     stopClock(Clock::now());
+    if (book.hardBreach())
+        warn("hard", "The campaign stopped at a hard finding, without triage.");
     refresh(Clock::now(), true);
     int64_t answered = 0;
     for (const auto& [status, count] : summary.statuses)

@@ -94,7 +94,7 @@ std::optional<std::string> whyNotReplayable(const Finding& finding, const Policy
 } // namespace
 
 Result<ReplayOutcome> replayFinding(const CampaignSetup& setup, Finding finding, const TargetSettings& targetSettings,
-                                    bool minimiseToo, const std::atomic<bool>& stop)
+                                    bool minimiseToo, const std::atomic<bool>& stop, const Environment& given)
 {
     if (const auto inProcess = inProcessSettingsOf(finding.recipe)) {
         CampaignSettings settings;
@@ -102,7 +102,7 @@ Result<ReplayOutcome> replayFinding(const CampaignSetup& setup, Finding finding,
         settings.target = targetSettings;
         return replayInProcess(setup, std::move(finding), std::move(settings), stop);
     }
-    const auto environment = readEnvironment(environmentNames(finding.recipe));
+    const auto environment = readEnvironment(environmentNames(finding.recipe), given);
     if (!environment)
         return environment.problem();
     const auto stopped = [&stop] { return stop.load(); };

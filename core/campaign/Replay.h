@@ -11,8 +11,8 @@ struct ReplayOutcome {
 };
 
 // Replays a stored finding against a target, which may be the stored one, and minimises it on request. A problem means
-// that the replay says nothing either way. Setting `stop` ends it early.
+// that the replay says nothing either way. Setting `stop` ends it early. `given` overrides the process's environment.
 Result<ReplayOutcome> replayFinding(const CampaignSetup& setup, Finding finding, const TargetSettings& target,
-                                    bool minimiseToo, const std::atomic<bool>& stop);
+                                    bool minimiseToo, const std::atomic<bool>& stop, const Environment& given = {});
 
 } // namespace basquin

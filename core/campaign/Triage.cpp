@@ -31,7 +31,7 @@ void Triage::run(const GrowthWatch& growth)
     confirm({Kind::Latency, Kind::Heap, Kind::RedirectLoop, Kind::SilentRejection, Kind::ServerError});
     confirmLeakSuspects();
     confirm({Kind::Hang});
-    if (growth.suspicious() && !huntAllGrowth(growth)) {
+    if (growth.suspicious() && !huntAllGrowth(growth, false)) {
         for (const Kind kind : {Kind::Retention, Kind::DescriptorLeak, Kind::ClassLeak})
             m_recorder.notEvaluated(kind, "the gauges rose, but triage ended before every route had been replayed");
     }
@@ -89,13 +89,13 @@ bool Triage::hasShown(size_t entry, bool (*matches)(Kind)) const
     });
 }
 
-bool Triage::huntAllGrowth(const GrowthWatch& growth)
+bool Triage::huntAllGrowth(const GrowthWatch& growth, bool untilOneIsFound)
 {
     bool complete = true;
     GrowthHunt hunt(m_replayer);
     const auto& entries = m_recorder.settings.grammar->entries;
     for (const size_t entry : growth.suspects(entries.size())) {
-        const size_t corpusSize = m_search.corpusOf(entry).size();
+        const size_t corpusSize = m_search.stockOf(entry).kept.size();
         const auto cleared = m_cleared.find(entry);
         if ((cleared != m_cleared.end() && cleared->second == corpusSize) || hasShown(entry, isDangerous)
             || hasShown(entry, isGrowth))
@@ -107,6 +107,8 @@ bool Triage::huntAllGrowth(const GrowthWatch& growth)
             m_cleared[entry] = corpusSize;
         else
             complete = false;
+        if (untilOneIsFound && hasShown(entry, isGrowth))
+            return false;
     }
     return complete;
 }
@@ -118,8 +120,8 @@ void Triage::attributeSpins()
         for (size_t entry = 0; entry < m_recorder.settings.grammar->entries.size(); ++entry) {
             if (hasShown(entry, isDangerous))
                 continue;
-            for (const CorpusItem& item : m_search.corpusOf(entry))
-                suspects.push_back(item.recipe);
+            for (const Stock::Kept& kept : m_search.stockOf(entry).kept)
+                suspects.push_back(kept.item.recipe);
             suspects.push_back(m_search.variantOf(entry));
         }
         const Recipe* trigger = nullptr;

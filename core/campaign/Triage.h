@@ -17,7 +17,7 @@ public:
 
     void run(const GrowthWatch& growth);
     // Replays entry after entry, to find those that make a slow gauge climb. False when it could not try them all.
-    bool huntAllGrowth(const GrowthWatch& growth);
+    bool huntAllGrowth(const GrowthWatch& growth, bool untilOneIsFound);
 
 private:
     void activity(const std::string& text) { m_recorder.enter(m_recorder.summary.state, text); }

@@ -1,24 +1,195 @@
 #include "explore/Mutator.h"
 
-namespace basquin {
+#include "explore/Values.h"
+#include "grammar/Encoding.h"
 
-Recipe Mutator::mutate(Recipe recipe)
+#include <algorithm>
+
+namespace basquin {
+namespace {
+
+constexpr size_t maxSteps = 24;
+constexpr size_t maxLearnedPerStep = 6;
+
+// No grammar can name a rule so.
+bool isLearned(std::string_view rule)
 {
-    // The login's rules belong to the cookie jar.
-    const auto ofLogin = recipe.login ? recipe.rulesUsedBy(recipe.login->steps) : std::set<std::string>();
+    return rule.starts_with('?') || rule.starts_with(':');
+}
+
+// The login's rules belong to the cookie jar.
+std::set<std::string> rulesOfLogin(const Recipe& recipe)
+{
+    return recipe.login ? recipe.rulesUsedBy(recipe.login->steps) : std::set<std::string>();
+}
+
+// "id" for the text before a value in ?id=…, &id=… or "id": "…
+std::string fieldBefore(std::string_view text)
+{
+    if (text.ends_with('/'))
+        return {};
+    text = text.substr(0, text.find_last_not_of("=\": ") + 1);
+    return std::string(text.substr(text.find_last_of("?&\"") + 1));
+}
+
+// Empty for a value that is only known when it is fired: a nonce, or a secret.
+std::optional<std::string> textOf(const Recipe& recipe, const std::string& rule)
+{
+    std::string text;
+    for (const Part& part : *recipe.valueOf(rule)) {
+        const auto piece = part.kind == Part::Kind::Literal ? part.text
+            : part.kind == Part::Kind::Rule                 ? textOf(recipe, part.text)
+                                                            : std::nullopt;
+        if (!piece)
+            return std::nullopt;
+        text += *piece;
+    }
+    return text;
+}
+
+// Any other text there could lead to another route.
+void addRulesThatSteer(const Step& step, std::set<std::string>& rules)
+{
+    if (step.target.front().kind == Part::Kind::Rule)
+        rules.insert(step.target.front().text);
+    step.forEachPart([&](const Part& part) {
+        if (part.kind == Part::Kind::Rule && part.raw)
+            rules.insert(part.text);
+    });
+}
+
+} // namespace
+
+bool Mutator::redraw(Recipe& recipe)
+{
+    const auto ofLogin = rulesOfLogin(recipe);
     std::vector<Binding*> free;
     for (Binding& binding : recipe.bindings) {
         if (!ofLogin.contains(binding.rule) && m_grammar.rules.contains(binding.rule))
             free.push_back(&binding);
     }
     if (free.empty())
-        return recipe;
+        return false;
     Binding& chosen = *m_random.pick(free);
     const Template before = chosen.value;
     for (int attempt = 0; attempt < 4 && chosen.value == before; ++attempt)
         chosen.value = drawValue(m_grammar.rules.find(chosen.rule)->second, m_random);
+    chosen.strays = false;
     bindMissing(m_grammar, recipe, m_random);
-    return recipe;
+    return true;
+}
+
+std::vector<Mutator::Slot> Mutator::freeSlotsOf(const Recipe& recipe)
+{
+    auto fixed = rulesOfLogin(recipe);
+    for (const auto& step : recipe.steps)
+        addRulesThatSteer(*step, fixed);
+    std::vector<Slot> slots;
+    for (const auto& step : recipe.steps) {
+        const Part* previous = nullptr;
+        bool inPath = true;
+        step->forEachPart([&](const Part& part) {
+            inPath &= &part >= step->target.data() && &part < step->target.data() + step->target.size();
+            // In a path, only an id is a value; a word may pick the servlet.
+            const bool usable = part.kind == Part::Kind::Rule && !fixed.contains(part.text) && textOf(recipe, part.text)
+                && (!inPath || parseInteger(textOf(recipe, part.text).value_or("")));
+            if (usable)
+                slots.push_back({step.get(), part.text,
+                                 isLearned(part.text) ? part.text.substr(1)
+                                     : previous       ? fieldBefore(previous->text)
+                                                      : "",
+                                 inPath});
+            else if (inPath && part.kind == Part::Kind::Rule)
+                fixed.insert(part.text);
+            inPath &= part.kind != Part::Kind::Literal || !contains(part.text, "?");
+            previous = &part;
+        });
+    }
+    for (Slot& slot : slots)
+        slot.numbersOnly = std::any_of(slots.begin(), slots.end(),
+                                       [&](const Slot& other) { return other.rule == slot.rule && other.numbersOnly; });
+    std::erase_if(slots, [&](const Slot& slot) { return fixed.contains(slot.rule); });
+    return slots;
+}
+
+bool Mutator::stray(Recipe& recipe, const Slot& slot, std::string value)
+{
+    if (slot.numbersOnly && !parseInteger(value))
+        return false;
+    std::erase_if(recipe.bindings, [&](const Binding& binding) { return binding.rule == slot.rule; });
+    recipe.bindings.push_back({slot.rule, literal(std::move(value)), true});
+    return true;
+}
+
+bool Mutator::guess(Recipe& recipe)
+{
+    const auto slots = freeSlotsOf(recipe);
+    if (slots.empty())
+        return false;
+    // The last is often the one that was just learned.
+    const Slot& slot = m_random.oneIn(3) ? slots.back() : m_random.pick(slots);
+    return stray(recipe, slot, guessValue(m_knowledge, slot.step->route, slot.field, m_random));
+}
+
+bool Mutator::push(Recipe& recipe, bool gently)
+{
+    const auto slots = freeSlotsOf(recipe);
+    if (slots.empty())
+        return false;
+    const Slot& slot = m_random.pick(slots);
+    return stray(recipe, slot, pushValue(textOf(recipe, slot.rule).value_or(""), gently, m_random));
+}
+
+bool Mutator::addLearned(Recipe& recipe)
+{
+    auto& place = recipe.steps[m_random.oneIn(2) ? recipe.steps.size() - 1 : m_random.below(recipe.steps.size())];
+    const Knowledge::OfRoute& known = m_knowledge.of(place->route);
+    const bool header = !known.headers.empty() && (known.parameters.empty() || m_random.oneIn(4));
+    if (!header && (known.parameters.empty() || place->target.front().kind != Part::Kind::Literal))
+        return false; // a captured link may have a query already, or not
+    const std::string name = m_random.pick((header ? known.headers : known.parameters).texts());
+    const Part value{Part::Kind::Rule, (header ? ":" : "?") + name};
+
+    size_t learned = 0;
+    bool present = false;
+    place->forEachPart([&](const Part& part) {
+        learned += part.kind == Part::Kind::Rule && isLearned(part.text) ? 1U : 0U;
+        present |= part == value;
+    });
+    if (!present && learned >= maxLearnedPerStep)
+        return false;
+    if (!present) {
+        Step step = *place;
+        if (header) {
+            step.headers.push_back({name, {value}});
+        } else {
+            step.target.push_back(
+                {Part::Kind::Literal, (contains(sourceOf(step.target), "?") ? "&" : "?") + percentEncoded(name) + "="});
+            step.target.push_back(value);
+        }
+        place = std::make_shared<const Step>(std::move(step));
+    }
+    return stray(recipe, {place.get(), value.text, name}, guessValue(m_knowledge, place->route, name, m_random));
+}
+
+bool Mutator::rearrange(Recipe& recipe, const Recipe& donor)
+{
+    Steps& steps = recipe.steps;
+    const auto at = steps.begin() + static_cast<ptrdiff_t>(m_random.below(steps.size()));
+    const size_t choice = m_random.below(3);
+    if (choice == 0 && steps.size() > 1) {
+        steps.erase(at);
+    } else if (choice == 1 && steps.size() < maxSteps) {
+        steps.insert(at, Steps::value_type(*at));
+    } else if (choice == 2 && steps.size() + donor.steps.size() <= maxSteps) {
+        steps.insert(at + 1, donor.steps.begin(), donor.steps.end());
+        // Values that the two share stay this recipe's, so the donor's steps act on what it made.
+        std::copy_if(donor.bindings.begin(), donor.bindings.end(), std::back_inserter(recipe.bindings),
+                     [&](const Binding& binding) { return !recipe.valueOf(binding.rule); });
+    } else {
+        return false;
+    }
+    return true;
 }
 
 } // namespace basquin

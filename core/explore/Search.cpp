@@ -1,48 +1,17 @@
 #include "explore/Search.h"
 
+#include "grammar/RecipeText.h"
+
 #include <algorithm>
 
 namespace basquin {
+namespace {
 
-Search::Search(const Grammar& grammar, uint64_t seed, bool feedback)
-    : m_grammar(grammar)
-    , m_feedback(feedback)
-    , m_sampler(grammar, seed)
-    , m_random(~seed)
-    , m_mutator(grammar, m_random)
-    , m_scheduler(grammar.entries.size())
-    , m_corpus(grammar.entries.size())
-{
-}
+constexpr int maxLearnedInputs = 300;
+// From here on, cost is pushed in small steps.
+constexpr double costlyMs = 2;
 
-Search::Pick Search::next(Instant now)
-{
-    const bool sampled = inFirstPass() || !m_feedback;
-    ++m_picks;
-    if (sampled) {
-        Recipe recipe = m_sampler.next();
-        const auto entry = std::find_if(m_grammar.entries.begin(), m_grammar.entries.end(),
-                                        [&](const Entry& each) { return each.steps == recipe.steps; });
-        m_lastEntry = static_cast<size_t>(entry - m_grammar.entries.begin());
-        return {std::move(recipe), now};
-    }
-    const auto turn = m_scheduler.next(now);
-    m_lastEntry = turn.entry;
-    return {variantOf(turn.entry), turn.notBefore};
-}
-
-Recipe Search::variantOf(size_t entry)
-{
-    const auto& items = m_corpus.at(entry);
-    if (items.empty() || !m_feedback || m_random.oneIn(4))
-        return drawRecipe(m_grammar, m_grammar.entries[entry], m_random);
-    // The newest have got furthest, and have been tried least.
-    const size_t age = m_random.oneIn(2) ? m_random.below(items.size())
-                                         : m_random.below(1 + m_random.below(std::min<size_t>(items.size(), 3)));
-    return m_mutator.mutate(items[items.size() - 1 - age].recipe);
-}
-
-const CorpusItem* Search::learn(const Firing& firing, Duration spent)
+CorpusItem measured(const Firing& firing)
 {
     CorpusItem item;
     for (const Exchange& exchange : firing.exchanges) {
@@ -56,13 +25,229 @@ const CorpusItem* Search::learn(const Firing& firing, Duration spent)
             item.bytes = item.bytes.value_or(0) + *cost.bytes;
         }
     }
-    m_scheduler.charge(m_lastEntry, spent, item.newProbes > 0);
-    auto& items = m_corpus[m_lastEntry];
-    if (firing.failed() || (item.newProbes == 0 && !items.empty()))
-        return nullptr;
-    item.id = static_cast<int64_t>(++m_corpusSize);
-    item.recipe = firing.recipe;
-    return &items.emplace_back(std::move(item));
+    return item;
+}
+
+// Warm-up and the building of an error page cost a lot, and pushing on them leads nowhere.
+bool isOrdinaryCost(const Firing& firing)
+{
+    return std::all_of(firing.exchanges.begin(), firing.exchanges.end(), [](const Exchange& exchange) {
+        return exchange.cost && exchange.cost->classes == 0 && exchange.response.status < 400;
+    });
+}
+
+} // namespace
+
+Search::Search(const Grammar& grammar, const Settings& settings)
+    : m_grammar(grammar)
+    , m_settings(settings)
+    , m_sampler(grammar, settings.seed)
+    , m_random(~settings.seed)
+    , m_mutator(grammar, m_knowledge, m_random)
+    , m_scheduler(grammar.entries.size())
+    , m_stocks(grammar.entries.size())
+{
+}
+
+void Search::seed(CorpusItem item)
+{
+    m_lastId = std::max(m_lastId, item.id);
+    Recipe& recipe = item.recipe;
+    const auto& entries = m_grammar.entries;
+    auto entry =
+        std::find_if(entries.begin(), entries.end(), [&](const Entry& each) { return each.name == recipe.entry; });
+    if (entry == entries.end()) { // from another grammar: it belongs with whatever requests its last path
+        const auto pathOf = [](const Step& step) { return splitOnce(splitOnce(step.route, '?').first, '&').first; };
+        entry = std::find_if(entries.begin(), entries.end(), [&](const Entry& each) {
+            return pathOf(*each.steps.back()) == pathOf(*recipe.steps.back());
+        });
+    }
+    const auto index = static_cast<size_t>(entry - entries.begin());
+    if (entry == entries.end() || (m_settings.strict && strays(recipe, index))) {
+        ++m_unusedSeeds;
+        return;
+    }
+    recipe.login = m_grammar.login;
+    bindMissing(m_grammar, recipe, m_random);
+    m_seeds.emplace_back(index, std::move(item));
+}
+
+Search::Pick Search::next(Instant now)
+{
+    const bool firstPass = inFirstPass();
+    ++m_picks;
+    m_origin = {};
+    if (!firstPass && !m_seeds.empty()) {
+        auto [entry, item] = std::move(m_seeds.front());
+        m_seeds.pop_front();
+        m_lastEntry = entry;
+        m_origin.ownId = item.id;
+        return {std::move(item.recipe), now};
+    }
+    if (firstPass || !m_settings.feedback) {
+        Recipe recipe = m_sampler.next();
+        const auto entry = std::find_if(m_grammar.entries.begin(), m_grammar.entries.end(),
+                                        [&](const Entry& each) { return each.steps == recipe.steps; });
+        m_lastEntry = static_cast<size_t>(entry - m_grammar.entries.begin());
+        return {std::move(recipe), now};
+    }
+    const auto turn = m_scheduler.next(now);
+    m_lastEntry = turn.entry;
+    const size_t choice = m_random.below(20);
+    auto recipe = choice < 4 ? std::nullopt : choice < 8 ? climb(turn.entry) : mutant(turn.entry);
+    if (!recipe || borrowsTroubledRoute(*recipe, turn.entry)) {
+        m_origin = {};
+        recipe = drawRecipe(m_grammar, m_grammar.entries[turn.entry], m_random);
+    }
+    return {std::move(*recipe), turn.notBefore};
+}
+
+std::optional<Recipe> Search::climb(size_t entry)
+{
+    const auto record = m_random.oneIn(2) ? Stock::Record::Bytes : Stock::Record::Cpu;
+    const auto& champion = m_stocks[entry].champion(record);
+    if (!champion)
+        return std::nullopt;
+    Recipe recipe = champion->recipe;
+    // Compiled code is cheaper, and a record may have been a fluke.
+    if (m_random.oneIn(12)) {
+        m_origin.remeasured = record;
+        return recipe;
+    }
+    if (champion->latencyMs > m_settings.enoughMs
+        || static_cast<double>(champion->bytes.value_or(0)) > m_settings.enoughBytes)
+        return std::nullopt;
+    const bool pushed = !m_settings.strict && !m_random.oneIn(4) && m_mutator.push(recipe, champion->cpuMs > costlyMs);
+    if (!pushed && !m_mutator.redraw(recipe))
+        return std::nullopt;
+    return recipe;
+}
+
+std::optional<Recipe> Search::mutant(size_t entry)
+{
+    const Stock& stock = m_stocks[entry];
+    if (stock.kept.empty())
+        return std::nullopt;
+    m_origin.parent = stock.pickKept(m_hitsByProbe, m_random);
+    Recipe recipe = stock.kept[*m_origin.parent].item.recipe;
+    const size_t choice = m_settings.strict ? 20 : m_random.below(20);
+    if (choice < 5) {
+        m_origin.strayedJustNow = m_mutator.addLearned(recipe);
+    } else if (choice < 9) {
+        m_origin.strayedJustNow = m_mutator.guess(recipe);
+    } else if (choice < 10) {
+        m_origin.strayedJustNow = m_mutator.push(recipe, false);
+    } else if (const auto& donors = m_random.pick(m_stocks).kept;
+               choice < 12 && m_grammar.entries[entry].steps.size() > 1 && !donors.empty()) {
+        if (m_mutator.rearrange(recipe, m_random.pick(donors).item.recipe))
+            return recipe;
+    }
+    if (!m_origin.strayedJustNow && !m_mutator.redraw(recipe) && (m_settings.strict || !m_mutator.guess(recipe)))
+        return std::nullopt;
+    return recipe;
+}
+
+Recipe Search::variantOf(size_t entry)
+{
+    const auto& kept = m_stocks.at(entry).kept;
+    if (!kept.empty() && m_settings.feedback && !m_random.oneIn(3)) {
+        Recipe recipe = m_random.pick(kept).item.recipe;
+        if (hasOwnSteps(recipe, entry)) {
+            m_mutator.redraw(recipe);
+            return recipe;
+        }
+    }
+    return drawRecipe(m_grammar, m_grammar.entries[entry], m_random);
+}
+
+bool Search::hasOwnSteps(const Recipe& recipe, size_t entry) const
+{
+    const Steps& own = m_grammar.entries[entry].steps;
+    return std::equal(own.begin(), own.end(), recipe.steps.begin(), recipe.steps.end(),
+                      [](const auto& a, const auto& b) { return a->route == b->route; });
+}
+
+bool Search::strays(const Recipe& recipe, size_t entry) const
+{
+    return !hasOwnSteps(recipe, entry)
+        || std::any_of(recipe.bindings.begin(), recipe.bindings.end(), [](const Binding& each) { return each.strays; });
+}
+
+// Splicing must not get round the rest that a route was given.
+bool Search::borrowsTroubledRoute(const Recipe& recipe, size_t entry) const
+{
+    return !hasOwnSteps(recipe, entry)
+        && std::any_of(recipe.steps.begin(), recipe.steps.end(),
+                       [this](const auto& step) { return m_troubledRoutes.contains(step->route); });
+}
+
+// Probes miss some progress: a check in a loop has one probe for all its rounds, and a throw skips the next probe.
+bool Search::isNovel(const Firing& firing, const Secrets& secrets)
+{
+    bool novel = false;
+    for (const Exchange& exchange : firing.exchanges) {
+        if (!exchange.cost || exchange.inLogin)
+            continue;
+        const auto& thrown = exchange.cost->exception;
+        const bool fresh =
+            m_answersSeen.emplace(exchange.route, exchange.response.status, thrown ? thrown->type + thrown->site : "")
+                .second
+            || exchange.cost->newProbes > 0;
+        novel |= m_knowledge.absorbHints(exchange) || fresh;
+        if (m_settings.feedback && !m_settings.strict && exchange.response.status < 400
+            && (fresh || m_random.oneIn(64)))
+            m_knowledge.absorbResponse(exchange.response, secrets);
+    }
+    return novel;
+}
+
+std::vector<CorpusItem> Search::learn(const Firing& firing, Duration spent, const Secrets& secrets)
+{
+    Stock& stock = m_stocks[m_lastEntry];
+    const bool novel = isNovel(firing, secrets);
+    const Measurement* rarest = nullptr;
+    for (const Exchange& exchange : firing.exchanges) {
+        if (exchange.cost && exchange.cost->rareHits > 0 && (!rarest || exchange.cost->rareHits < rarest->rareHits))
+            rarest = &*exchange.cost;
+    }
+    if (rarest)
+        m_hitsByProbe[rarest->rareProbe] = rarest->rareHits;
+    if (m_origin.parent)
+        stock.kept[*m_origin.parent].secondsSpent += secondsOf(spent);
+
+    std::vector<CorpusItem> changed;
+    CorpusItem item = measured(firing);
+    const auto store = [&](int64_t id) -> const CorpusItem& {
+        item.id = id != 0 ? id : ++m_lastId;
+        item.recipe = firing.recipe;
+        return changed.emplace_back(item);
+    };
+    if (!firing.failed() && (novel || stock.kept.empty() || m_origin.ownId != 0)) {
+        stock.kept.push_back({store(m_origin.ownId), rarest ? rarest->rareProbe : 0});
+        if (m_origin.strayedJustNow)
+            offerLines(item);
+    }
+    bool climbed = false;
+    for (const auto record : {Stock::Record::Bytes, Stock::Record::Cpu}) {
+        auto& champion = stock.champion(record);
+        const bool remeasured = m_origin.remeasured == record;
+        if (!m_settings.feedback || !isOrdinaryCost(firing) || !hasOwnSteps(firing.recipe, m_lastEntry)
+            || (!remeasured && !stock.beats(record, item)))
+            continue;
+        climbed |= !remeasured && champion && item.cost() > std::max(2 * champion->cost(), costlyMs);
+        champion = store(champion ? champion->id : 0);
+    }
+    m_scheduler.charge(m_lastEntry, spent, novel || climbed);
+    return changed;
+}
+
+void Search::offerLines(const CorpusItem& item)
+{
+    if (m_learnedCount >= maxLearnedInputs || !hasOwnSteps(item.recipe, m_lastEntry))
+        return;
+    m_learnedLines += "\n# " + (item.newProbes > 0 ? counted(item.newProbes, "new probe") : "A new answer") + "\n"
+        + grammarLinesOf(item.recipe, "_" + std::to_string(item.id));
+    ++m_learnedCount;
 }
 
 std::vector<size_t> Search::entriesOf(std::string_view route) const
@@ -78,6 +263,7 @@ std::vector<size_t> Search::entriesOf(std::string_view route) const
 
 void Search::rest(std::string_view route, Duration whole, Duration shortest)
 {
+    m_troubledRoutes.emplace(route);
     for (const size_t entry : entriesOf(route))
         m_scheduler.rest(entry, Clock::now(), whole, shortest);
 }

@@ -1,31 +1,51 @@
 #pragma once
 
-#include "explore/Corpus.h"
 #include "explore/Mutator.h"
 #include "explore/Scheduler.h"
-#include "target/Prober.h"
+#include "explore/Stock.h"
+
+#include <deque>
 
 namespace basquin {
 
 // Picks what to fire next from what has come of the firings so far.
 class Search {
 public:
-    // Without feedback it gives exactly what `basquin sample` does.
-    Search(const Grammar& grammar, uint64_t seed, bool feedback);
+    struct Settings {
+        uint64_t seed = 1;
+        bool feedback = true; // without it, the picks are exactly what `basquin sample` gives
+        bool strict = false; // only inputs that the grammar could give
+        // An input that costs this much has made its point, and is pushed no further.
+        double enoughMs = 1000;
+        double enoughBytes = 256 << 20;
+    };
+
+    Search(const Grammar& grammar, const Settings& settings);
+
+    // To fire after the first pass. One with an id is this campaign's own from before, and stays in the corpus.
+    void seed(CorpusItem item);
+
+    // Seeds that belong to no entry of this grammar.
+    int64_t unusedSeeds() const { return m_unusedSeeds; }
 
     struct Pick {
         Recipe recipe;
         Instant notBefore;
     };
     Pick next(Instant now);
-    // Of the last pick. Returns the corpus item that it became, or null.
-    const CorpusItem* learn(const Firing& firing, Duration spent);
+    // Of the last pick. Returns the corpus items that it has added or replaced.
+    std::vector<CorpusItem> learn(const Firing& firing, Duration spent, const Secrets& secrets);
 
     bool inFirstPass() const { return m_picks < m_grammar.entries.size(); }
     size_t lastEntry() const { return m_lastEntry; }
-    size_t corpusSize() const { return m_corpusSize; }
-    const std::vector<CorpusItem>& corpusOf(size_t entry) const { return m_corpus.at(entry); }
-    // A fresh draw or a mutant.
+    // Whether the grammar could not have given it.
+    bool strays(const Recipe& recipe, size_t entry) const;
+    int64_t corpusSize() const { return m_lastId; }
+    const Stock& stockOf(size_t entry) const { return m_stocks.at(entry); }
+    const Knowledge& knowledge() const { return m_knowledge; }
+    // Grammar lines for the inputs that reached something new by straying.
+    const std::string& learnedLines() const { return m_learnedLines; }
+    // A fresh draw or a mutant, with the entry's own steps.
     Recipe variantOf(size_t entry);
 
     // The entries that request this route.
@@ -34,16 +54,40 @@ public:
     void disfavour(std::string_view route);
 
 private:
+    // Where the last pick came from.
+    struct Origin {
+        std::optional<size_t> parent;
+        std::optional<Stock::Record> remeasured;
+        int64_t ownId = 0;
+        bool strayedJustNow = false;
+    };
+
+    bool hasOwnSteps(const Recipe& recipe, size_t entry) const;
+    bool borrowsTroubledRoute(const Recipe& recipe, size_t entry) const;
+    std::optional<Recipe> climb(size_t entry);
+    std::optional<Recipe> mutant(size_t entry);
+    bool isNovel(const Firing& firing, const Secrets& secrets);
+    void offerLines(const CorpusItem& item);
+
     const Grammar& m_grammar;
-    bool m_feedback;
+    Settings m_settings;
     Sampler m_sampler;
     Random m_random;
+    Knowledge m_knowledge;
     Mutator m_mutator;
     Scheduler m_scheduler;
-    std::vector<std::vector<CorpusItem>> m_corpus; // by entry
-    size_t m_corpusSize = 0;
+    std::vector<Stock> m_stocks; // by entry
+    std::deque<std::pair<size_t, CorpusItem>> m_seeds; // with their entries
+    std::map<int64_t, int64_t> m_hitsByProbe;
+    std::set<std::tuple<int, int, std::string>> m_answersSeen; // route, status and exception
+    std::set<std::string, std::less<>> m_troubledRoutes;
+    std::string m_learnedLines;
+    int m_learnedCount = 0;
+    int64_t m_unusedSeeds = 0;
+    int64_t m_lastId = 0;
     size_t m_picks = 0;
     size_t m_lastEntry = 0;
+    Origin m_origin;
 };
 
 } // namespace basquin

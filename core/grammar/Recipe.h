@@ -10,6 +10,7 @@ namespace basquin {
 struct Binding {
     std::string rule;
     Template value;
+    bool strays = false; // the search made it up; the rule could not have given it
 
     bool operator==(const Binding&) const = default;
 };

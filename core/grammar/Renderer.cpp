@@ -310,12 +310,14 @@ std::set<std::string> environmentNames(const Grammar& grammar)
     return environmentNames(everything);
 }
 
-Result<Environment> readEnvironment(const std::set<std::string>& names)
+Result<Environment> readEnvironment(const std::set<std::string>& names, const Environment& given)
 {
     Environment environment;
     std::vector<std::string> missing;
     for (const std::string& name : names) {
-        if (const char* value = std::getenv(name.c_str()))
+        if (const auto known = given.find(name); known != given.end())
+            environment.insert(*known);
+        else if (const char* value = std::getenv(name.c_str()))
             environment[name] = value;
         else
             missing.push_back(name);

@@ -45,6 +45,7 @@ std::vector<std::string> describe(const Recipe& recipe);
 // The variables that must be set to fire it.
 std::set<std::string> environmentNames(const Grammar& grammar);
 std::set<std::string> environmentNames(const Recipe& recipe);
-Result<Environment> readEnvironment(const std::set<std::string>& names);
+// What is given overrides the process's environment.
+Result<Environment> readEnvironment(const std::set<std::string>& names, const Environment& given = {});
 
 } // namespace basquin

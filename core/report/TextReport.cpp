@@ -71,6 +71,14 @@ std::string figures(const Summary& summary)
                     withThousands(writes.accepted) + " accepted, " + withThousands(writes.refused) + " refused, "
                         + withThousands(writes.unknown) + " unknown"
                         + (writes.guessed ? " (partly guessed; @accept would settle it)" : ""));
+    if (const size_t routes = summary.learnedParameters.size(); routes > 0)
+        text += row("Learned",
+                    counted(static_cast<int64_t>(routes), "route")
+                        + " read parameters that the grammar does not send; see summary.json and learned.grammar");
+    if (summary.earlier)
+        text += row("Earlier",
+                    counted(summary.earlier->requests, "request") + " in " + fixed(summary.earlier->elapsedSeconds, 1)
+                        + " s, before it was resumed");
     if (summary.captureMisses > 0)
         text += row("Skipped", counted(summary.captureMisses, "step") + ", because a capture had not bound");
     return text;

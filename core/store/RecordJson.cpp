@@ -84,7 +84,7 @@ BASQUIN_JSON(HeaderTemplate, name, value, shared)
 BASQUIN_JSON(FileTemplate, field, fileName, contentType, contents)
 BASQUIN_JSON(Step, route, line, method, target, body, bodyKind, headers, files, captures, accept, refuse)
 BASQUIN_JSON(Login, steps, loggedOut)
-BASQUIN_JSON(Binding, rule, value)
+BASQUIN_JSON(Binding, rule, value, strays)
 BASQUIN_JSON(Recipe, entry, steps, login, bindings)
 BASQUIN_JSON(CorpusItem, id, recipe, newProbes, latencyMs, cpuMs, bytes)
 BASQUIN_JSON(Finding, id, kind, route, cause, line, summary, count, worst, budget, unit, proof, reproduced, replays,

@@ -28,7 +28,7 @@ public:
         batch.findings.merge(m_unwritten.findings);
         batch.corpus.merge(m_unwritten.corpus);
         batch.setup = batch.setup ? batch.setup : m_unwritten.setup;
-        batch.exec = batch.exec.empty() ? m_unwritten.exec : batch.exec;
+        batch.files.merge(m_unwritten.files);
         m_unwritten = std::move(batch);
         m_summary = m_unwritten.summary.value_or(m_summary);
         try {
@@ -76,9 +76,8 @@ private:
         std::vector<Finding> findings;
         for (const auto& [id, finding] : m_findings)
             findings.push_back(finding);
-        if (!batch.exec.empty()) {
-            if (auto problem =
-                    writeFile(m_folder + "/jacoco.exec", QByteArray::fromBase64(batch.exec.c_str()).toStdString()))
+        for (const auto& [name, contents] : batch.files) {
+            if (auto problem = writeFile(m_folder + "/" + name, contents))
                 return problem;
         }
         return writeFile(m_folder + "/summary.json", summaryText(m_summary, std::move(findings)));
@@ -99,8 +98,10 @@ std::optional<Problem> StoreWriter::checkFree(const std::string& folder)
 {
     std::error_code ignored;
     if (fs::exists(Database::pathIn(folder), ignored) || fs::exists(folder + "/summary.json", ignored))
-        return Problem{ExitCode::BadInput,
-                       folder + " holds a campaign already; name another folder with --out, or remove that one"};
+        return Problem{
+            ExitCode::BadInput,
+            folder
+                + " holds a campaign already; name another folder with --out, or go on exploring there with --resume"};
     return std::nullopt;
 }
 
@@ -119,7 +120,7 @@ Result<std::unique_ptr<StoreWriter>> StoreWriter::create(const std::string& fold
                        "cannot use " + folder + ": "
                            + (writer->m_lock->error() == QLockFile::LockFailedError ? "a campaign is running in it"
                                                                                     : "it cannot be written to")};
-    if (auto problem = checkFree(folder))
+    if (auto problem = summary.earlier ? std::nullopt : checkFree(folder))
         return *problem;
 
     writer->m_waiting.setup = setup;
@@ -166,10 +167,16 @@ void StoreWriter::put(const CorpusItem& item)
     m_waiting.corpus[item.id] = item;
 }
 
-void StoreWriter::putCoverage(std::string exec)
+void StoreWriter::putCoverage(const std::string& exec)
+{
+    if (!exec.empty())
+        putFile("jacoco.exec", QByteArray::fromBase64(exec.c_str()).toStdString());
+}
+
+void StoreWriter::putFile(const std::string& name, std::string contents)
 {
     const std::lock_guard lock(m_mutex);
-    m_waiting.exec = std::move(exec);
+    m_waiting.files[name] = std::move(contents);
 }
 
 void StoreWriter::close()

@@ -18,6 +18,7 @@ class StoreWriter {
 public:
     // Refuses a folder that holds a campaign already.
     static std::optional<Problem> checkFree(const std::string& folder);
+    // A summary with earlier legs goes on in the folder that holds them.
     static Result<std::unique_ptr<StoreWriter>> create(const std::string& folder, const CampaignSetup& setup,
                                                        const Summary& summary);
     ~StoreWriter();
@@ -25,7 +26,9 @@ public:
     void put(const Summary& summary, const std::vector<Finding>& changed);
     void put(const CorpusItem& item);
     // JaCoCo's exec format, in Base64.
-    void putCoverage(std::string exec);
+    void putCoverage(const std::string& exec);
+    // Beside the database.
+    void putFile(const std::string& name, std::string contents);
 
     // Writes what is waiting and stops.
     void close();
@@ -38,7 +41,7 @@ private:
         std::optional<Summary> summary;
         std::map<std::string, Finding> findings;
         std::map<int64_t, CorpusItem> corpus;
-        std::string exec;
+        std::map<std::string, std::string> files;
     };
     class Disk;
 

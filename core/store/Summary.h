@@ -108,6 +108,13 @@ struct LoadSummary {
     Counts failuresBlamedOn;
 };
 
+// The legs of a resumed campaign before this one.
+struct EarlierLegs {
+    double elapsedSeconds = 0;
+    int64_t iterations = 0;
+    int64_t requests = 0;
+};
+
 struct Summary {
     int formatVersion = campaignFormatVersion;
     std::string mode;
@@ -131,6 +138,10 @@ struct Summary {
     Counts failures;
     int64_t corpusSize = 0;
     int64_t warmUpBreaches = 0;
+    std::optional<EarlierLegs> earlier;
+    // By route, what its code reads and the grammar does not send.
+    std::map<std::string, std::vector<std::string>> learnedParameters;
+    std::map<std::string, std::vector<std::string>> learnedHeaders;
     std::optional<MemorySummary> memory;
     std::optional<LoadSummary> load;
     std::vector<RouteSummary> routes;

@@ -14,10 +14,11 @@ BASQUIN_JSON(TargetSummary, url, application, server, java, threadTracking, rest
 BASQUIN_JSON(MemorySummary, firstRetainedBytes, lastRetainedBytes, sessions, sessionBytes)
 BASQUIN_JSON(LoadSummary, concurrency, workers, rate, rateHeld, late, unsent, driverCpuSeconds, driverSaturated,
              failuresBlamedOn)
+BASQUIN_JSON(EarlierLegs, elapsedSeconds, iterations, requests)
 BASQUIN_JSON(Summary, formatVersion, mode, state, startedAt, seed, target, elapsedSeconds, iterations, requests,
              measurements, coverage, latencyMs, redirects, redirectTargets, captureMisses, writes, statuses, failures,
-             corpusSize, warmUpBreaches, memory, load, routes, timeline, notEvaluated, notEvaluatedReasons, warnings,
-             problem, exitCode)
+             corpusSize, warmUpBreaches, earlier, learnedParameters, learnedHeaders, memory, load, routes, timeline,
+             notEvaluated, notEvaluatedReasons, warnings, problem, exitCode)
 
 Json toJson(const Summary& summary)
 {

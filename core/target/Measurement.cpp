@@ -2,7 +2,22 @@
 
 #include "common/Text.h"
 
+#include <map>
+
 namespace basquin {
+namespace {
+
+template <typename Member>
+using Members = std::map<std::string_view, Member Measurement::*>;
+
+const Members<int64_t> counts{
+    {"ns", &Measurement::ns},           {"gcMs", &Measurement::gcMs},           {"classes", &Measurement::classes},
+    {"threads", &Measurement::threads}, {"executors", &Measurement::executors}, {"tasks", &Measurement::tasks},
+    {"opened", &Measurement::opened},   {"rareProbe", &Measurement::rareProbe}, {"rareHits", &Measurement::rareHits}};
+const Members<std::optional<int64_t>> figures{
+    {"cpuNs", &Measurement::cpuNs}, {"bytes", &Measurement::bytes}, {"newProbes", &Measurement::newProbes}};
+
+} // namespace
 
 std::optional<Measurement> parseCostHeader(std::string_view header)
 {
@@ -14,28 +29,11 @@ std::optional<Measurement> parseCostHeader(std::string_view header)
         const auto value = parseInteger(text);
         if (!value || key == "more")
             return std::nullopt;
-        if (key == "ns")
-            cost.ns = *value;
-        else if (key == "cpuNs")
-            cost.cpuNs = value;
-        else if (key == "bytes")
-            cost.bytes = value;
-        else if (key == "newProbes")
-            cost.newProbes = value;
-        else if (key == "gcMs")
-            cost.gcMs = *value;
-        else if (key == "classes")
-            cost.classes = *value;
-        else if (key == "threads")
-            cost.threads = *value;
-        else if (key == "executors")
-            cost.executors = *value;
-        else if (key == "tasks")
-            cost.tasks = *value;
-        else if (key == "opened")
-            cost.opened = *value;
-        else if (key == "async")
-            cost.async = true;
+        if (const auto count = counts.find(key); count != counts.end())
+            cost.*count->second = *value;
+        else if (const auto figure = figures.find(key); figure != figures.end())
+            cost.*figure->second = value;
+        cost.async |= key == "async";
     }
     return cost;
 }

@@ -25,6 +25,15 @@ struct Thrown {
     Stack stack;
 };
 
+// What a request's code was seen to look for.
+struct Hints {
+    std::vector<std::string> parameters;
+    std::vector<std::string> headers;
+    std::vector<std::string> compared;
+    std::vector<std::string> mentioned;
+    std::vector<int64_t> numbers;
+};
+
 struct Measurement {
     int64_t ns = 0;
     std::optional<int64_t> cpuNs;
@@ -36,7 +45,10 @@ struct Measurement {
     int64_t executors = 0;
     int64_t tasks = 0;
     int64_t opened = 0;
+    int64_t rareProbe = 0;
+    int64_t rareHits = 0;
     bool async = false;
+    std::optional<Hints> hints;
     std::optional<Thrown> exception;
     std::vector<WeightedStack> samples;
     std::vector<WeightedStack> sites;

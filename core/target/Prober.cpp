@@ -19,7 +19,7 @@ void Prober::connect(const ValveAddress& address)
                                                     Conversation::Redirects::Follow);
 }
 
-Firing Prober::fire(Recipe recipe, std::string_view profile)
+Firing Prober::fire(Recipe recipe, std::string_view option)
 {
     Firing firing;
     m_conversation->start(std::move(recipe));
@@ -30,7 +30,7 @@ Firing Prober::fire(Recipe recipe, std::string_view profile)
         exchange.hop = m_conversation->hop();
         exchange.inLogin = m_conversation->inLogin();
         exchange.request = *request;
-        send(exchange, exchange.inLogin ? "" : profile);
+        send(exchange, exchange.inLogin ? "" : option);
         exchange.outcome = m_conversation->receive(exchange.response);
         if (exchange.stall)
             break;
@@ -41,10 +41,10 @@ Firing Prober::fire(Recipe recipe, std::string_view profile)
     return firing;
 }
 
-Firing Prober::fireAfresh(Recipe recipe, std::string_view profile)
+Firing Prober::fireAfresh(Recipe recipe, std::string_view option)
 {
     m_conversation->forget();
-    return fire(std::move(recipe), profile);
+    return fire(std::move(recipe), option);
 }
 
 std::optional<Gauges> Prober::collect()
@@ -53,14 +53,14 @@ std::optional<Gauges> Prober::collect()
     return m_valve->gauges(ValveClient::Collect::AndExpireSessions);
 }
 
-void Prober::send(Exchange& exchange, std::string_view profile)
+void Prober::send(Exchange& exchange, std::string_view option)
 {
     exchange.id = m_address.run + "-" + std::to_string(++m_requestCount);
     std::string headers;
     if (!m_address.token.empty()) {
         headers.append("X-Basquin-Token: ").append(m_address.token).append("\r\nX-Basquin-Req: ").append(exchange.id);
         headers.append("\r\nX-Basquin-Opt: route=").append(std::to_string(exchange.route));
-        headers.append(profile.empty() ? "" : ";profile=").append(profile).append("\r\n");
+        headers.append(option.empty() ? "" : ";").append(option).append("\r\n");
     }
     m_inFlight = exchange.id;
     const Instant start = Clock::now();

@@ -44,10 +44,10 @@ public:
     Prober(Settings settings, RouteTable& routes, Client::Interrupt interrupt);
     void connect(const ValveAddress& address);
 
-    // `profile` names the costly evidence to gather, as in docs/protocol.md.
-    Firing fire(Recipe recipe, std::string_view profile = {});
+    // The option asks the valve for more, such as "learn" or "profile=time"; see docs/protocol.md.
+    Firing fire(Recipe recipe, std::string_view option = {});
     // With an empty cookie jar, as a replay needs.
-    Firing fireAfresh(Recipe recipe, std::string_view profile = {});
+    Firing fireAfresh(Recipe recipe, std::string_view option = {});
     // The valve then expires our sessions, so the cookie jar goes too.
     std::optional<Gauges> collect();
     // Ends the wait for a request that is known to be stuck.
@@ -62,7 +62,7 @@ public:
     const Secrets& secrets() const { return m_conversation->secrets(); }
 
 private:
-    void send(Exchange& exchange, std::string_view profile);
+    void send(Exchange& exchange, std::string_view option);
     void fetchMeasurement(Exchange& exchange);
 
     Settings m_settings;

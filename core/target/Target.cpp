@@ -97,6 +97,7 @@ std::optional<Problem> Target::restart(const std::string& exec)
 {
     m_tomcat.reset();
     m_options.exec = exec;
+    m_options.resumed = false;
     return connect();
 }
 

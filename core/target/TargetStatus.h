@@ -15,6 +15,7 @@ struct Handshake {
     bool allocation = false;
     bool allocationSites = false;
     bool jacoco = false;
+    bool reads = false;
     std::vector<std::string> includes;
     int classes = 0;
     int unreadableClasses = 0;
@@ -25,6 +26,7 @@ struct Handshake {
 struct Gauges {
     int64_t threads = 0;
     std::optional<int64_t> descriptors;
+    std::optional<int64_t> maxDescriptors;
     int64_t classes = 0;
     int64_t maxHeapBytes = 0;
     std::optional<int64_t> retainedBytes;

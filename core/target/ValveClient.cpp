@@ -101,7 +101,8 @@ Result<Handshake> ValveClient::begin(const RunOptions& options)
               {"timeoutMs", wholeMilliseconds(options.timeout)},
               {"keepSessions", options.keepSessions},
               {"coverage", options.coverage},
-              {"paths", options.paths}};
+              {"paths", options.paths},
+              {"resumed", options.resumed}};
     if (!options.exec.empty())
         body["exec"] = options.exec;
     const Response& response = call("begin", "", slow, jsonText(body));
@@ -139,7 +140,7 @@ std::optional<Gauges> ValveClient::gauges(Collect collect)
                              collect == Collect::No        ? ""
                                  : collect == Collect::Yes ? "&collect"
                                                            : "&collect&expire",
-                             slow));
+                             slow / 4));
 }
 
 std::optional<std::vector<WeightedStack>> ValveClient::retainedSites()
@@ -155,6 +156,11 @@ std::optional<int64_t> ValveClient::threadsRunningIn(const std::string& site)
 std::optional<std::string> ValveClient::exec()
 {
     return read<std::string>(call("exec", "", quick), "exec");
+}
+
+std::optional<std::string> ValveClient::xmlReport()
+{
+    return read<std::string>(call("xml", "", slow), "xml");
 }
 
 } // namespace basquin

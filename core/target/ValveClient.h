@@ -21,6 +21,7 @@ struct RunOptions {
     bool coverage = true;
     std::vector<std::string> paths;
     std::string exec; // coverage to start from, in Base64
+    bool resumed = false; // that coverage is still new to the search
 };
 
 // The control routes, on one connection and one thread. An empty reply means that the valve gave none.
@@ -54,6 +55,8 @@ public:
     std::optional<int64_t> threadsRunningIn(const std::string& site);
     // JaCoCo's exec format, in Base64.
     std::optional<std::string> exec();
+    // JaCoCo's XML report.
+    std::optional<std::string> xmlReport();
 
     // The valve's word for why the last reply was empty, such as "unknown-id"; "" if it did not answer.
     const std::string& lastError() const { return m_lastError; }

@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 
 constexpr int64_t screenFirings = 400;
 constexpr int minRounds = 4;
+constexpr int64_t maxDescriptorsPerBatch = 60;
 // A cache that is still filling after this many inputs, or this long, is called a leak.
 constexpr int64_t maxFirings = 40'000;
 constexpr Duration maxFollow = 5s;
@@ -27,7 +28,7 @@ Gauge gaugeOf(Kind kind)
 {
     if (kind == Kind::Retention)
         return {96 * 1024, 192 * 1024 * 1024, "the heap kept"};
-    return kind == Kind::DescriptorLeak ? Gauge{4, 800, "open files and sockets"} : Gauge{8, 3000, "loaded classes"};
+    return kind == Kind::DescriptorLeak ? Gauge{4, 256, "open files and sockets"} : Gauge{8, 3000, "loaded classes"};
 }
 
 int64_t levelOf(const Gauges& gauges, Kind kind)
@@ -70,6 +71,11 @@ std::optional<GrowthHunt::Batch> GrowthHunt::run(const RecipeSource& source, int
         const Firing firing = prober.fire(source());
         if (firing.failed() || m_replayer.mustStop())
             return std::nullopt;
+        if (batch.firings % 32 == 31) {
+            const auto now = prober.valve().gauges(ValveClient::Collect::No).value_or(Gauges());
+            allowance =
+                now.descriptors.value_or(0) - cheap->descriptors.value_or(0) > maxDescriptorsPerBatch ? 0 : allowance;
+        }
         for (const Exchange& exchange : firing.exchanges) {
             allowance -= exchange.cost ? exchange.cost->bytes.value_or(0) : 0;
             batch.usedOtherThreads |= exchange.cost && exchange.cost->threads + exchange.cost->tasks > 0;
@@ -106,7 +112,7 @@ std::optional<Finding> GrowthHunt::follow(Kind kind, const RecipeSource& source)
     double total = 0;
     std::optional<Batch> batch;
     const Instant start = Clock::now();
-    int64_t firings = kind == Kind::Retention ? screenFirings : screenFirings / 8;
+    int64_t firings = kind == Kind::Retention ? screenFirings : screenFirings / 16;
     while (finding.replays < minRounds
            || (total < gauge.proof && finding.count < maxFirings && Clock::now() - start < maxFollow)) {
         batch = run(source, firings, maxFollow / minRounds);
@@ -190,14 +196,15 @@ void GrowthHunt::gatherSites(Finding& finding, const RecipeSource& source)
         // Enough to keep some megabytes, since one allocation in 16 KB is sampled.
         for (double kept = 0; kept < 4 << 20 && Clock::now() - start < 1s && !m_replayer.mustStop();
              kept += finding.worst.value_or(1))
-            prober.fire(source(), "retention");
+            prober.fire(source(), "profile=retention");
         setProfile(finding, prober.valve().retainedSites().value_or(std::vector<WeightedStack>()),
                    Finding::Unit::Bytes);
         return;
     }
     for (int attempt = 0; attempt < 32 && finding.stack.empty() && !m_replayer.mustStop(); ++attempt) {
         for (const Exchange& exchange :
-             prober.fire(source(), finding.kind == Kind::ClassLeak ? "loaders" : "descriptors").exchanges) {
+             prober.fire(source(), finding.kind == Kind::ClassLeak ? "profile=loaders" : "profile=descriptors")
+                 .exchanges) {
             if (exchange.cost && exchange.step->route == finding.route)
                 setProfile(finding, exchange.cost->sites, Finding::Unit::Count);
         }

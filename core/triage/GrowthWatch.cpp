@@ -7,6 +7,8 @@ namespace basquin {
 namespace {
 
 constexpr size_t maxReadings = 256;
+// Descriptors run out after a few thousand requests, which is less than a second.
+constexpr int64_t firingsPerGlance = 256;
 
 int64_t heapRise(const Gauges& from, const Gauges& to)
 {
@@ -37,6 +39,11 @@ void GrowthWatch::glanced(const Gauges& gauges)
         m_mostDescriptors = std::max(m_mostDescriptors, gauges.descriptors.value_or(0));
 }
 
+bool GrowthWatch::glanceDue()
+{
+    return ++m_firings % firingsPerGlance == 0;
+}
+
 void GrowthWatch::hunted()
 {
     m_accountedFor.reset();
@@ -61,7 +68,8 @@ GrowthWatch::PerGauge GrowthWatch::growthSince(const Gauges& from) const
     return {static_cast<double>(heapRise(from, last))
                 / static_cast<double>(std::min<int64_t>(last.maxHeapBytes / 8, 256 << 20)),
             static_cast<double>(last.classes - from.classes) / 5000,
-            static_cast<double>(m_mostDescriptors - from.descriptors.value_or(0)) / 1000};
+            static_cast<double>(m_mostDescriptors - from.descriptors.value_or(0))
+                / static_cast<double>(std::min<int64_t>(last.maxDescriptors.value_or(1024) / 8, 1000))};
 }
 
 bool GrowthWatch::urgent() const

@@ -13,6 +13,8 @@ public:
     // Collections take about a fiftieth of the time.
     bool collectionDue(Instant now) const { return now >= m_nextCollection; }
     void collected(const std::optional<Gauges>& gauges, Instant now);
+    // Ask once a firing.
+    bool glanceDue();
     // A cheap reading, without a collection.
     void glanced(const Gauges& gauges);
     void fired(size_t entry, const Measurement& cost);
@@ -38,6 +40,7 @@ private:
     std::vector<Gauges> m_readings;
     std::optional<Gauges> m_accountedFor;
     int64_t m_mostDescriptors = 0;
+    int64_t m_firings = 0;
     Instant m_nextCollection;
 };
 

@@ -68,9 +68,9 @@ bool leavesSomething(const Firing& firing, const Finding& finding)
     });
 }
 
-std::optional<Finding> Replayer::show(const Finding& finding, const Recipe& recipe, std::string_view profile) const
+std::optional<Finding> Replayer::show(const Finding& finding, const Recipe& recipe, std::string_view option) const
 {
-    const Firing firing = prober.fireAfresh(recipe, profile);
+    const Firing firing = prober.fireAfresh(recipe, option);
     for (const Exchange& exchange : firing.exchanges) {
         for (Finding& seen : judgeExchange(exchange, recipe, policy)) {
             // A cause is only known with a valve, and a hot exception may have lost its stack.
@@ -108,7 +108,7 @@ void confirmByReplay(const Replayer& replayer, Finding& finding, const Recipe* f
     if (finding.reproduced == 0 || replayer.mustStop() || (finding.kind != Kind::Latency && finding.kind != Kind::Heap))
         return;
     if (const auto profiled =
-            replayer.show(finding, finding.recipe, finding.kind == Kind::Heap ? "allocation" : "time"))
+            replayer.show(finding, finding.recipe, finding.kind == Kind::Heap ? "profile=allocation" : "profile=time"))
         setProfile(finding, profiled->profile, profiled->profileUnit);
 }
 

@@ -14,7 +14,7 @@ struct Replayer {
     std::function<bool()> mustStop;
 
     // Fires with an empty cookie jar, and gives what it shows of the finding's fault.
-    std::optional<Finding> show(const Finding& finding, const Recipe& recipe, std::string_view profile = {}) const;
+    std::optional<Finding> show(const Finding& finding, const Recipe& recipe, std::string_view option = {}) const;
     // False when it had to stop first.
     bool waitUntil(Duration limit, const std::function<bool()>& condition) const;
 };

@@ -105,7 +105,7 @@ std::vector<Finding> judgeExchange(const Exchange& exchange, const Recipe& recip
     }
     for (Finding& finding : findings) {
         finding.recipe = recipe;
-        if (exchange.hop > 0)
+        if (exchange.hop > 0 && finding.kind != Kind::SilentRejection)
             finding.setFact("After redirects to", std::string(splitOnce(exchange.request.target, '?').first));
     }
     return findings;

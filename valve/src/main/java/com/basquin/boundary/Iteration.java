@@ -13,6 +13,9 @@ public final class Iteration {
     public final Origin origin;
     public final StackCounts samples = new StackCounts();
 
+    /** Set it before the iteration begins to have what the request reads noted there. */
+    public Hints hints;
+
     final Profile profile;
     final long leaseNs;
     volatile long startNs;

@@ -25,7 +25,10 @@ import org.objectweb.asm.tree.VarInsnNode;
  * behaviour as it was. Threads that are already inside a patched method keep its old code until they leave it.
  */
 final class JdkHooks {
-    enum Event { THREAD_STARTING, EXECUTOR_CREATED, EXECUTOR_CLOSED, TASK_HANDED, TASK_STARTING, ITEM_TAKEN, OPENED }
+    enum Event {
+        THREAD_STARTING, EXECUTOR_CREATED, EXECUTOR_CLOSED, TASK_HANDED, TASK_STARTING, ITEM_TAKEN, OPENED,
+        PARAMETER_READ, HEADER_READ
+    }
 
     private enum Place { THIS_ON_ENTRY, ARGUMENT_ON_ENTRY, THIS_ON_RETURN, RETURNED_VALUE, RECEIVER_OF_CALL }
 
@@ -69,13 +72,24 @@ final class JdkHooks {
     static void install(ObjIntConsumer<Object> sink) throws ReflectiveOperationException, IOException {
         Class<?> relay = NativeAgent.defineInBootLoader(relayClass());
         for (Map.Entry<String, List<Hook>> entry : HOOKS.entrySet()) {
-            Class<?> type = Class.forName(entry.getKey());
-            int error = NativeAgent.redefine(type, patched(type, entry.getValue()));
-            if (error != 0) {
-                throw new IOException("JVMTI error " + error + " while patching " + type.getName());
-            }
+            redefine(Class.forName(entry.getKey()), entry.getValue());
         }
         relay.getField("sink").set(null, sink);
+    }
+
+    /** The class is the container's request, as the application sees it. */
+    static void installInRequest(Class<?> request) throws IOException {
+        redefine(request, List.of(
+                new Hook(Event.PARAMETER_READ, Place.ARGUMENT_ON_ENTRY, "getParameter", "getParameterValues"),
+                new Hook(Event.HEADER_READ, Place.ARGUMENT_ON_ENTRY, "getHeader", "getHeaders", "getIntHeader",
+                        "getDateHeader")));
+    }
+
+    private static void redefine(Class<?> type, List<Hook> hooks) throws IOException {
+        int error = NativeAgent.redefine(type, patched(type, hooks));
+        if (error != 0) {
+            throw new IOException("JVMTI error " + error + " while patching " + type.getName());
+        }
     }
 
     /** JDK classes cannot see ours, so they call this class of the boot loader, which holds our listener. */

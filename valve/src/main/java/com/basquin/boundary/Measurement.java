@@ -21,6 +21,10 @@ public final class Measurement {
     /** Part of the work was done on threads whose CPU and allocation are not in the figures. */
     public boolean async;
     public Integer newProbes;
+    /** Of the probes that it hit, the one that this campaign has hit least, and in how many iterations. */
+    public int rareProbe;
+    public int rareHits;
+    public Hints hints;
     public Stacks.Thrown exception;
     /** Milliseconds by stack, for an iteration that took long or was profiled. */
     public List<Stacks.Weighted> samples;

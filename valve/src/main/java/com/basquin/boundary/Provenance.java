@@ -24,6 +24,18 @@ public final class Provenance {
         return DROPPED.get();
     }
 
+    /** Has iterations note the parameters and headers that are read through these classes. False if it cannot. */
+    public static boolean watchReads(ClassLoader container, String... requestClasses) {
+        try {
+            for (String name : UNAVAILABLE == null ? requestClasses : new String[0]) {
+                JdkHooks.installInRequest(Class.forName(name, false, container));
+            }
+            return UNAVAILABLE == null;
+        } catch (ReflectiveOperationException | IOException | RuntimeException | LinkageError failure) {
+            return false;
+        }
+    }
+
     private static String install() {
         if (!NativeAgent.LOADED) {
             return "the native agent is not loaded";
@@ -47,6 +59,11 @@ public final class Provenance {
                 case TASK_STARTING -> startTask(work, subject, true);
                 case ITEM_TAKEN -> startTask(work, subject, false);
                 case EXECUTOR_CLOSED -> closeExecutor(subject);
+                case PARAMETER_READ, HEADER_READ -> {
+                    if (work.iteration != null && work.iteration.hints != null) {
+                        recordOffTheBooks(work, EVENTS[event], subject);
+                    }
+                }
                 default -> {
                     if (work.origin != null) {
                         recordOffTheBooks(work, EVENTS[event], subject);
@@ -65,6 +82,8 @@ public final class Provenance {
             case THREAD_STARTING -> startThread(work, (Thread) subject);
             case EXECUTOR_CREATED -> createExecutor(work, subject);
             case TASK_HANDED -> handTask(work.origin, subject);
+            case PARAMETER_READ -> work.iteration.hints.parameters.add((String) subject);
+            case HEADER_READ -> work.iteration.hints.headers.add((String) subject);
             default -> {
                 if (work.iteration != null) {
                     work.iteration.opened(subject);

@@ -1,27 +1,38 @@
 package com.basquin.coverage;
 
+import com.basquin.boundary.Hints;
+import com.basquin.boundary.Measurement;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jacoco.core.analysis.Analyzer;
+import org.jacoco.core.analysis.CoverageBuilder;
 import org.jacoco.core.data.ExecutionData;
 import org.jacoco.core.data.ExecutionDataStore;
 import org.jacoco.core.data.ExecutionDataWriter;
 import org.jacoco.core.data.SessionInfo;
 import org.jacoco.core.tools.ExecFileLoader;
+import org.jacoco.report.IReportVisitor;
+import org.jacoco.report.xml.XMLFormatter;
 
 /** What one campaign has covered: the application's start-up, and its own requests. */
 public final class RunCoverage {
     private final LiveProbes probes;
     private final Catalogue catalogue;
     private final Map<Long, boolean[]> seen = new HashMap<>();
+    private final Map<Long, boolean[]> carried = new HashMap<>();
+    private final Map<Long, int[]> hits = new HashMap<>();
+    private final Set<Long> grown = new HashSet<>();
+    private final ConstantMiner miner = new ConstantMiner();
     private final Set<Long> changed = new HashSet<>();
     private final Map<Long, Integer> coveredByClass = new ConcurrentHashMap<>();
 
@@ -29,47 +40,56 @@ public final class RunCoverage {
     private boolean[] blank = {};
     private int knownClassCount = -1;
 
-    private record Tracked(LiveProbes.Slot slot, boolean[] seen) { }
+    private record Tracked(LiveProbes.Slot slot, boolean[] seen, int[] hits) { }
 
     /** Call between iterations. */
     public RunCoverage(LiveProbes probes, Catalogue catalogue) {
         this.probes = probes;
         this.catalogue = catalogue;
         probes.rememberStartUp();
-        probes.atStartUp().forEach(this::add);
-        harvest(false);
+        probes.atStartUp().forEach((id, set) -> add(seen, id, set));
+        harvest(null);
     }
 
-    /** Adds coverage in JaCoCo's exec format, such as this campaign's own from before a restart. */
-    public void seed(byte[] exec) throws IOException {
+    /** Adds this campaign's earlier coverage, in JaCoCo's exec format. Reaching it again may still count as new. */
+    public void seed(byte[] exec, boolean stillNew) throws IOException {
         ExecFileLoader loader = new ExecFileLoader();
         loader.load(new ByteArrayInputStream(exec));
-        loader.getExecutionDataStore().getContents().forEach(data -> add(data.getId(), data.getProbes()));
+        loader.getExecutionDataStore().getContents()
+                .forEach(data -> add(stillNew ? carried : seen, data.getId(), data.getProbes()));
     }
 
-    private synchronized void add(long id, boolean[] hits) {
+    private synchronized void add(Map<Long, boolean[]> to, long id, boolean[] set) {
         if (catalogue.byId.containsKey(id)) {
-            LiveProbes.merge(hits, seen.computeIfAbsent(id, unused -> new boolean[hits.length]));
+            seen.putIfAbsent(id, new boolean[set.length]);
+            LiveProbes.merge(set, to.computeIfAbsent(id, unused -> new boolean[set.length]));
             changed.add(id);
         }
     }
 
     public void beforeIteration() {
         if (probes.takeForeignTraffic()) {
-            harvest(false);
+            harvest(null);
         }
     }
 
-    /** Returns how many probes this campaign reached for the first time. */
-    public int afterIteration() {
-        return harvest(true);
+    /** Notes the new and the rarest probes, and in the hints, unless they are null, the new code's constants. */
+    public synchronized void afterIteration(Measurement cost, Hints hints) {
+        cost.newProbes = 0;
+        harvest(cost);
+        if (hints != null && !grown.isEmpty()) {
+            Analyzer analyzer = new Analyzer(copyOf(grown, Map.of()),
+                    coverage -> miner.mine(coverage, catalogue.byId.get(coverage.getId()).code(), hints));
+            grown.forEach(id -> analyse(analyzer, catalogue.byId.get(id)));
+        }
+        grown.clear();
     }
 
-    private synchronized int harvest(boolean ours) {
+    /** Clears the probes. They are this campaign's only if there is a measurement to note them in. */
+    private synchronized void harvest(Measurement cost) {
         if (probes.classCount() != knownClassCount) {
             trackNewClasses();
         }
-        int fresh = 0;
         for (Tracked type : tracked) {
             boolean[] live = type.slot().live();
             int at = 0;
@@ -81,21 +101,33 @@ public final class RunCoverage {
                 at += offset;
                 live[at] = false;
                 type.slot().cleared()[at] = true;
-                if (ours && !type.seen()[at]) {
-                    type.seen()[at] = true;
-                    changed.add(type.slot().id());
-                    fresh++;
+                if (cost != null) {
+                    count(type, at, cost);
                 }
                 at++;
             }
         }
-        return fresh;
+    }
+
+    private void count(Tracked type, int probe, Measurement cost) {
+        if (!type.seen()[probe]) {
+            type.seen()[probe] = true;
+            changed.add(type.slot().id());
+            grown.add(type.slot().id());
+            cost.newProbes++;
+        }
+        int times = type.hits()[probe] = Math.min(type.hits()[probe], Integer.MAX_VALUE - 1) + 1;
+        if (cost.rareHits == 0 || times < cost.rareHits) {
+            cost.rareHits = times;
+            cost.rareProbe = (int) type.slot().id() + probe;
+        }
     }
 
     private void trackNewClasses() {
         knownClassCount = probes.classCount();
         tracked = probes.slots().stream().filter(slot -> catalogue.byId.containsKey(slot.id()))
-                .map(slot -> new Tracked(slot, seen.computeIfAbsent(slot.id(), id -> new boolean[slot.live().length])))
+                .map(slot -> new Tracked(slot, seen.computeIfAbsent(slot.id(), id -> new boolean[slot.live().length]),
+                        hits.computeIfAbsent(slot.id(), id -> new int[slot.live().length])))
                 .toArray(Tracked[]::new);
         blank = new boolean[Arrays.stream(tracked).mapToInt(type -> type.seen().length).max().orElse(0)];
     }
@@ -105,7 +137,7 @@ public final class RunCoverage {
         synchronized (coveredByClass) {
             ExecutionDataStore data;
             synchronized (this) {
-                data = copyOf(changed);
+                data = copyOf(changed, carried);
                 changed.clear();
             }
             Analyzer analyzer = new Analyzer(data, coverage ->
@@ -124,13 +156,31 @@ public final class RunCoverage {
         return bytes.toByteArray();
     }
 
-    private synchronized ExecutionDataStore all() {
-        return copyOf(seen.keySet());
+    /** JaCoCo's XML report, by package, class, method and line. */
+    public String xmlReport() throws IOException {
+        ExecutionDataStore data = all();
+        CoverageBuilder builder = new CoverageBuilder();
+        Analyzer analyzer = new Analyzer(data, builder);
+        catalogue.byId.values().forEach(type -> analyse(analyzer, type));
+        ByteArrayOutputStream xml = new ByteArrayOutputStream();
+        IReportVisitor report = new XMLFormatter().createVisitor(xml);
+        report.visitInfo(List.of(), data.getContents());
+        report.visitBundle(builder.getBundle("basquin"), null);
+        report.visitEnd();
+        return xml.toString(StandardCharsets.UTF_8);
     }
 
-    private ExecutionDataStore copyOf(Set<Long> ids) {
+    private synchronized ExecutionDataStore all() {
+        return copyOf(seen.keySet(), carried);
+    }
+
+    private ExecutionDataStore copyOf(Set<Long> ids, Map<Long, boolean[]> more) {
         ExecutionDataStore data = new ExecutionDataStore();
-        ids.forEach(id -> data.put(new ExecutionData(id, catalogue.byId.get(id).name(), seen.get(id).clone())));
+        for (Long id : ids) {
+            boolean[] set = seen.get(id).clone();
+            LiveProbes.merge(more.getOrDefault(id, set), set);
+            data.put(new ExecutionData(id, catalogue.byId.get(id).name(), set));
+        }
         return data;
     }
 

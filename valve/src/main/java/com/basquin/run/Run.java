@@ -30,6 +30,7 @@ public final class Run {
     public final LeakLedger leaks;
     public final OpenedSessions sessions;
     public final FaultTally faults = new FaultTally();
+    public final ReadNames readNames = new ReadNames();
     /** Null when coverage is not measured. */
     public final RunCoverage coverage;
 
@@ -50,6 +51,8 @@ public final class Run {
         public List<String> paths = List.of();
         /** Coverage to start from: JaCoCo's exec format in Base64. */
         public String exec;
+        /** It counts as covered, but is still new to the search, which has its corpus to learn again. */
+        public boolean resumed;
 
         public static Options fromSystemProperties() {
             Options options = new Options();

@@ -49,7 +49,7 @@ public final class Runs {
         RunCoverage coverage = probes == null || catalogue == null || catalogue.instructions() == 0 ? null
                 : Agent.betweenIterations(() -> new RunCoverage(probes, catalogue));
         if (coverage != null && options.exec != null) {
-            coverage.seed(Base64.getDecoder().decode(options.exec));
+            coverage.seed(Base64.getDecoder().decode(options.exec), options.resumed);
         }
         Run run = new Run(options, new Stacks(ownClasses), coverage, spinWatch);
         synchronized (this) {

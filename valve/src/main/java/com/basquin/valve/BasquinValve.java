@@ -25,6 +25,8 @@ import org.apache.tomcat.util.http.MimeHeaders;
 public final class BasquinValve extends ValveBase implements AccessLog {
     private static final String VISIT_NOTE = "com.basquin.visit";
     private static final int RESULTS_KEPT = 1024;
+    static final boolean WATCHES_READS = Provenance.watchReads(Request.class.getClassLoader(),
+            "org.apache.catalina.connector.RequestFacade", "org.apache.catalina.core.ApplicationHttpRequest");
 
     private final Token token = Token.load();
     private final Runs runs = new Runs();

@@ -110,6 +110,8 @@ final class ControlRoutes {
                     .orElse(Reply.error(404, "not-running"));
             case "exec" -> run.coverage == null ? Reply.error(404, "no-coverage")
                     : Reply.ok(Map.of("exec", Base64.getEncoder().encodeToString(run.coverage.exec())));
+            case "xml" -> run.coverage == null ? Reply.error(404, "no-coverage")
+                    : Reply.ok(Map.of("xml", run.coverage.xmlReport()));
             default -> Reply.error(404, "unknown-route");
         };
     }
@@ -124,6 +126,7 @@ final class ControlRoutes {
         hello.put("hooksUnavailable", Provenance.UNAVAILABLE);
         hello.put("allocation", Jvm.THREADS.getCurrentThreadAllocatedBytes() >= 0);
         hello.put("allocationSites", NativeAgent.canSampleAllocations());
+        hello.put("reads", BasquinValve.WATCHES_READS);
         hello.put("jacoco", runs.probes != null);
         hello.put("resultsDropped", results.dropped());
         return hello;

@@ -23,11 +23,12 @@ final class Protocol {
 
     private Protocol() { }
 
-    /** What X-Basquin-Opt asks for: "route=3", "load" and "profile=time", separated by semicolons. */
-    record RequestOptions(int route, boolean load, Profile.Kind profile) {
+    /** What X-Basquin-Opt asks for: "route=3", "load", "learn" and "profile=time", separated by semicolons. */
+    record RequestOptions(int route, boolean load, boolean learn, Profile.Kind profile) {
         static RequestOptions parse(String header) {
             int route = -1;
             boolean load = false;
+            boolean learn = false;
             Profile.Kind profile = null;
             for (String option : header == null ? new String[0] : header.split(";")) {
                 if (option.startsWith("route=")) {
@@ -36,9 +37,10 @@ final class Protocol {
                     profile = Profile.Kind.valueOf(option.substring("profile=".length()).toUpperCase(Locale.ROOT));
                 } else {
                     load |= option.equals("load");
+                    learn |= option.equals("learn");
                 }
             }
-            return new RequestOptions(route, load, profile);
+            return new RequestOptions(route, load, learn, profile);
         }
     }
 

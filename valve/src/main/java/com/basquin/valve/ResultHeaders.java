@@ -26,7 +26,7 @@ final class ResultHeaders {
         if (wire.isCommitted()) {
             return false;
         }
-        boolean more = cost.exception != null || cost.samples != null || cost.sites != null;
+        boolean more = cost.exception != null || cost.samples != null || cost.sites != null || cost.hints != null;
         List<String> breaches = budgets.breaches(cost);
         String figures = figures(cost, more);
         String detail = String.join("; ", breaches);
@@ -64,6 +64,8 @@ final class ResultHeaders {
         text.append(";threads=").append(cost.threads);
         count(text, ";executors=", cost.executors);
         count(text, ";tasks=", cost.tasks);
+        count(text, ";rareProbe=", cost.rareProbe);
+        count(text, ";rareHits=", cost.rareHits);
         count(text, ";opened=", cost.opened);
         count(text, ";gcMs=", cost.gcMs);
         count(text, ";classes=", cost.classes);

@@ -1,6 +1,7 @@
 package com.basquin.valve;
 
 import com.basquin.boundary.Agent;
+import com.basquin.boundary.Hints;
 import com.basquin.boundary.Iteration;
 import com.basquin.boundary.Measurement;
 import com.basquin.boundary.Origin;
@@ -35,6 +36,9 @@ final class Visit {
         this.iteration = options.load() ? null
                 : new Iteration(origin, run.timeoutMs,
                         options.profile() == null ? null : new Profile(options.profile()));
+        if (iteration != null && options.learn()) {
+            iteration.hints = new Hints();
+        }
     }
 
     boolean underLoad() {
@@ -108,7 +112,11 @@ final class Visit {
         Measurement cost = Agent.endIteration(iteration, () -> {
             Measurement measured = iteration.measure(run.stacks, thrown);
             if (run.coverage != null) {
-                measured.newProbes = run.coverage.afterIteration();
+                run.coverage.afterIteration(measured, iteration.hints);
+            }
+            if (iteration.hints != null) {
+                run.readNames.keepNew(origin.route, iteration.hints);
+                measured.hints = iteration.hints.bounded();
             }
             return measured;
         });

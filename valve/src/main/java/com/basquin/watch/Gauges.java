@@ -12,8 +12,8 @@ import java.util.Objects;
 public final class Gauges {
     public int threads = Jvm.THREADS.getThreadCount();
     /** Read before any forced collection, which would close the files that the application forgot to. */
-    public Long descriptors = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
-            ? Long.valueOf(unix.getOpenFileDescriptorCount()) : null;
+    public Long descriptors;
+    public Long maxDescriptors;
     public long classes = Jvm.CLASSES.getLoadedClassCount();
     public long maxHeapBytes = Runtime.getRuntime().maxMemory();
     /** The heap that a forced collection left. */
@@ -22,6 +22,17 @@ public final class Gauges {
     public Long sessionBytes;
     public Integer sessions;
     public Long pauseMs;
+
+    public Gauges() {
+        if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix) {
+            maxDescriptors = unix.getMaxFileDescriptorCount();
+            try {
+                descriptors = unix.getOpenFileDescriptorCount();
+            } catch (InternalError noneLeftToCountWith) {
+                descriptors = maxDescriptors;
+            }
+        }
+    }
 
     /** Forces a collection. With -XX:+DisableExplicitGC none happens, and the retained heap stays unmeasured. */
     public Gauges collect() {

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "explore/Knowledge.h"
+
+// Values that the grammar does not give.
+namespace basquin {
+
+// Something that the target has hinted at for this field of this route, or else a generic try.
+std::string guessValue(const Knowledge& knowledge, const std::string& route, const std::string& field, Random& random);
+
+// Larger, longer or more repetitive; now and then zero or negative, which often mean "no limit". Gentle steps are for
+// an input that is costly already, whose cost may be exponential.
+std::string pushValue(const std::string& value, bool gently, Random& random);
+
+} // namespace basquin

@@ -1,0 +1,28 @@
+package com.basquin.boundary;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What a request's code was seen to look for, for the search to try. The field names are those of the protocol. */
+public final class Hints {
+    private static final int MAX_EACH = 512;
+
+    public final Set<String> parameters = new LinkedHashSet<>();
+    public final Set<String> headers = new LinkedHashSet<>();
+    public final Set<String> compared = new LinkedHashSet<>();
+    public final Set<String> mentioned = new LinkedHashSet<>();
+    public final Set<Long> numbers = new LinkedHashSet<>();
+
+    /** Cuts each set to a bounded size. Returns null when there is nothing to tell. */
+    public Hints bounded() {
+        List<Set<?>> sets = List.of(parameters, headers, compared, mentioned, numbers);
+        for (Set<?> set : sets) {
+            if (set.size() > MAX_EACH) {
+                set.retainAll(set.stream().limit(MAX_EACH).collect(Collectors.toSet()));
+            }
+        }
+        return sets.stream().allMatch(Set::isEmpty) ? null : this;
+    }
+}
