@@ -89,19 +89,6 @@ std::optional<GrowthHunt::Batch> GrowthHunt::run(const RecipeSource& source, int
     return batch;
 }
 
-std::optional<std::vector<Kind>> GrowthHunt::screen(const RecipeSource& source)
-{
-    const auto batch = run(source, screenFirings, 400ms);
-    if (!batch)
-        return std::nullopt;
-    std::vector<Kind> rising;
-    for (const Kind kind : {Kind::DescriptorLeak, Kind::ClassLeak, Kind::Retention}) {
-        if (m_replayer.policy.watches(kind) && batch->rise(kind) > gaugeOf(kind).noise)
-            rising.push_back(kind);
-    }
-    return rising;
-}
-
 std::optional<Finding> GrowthHunt::follow(Kind kind, const RecipeSource& source)
 {
     const Gauge gauge = gaugeOf(kind);
@@ -213,15 +200,20 @@ void GrowthHunt::gatherSites(Finding& finding, const RecipeSource& source)
 
 bool GrowthHunt::investigate(FindingBook& book, const RecipeSource& source)
 {
-    const auto rising = m_replayer.mustStop() ? std::nullopt : screen(source);
+    const auto screen = m_replayer.mustStop() ? std::nullopt : run(source, screenFirings, 400ms);
+    if (!screen)
+        return false;
     bool explained = false;
-    for (const Kind kind : rising.value_or(std::vector<Kind>())) {
-        const auto finding = follow(kind, source);
-        if (finding && (kind != Kind::Retention || !explained || finding->worst > ownRetentionBytes))
+    for (const Kind kind : {Kind::DescriptorLeak, Kind::ClassLeak, Kind::Retention}) {
+        if (!m_replayer.policy.watches(kind) || screen->rise(kind) <= gaugeOf(kind).noise
+            || (kind == Kind::Retention && explained && screen->risePerFiring(kind) < ownRetentionBytes))
+            continue;
+        if (const auto finding = follow(kind, source)) {
             book.state(pinDown(*finding, source));
-        explained |= finding.has_value();
+            explained = true;
+        }
     }
-    return rising && !m_replayer.mustStop();
+    return !m_replayer.mustStop();
 }
 
 } // namespace basquin

@@ -34,8 +34,6 @@ private:
         double risePerFiring(Kind kind) const { return rise(kind) / static_cast<double>(firings); }
     };
 
-    // One short batch: the kinds whose gauge rose. Empty when the gauges could not be read.
-    std::optional<std::vector<Kind>> screen(const RecipeSource& source);
     // Names the step and the input at fault, and gathers the stack.
     Finding pinDown(Finding finding, const RecipeSource& source);
     std::optional<Batch> run(const RecipeSource& source, int64_t firings, Duration limit);

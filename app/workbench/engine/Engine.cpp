@@ -20,16 +20,11 @@ void Engine::start(const CampaignSettings& settings)
 void Engine::replay(const std::string& folder, const CampaignSetup& setup, const Finding& finding,
                     const Environment& environment)
 {
-    // A replay reads its variables from the process, so they are there for as long as it runs.
-    for (const auto& [name, value] : environment)
-        qputenv(name.c_str(), QByteArray::fromStdString(value));
     run(Task::Replay, [=, this] {
-        auto outcome = replayFinding(setup, finding, setup.target, !finding.minimised, m_control.stop);
+        auto outcome = replayFinding(setup, finding, setup.target, !finding.minimised, m_control.stop, environment);
         // A fault that has gone leaves the record of when it was there.
         const auto problem = outcome && outcome->stillHappens ? updateFinding(folder, outcome->finding) : std::nullopt;
-        return [this, environment, problem, id = finding.id, outcome = std::move(outcome)] {
-            for (const auto& variable : environment)
-                qunsetenv(variable.first.c_str());
+        return [this, problem, id = finding.id, outcome = std::move(outcome)] {
             emit replayEnded(id, outcome, problem ? problem->message : "");
         };
     });
