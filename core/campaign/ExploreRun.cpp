@@ -349,7 +349,10 @@ void ExploreRun::conclude()
         checkTarget();
     }
     m_recorder.enter("triage", "Waiting for threads to settle");
+    // With no time for triage, a campaign without feedback sends nothing but its own requests.
+    m_triageEnds = m_triageLeft > 0s ? std::nullopt : std::optional(Clock::now());
     m_warmUp.settle();
+    m_triageEnds.reset();
     if (watchesGrowth(m_settings.policy) && !triageIsOver())
         collect();
 

@@ -33,7 +33,7 @@ void Triage::run(const GrowthWatch& growth)
     confirm({Kind::Hang});
     if (growth.suspicious() && !huntAllGrowth(growth, false)) {
         for (const Kind kind : {Kind::Retention, Kind::DescriptorLeak, Kind::ClassLeak})
-            m_recorder.notEvaluated(kind, "the gauges rose, but triage ended before every route had been replayed");
+            m_recorder.notEvaluated(kind, "the gauges rose, and triage ended before every route had been replayed");
     }
     attributeSpins();
     minimiseAll();

@@ -6,8 +6,10 @@
 namespace basquin {
 namespace {
 
-// An entry pays an eighth just after new coverage, and the full price after this many turns without.
+// An entry pays a sixteenth just after it has paid off, and the full price after this many turns without. The longer
+// its last payoff was in coming, the longer the next may take.
 constexpr double patienceTurns = 400;
+constexpr double patienceFactor = 16;
 
 } // namespace
 
@@ -26,8 +28,11 @@ Scheduler::Turn Scheduler::next(Instant now)
 void Scheduler::charge(size_t entry, Duration spent, bool paidOff)
 {
     Account& account = m_entries.at(entry);
+    if (paidOff)
+        account.longestWait = std::max(account.longestWait, account.turnsSincePayoff);
     account.turnsSincePayoff = paidOff ? 0 : account.turnsSincePayoff + 1;
-    account.used += secondsOf(spent) * account.price * std::clamp(account.turnsSincePayoff / patienceTurns, 0.125, 1.0);
+    const double patience = patienceTurns + patienceFactor * account.longestWait;
+    account.used += secondsOf(spent) * account.price * std::clamp(account.turnsSincePayoff / patience, 1.0 / 16, 1.0);
 }
 
 void Scheduler::rest(size_t entry, Instant now, Duration whole, Duration shortest)

@@ -32,6 +32,7 @@ private:
         double used = 0;
         double price = 1;
         double turnsSincePayoff = 0;
+        double longestWait = 0;
         Instant restsUntil;
         Instant notBefore;
     };

@@ -128,9 +128,10 @@ std::optional<Recipe> Search::mutant(size_t entry)
     const Stock& stock = m_stocks[entry];
     if (stock.kept.empty())
         return std::nullopt;
-    m_origin.parent = stock.pickKept(m_hitsByProbe, m_random);
+    // The newest has often got furthest.
+    m_origin.parent = m_random.oneIn(3) ? stock.kept.size() - 1 : stock.pickKept(m_hitsByProbe, m_random);
     Recipe recipe = stock.kept[*m_origin.parent].item.recipe;
-    const size_t choice = m_settings.strict ? 20 : m_random.below(20);
+    const size_t choice = m_settings.strict ? 24 : m_random.below(24);
     if (choice < 5) {
         m_origin.strayedJustNow = m_mutator.addLearned(recipe);
     } else if (choice < 9) {

@@ -114,6 +114,8 @@ std::string findingText(const Finding& finding, bool full)
     std::string text = finding.id + "  " + std::string(nameOf(finding.kind)) + "  " + elided(finding.route, 100) + "\n";
     text += line(finding.summary + " (" + counted(finding.count, "hit") + ", " + proofText(finding) + ")");
     text += requests(full ? finding.recipe : finding.minimised.value_or(finding.recipe), "> ");
+    for (const auto& [label, fact] : finding.facts)
+        text += !full && label == "Message" ? line(elided(splitOnce(fact, '\n').first, 140)) : "";
     if (!full)
         return text + (finding.stack.empty() ? "" : line("at " + culpritFrame(finding.stack)));
     if (finding.minimised && describe(*finding.minimised) != describe(finding.recipe))
