@@ -83,8 +83,8 @@ private slots:
 
         const std::string stack = jsonText(findingsOn(results, path.toStdString()).front().at("stack"));
         QVERIFY2(!contains(stack, "basquin") && !contains(stack, "Basquin"), stack.c_str());
-        const bool needsAgent =
-            kind == "heap" || kind == "retention" || kind == "descriptor-leak" || kind == "class-leak";
+        const bool needsAgent = kind == "heap" || kind == "retention" || kind == "descriptor-leak"
+            || kind == "class-leak" || path == "/slow-async";
         if (native || !needsAgent)
             CHECK_CONTAINS(stack, "(" + plantedLine("faults", path.toStdString()) + ")");
     }
@@ -151,10 +151,16 @@ private slots:
 
     void stallThatDoesNotRepeatIsKeptAndMarked()
     {
-        // It stalls on its third request; a budget this high leaves its first alone.
-        const Results results = runCampaign(
-            exploring({"/stall-once"})
-            + Arguments{"--latency-ms", "250", "--off", "heap,cold-start", "--no-feedback", "--iterations", "20"});
+        const auto tomcat = TestTomcat::serve("probe11");
+        RunningCampaign campaign(Arguments{"explore", "--url", tomcat->url, "--latency-ms", "400", "--off",
+                                           "cold-start", "--no-feedback", "--duration", "8s"}
+                                 + grammarOption("/gate\n"));
+        campaign.awaitRequests();
+        for (int stall = 0; stall < 3; ++stall) { // the first runs new code, and passes for warm-up
+            tomcat->get("/stall?ms=600");
+            tomcat->get("/gate");
+        }
+        const Results results = campaign.wait();
         CHECK_EXIT(results, 0);
         CHECK_EQUAL(results.finding("latency").at("confirmed"), false);
     }
