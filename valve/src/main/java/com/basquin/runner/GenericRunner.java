@@ -92,7 +92,9 @@ public final class GenericRunner {
         Trend trend = new Trend();
         long checkpointNs = System.nanoTime();
         for (boolean goOn = true; goOn && done < iterations && !stopping && System.nanoTime() - endNs < 0; done++) {
-            if (done > 0 && (done % Math.max(iterations / CHECKPOINTS, 32) == 0 || System.nanoTime() - checkpointNs > CHECKPOINT_NS)) {
+            boolean due = done % Math.max(iterations / CHECKPOINTS, 32) == 0
+                    || System.nanoTime() - checkpointNs > CHECKPOINT_NS;
+            if (due && done > 0) {
                 trend.add(done, run.collect(false));
                 checkpointNs = System.nanoTime();
             }
@@ -110,7 +112,8 @@ public final class GenericRunner {
         subject.target().close();
         events.send("closed", done, true);
         if (!events.driven()) {
-            System.err.println(done + " iterations, " + events.findings() + " findings, threads followed by " + tracking);
+            System.err.println(done + " iterations, " + events.findings() + " findings, threads followed by "
+                    + tracking);
         }
         return events.findings() > 0 ? EXIT_FINDINGS : 0;
     }

@@ -116,7 +116,8 @@ final class Loop {
         runningId = null;
         Throwable failure = thrown;
         rejected = failure != null && target.expectedRejections().stream().anyMatch(type -> type.isInstance(failure));
-        Measurement cost = Agent.endIteration(iteration, () -> iteration.measure(run.stacks, rejected ? null : failure));
+        Throwable fault = rejected ? null : failure;
+        Measurement cost = Agent.endIteration(iteration, () -> iteration.measure(run.stacks, fault));
         if (cost.threads + cost.executors > 0) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5)); // a leak must be told before it exhausts the JVM
         }

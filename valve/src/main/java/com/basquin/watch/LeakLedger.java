@@ -34,7 +34,8 @@ public final class LeakLedger implements Consumer<Birth> {
      * and {@code pending} says that some are too young to tell.
      */
     public record Report(String kind, int route, String requestId, String site, String name, List<String> stack,
-                         long created, long ended, int open, int overdue, long oldestMs, boolean pending, boolean leaking) { }
+                         long created, long ended, int open, int overdue, long oldestMs, boolean pending,
+                         boolean leaking) { }
 
     private record Key(int route, boolean executor, List<StackTraceElement> creator) { }
 
