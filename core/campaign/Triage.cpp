@@ -98,8 +98,8 @@ bool Triage::huntAllGrowth(const GrowthWatch& growth, bool untilOneIsFound)
         const size_t corpusSize = m_search.stockOf(entry).kept.size();
         const auto cleared = m_cleared.find(entry);
         if ((cleared != m_cleared.end() && cleared->second == corpusSize) || hasShown(entry, isDangerous)
-            || hasShown(entry, isGrowth))
-            continue;
+            || (hasShown(entry, isGrowth) && (untilOneIsFound || cleared != m_cleared.end())))
+            continue; // a hunt that was cut short after its finding is finished at the end
         if (m_replayer.mustStop())
             return false;
         activity("Looking for growth in " + entries[entry].name);

@@ -209,7 +209,13 @@ bool GrowthHunt::investigate(FindingBook& book, const RecipeSource& source)
             || (kind == Kind::Retention && explained && screen->risePerFiring(kind) < ownRetentionBytes))
             continue;
         if (const auto finding = follow(kind, source)) {
-            book.state(pinDown(*finding, source));
+            Finding pinned = pinDown(*finding, source);
+            if (m_replayer.mustStop())
+                pinned.setFact("Doubt", "Time ran out while the step, the input and the stack were being pinned down.");
+            if (!book.all().contains(pinned.id))
+                book.state(pinned);
+            else if (!m_replayer.mustStop())
+                book.replace(pinned);
             explained = true;
         }
     }
