@@ -134,10 +134,11 @@ void TestExplore::nonceIsNewOnEveryFiring()
 
 void TestExplore::feedbackKeepsInputsThatReachNewCode()
 {
-    const Results results = explore("$x = a | b | c | -1 | 0 | 2 | 3 | 5000 | <empty>\n/branch?x=${x}", 400, {});
+    const Results results =
+        explore("$x = a | b | c | -1 | 0 | 2 | 3 | 5000 | <empty>\n/branch?x=${x}", 400, {"--strict-grammar"});
     CHECK_EXIT(results, 0);
     CHECK_EQUAL(results.at("/iterations"), 400);
-    CHECK_EQUAL(results.at("/corpusSize"), 9); // each value has a branch of its own
+    CHECK_EQUAL(results.at("/corpusSize"), 9 + 2); // a branch for each value, and the two cost records
 }
 
 void TestExplore::tellsRedirectLoopsFromChains()
