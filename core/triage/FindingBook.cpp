@@ -8,8 +8,14 @@ Finding* FindingBook::knownOrAdd(Finding& finding, const std::function<void(Find
 {
     if (!m_policy.watches(finding.kind))
         return nullptr;
-    if (const auto known = m_findings.find(finding.id); known != m_findings.end())
+    if (const auto known = m_findings.find(finding.id); known != m_findings.end()) {
+        // The valve can report a stall while its request is still in flight, before its recipe is on record.
+        if (known->second.recipe.steps.empty() && !finding.recipe.steps.empty()) {
+            known->second.recipe = finding.recipe;
+            m_changed.insert(finding.id);
+        }
         return &known->second;
+    }
     if (complete)
         complete(finding);
     if (m_policy.modeOf(finding.kind) == Policy::Mode::Hard && !finding.tolerated) {

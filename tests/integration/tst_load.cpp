@@ -204,10 +204,10 @@ void TestLoad::thresholdsDecideTheExitCode()
 
 void TestLoad::replaysAnExploreCampaignsCorpus()
 {
-    const Results explored =
-        runCampaign(Arguments{"explore", "--url", m_tomcat->url, "--iterations", "100", "--triage", "0s"}
-                    + grammarOption("$x = a | b | 7\n$n = <nonce>\n@sequence s\n  /branch?x=${x} <<said=regex:\\w+\n  "
-                                    "/echo?said=${{said}}&n=${n}"));
+    const Results explored = runCampaign(
+        Arguments{"explore", "--url", m_tomcat->url, "--iterations", "100", "--triage", "0s", "--strict-grammar"}
+        + grammarOption("$x = a | b | 7\n$n = <nonce>\n@sequence s\n  /branch?x=${x} <<said=regex:\\w+\n  "
+                        "/echo?said=${{said}}&n=${n}"));
     CHECK_EXIT(explored, 0);
     fetchJson("/echoed");
     const Results results = load({"--corpus", explored.folder, "--requests", "400"});
