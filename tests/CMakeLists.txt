@@ -10,7 +10,5 @@ function(basquin_add_test name)
 endfunction()
 
 foreach(part apps unit integration gui bench)
-    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
-        add_subdirectory(${part})
-    endif()
+    add_subdirectory(${part})
 endforeach()

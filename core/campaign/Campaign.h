@@ -53,12 +53,14 @@ struct Snapshot {
     Summary summary;
     std::vector<Finding> changedFindings; // new or different since the last snapshot
     std::string activity; // what it is busy with, in a few words
+    std::optional<std::string> targetLog; // the end of our own Tomcat's, when it has changed
 };
 
 // Any thread, and a signal handler, may set these.
 struct CampaignControl {
     std::atomic<bool> stop = false; // end now, with a summary
     std::atomic<bool> finishEarly = false; // go on to triage
+    std::atomic<bool> paused = false; // send nothing, and hold the clock
 };
 
 struct CampaignResult {

@@ -79,7 +79,7 @@ void ExploreRun::run(const std::vector<CorpusItem>& ownCorpus)
     m_recorder.startClock(Clock::now());
     m_recorder.enter("running", "Exploring");
     while (!isOver(Clock::now()))
-        iterate();
+        m_recorder.control.paused ? pause() : iterate();
     m_recorder.stopClock(Clock::now());
     conclude();
 }
@@ -96,13 +96,25 @@ bool ExploreRun::triageIsOver() const
     return m_down || m_recorder.mustStop() || (m_triageEnds && Clock::now() >= *m_triageEnds);
 }
 
+void ExploreRun::pause()
+{
+    m_recorder.stopClock(Clock::now());
+    m_recorder.enter("paused", "Paused");
+    while (m_recorder.control.paused && !isOver(Clock::now())) {
+        std::this_thread::sleep_for(20ms);
+        pump();
+    }
+    m_recorder.startClock(Clock::now());
+    m_recorder.enter("running", "Exploring");
+}
+
 void ExploreRun::iterate()
 {
     pump();
     Instant start = Clock::now();
     auto [recipe, notBefore] = m_search.next(start);
     for (; start < notBefore; start = Clock::now()) {
-        if (isOver(start))
+        if (isOver(start) || m_recorder.control.paused)
             return;
         std::this_thread::sleep_until(std::min(notBefore, start + 20ms));
         pump();
@@ -164,6 +176,8 @@ void ExploreRun::count(const Firing& firing)
         m_growth.fired(m_search.lastEntry(), *cost);
         RouteTally& route = tally.route(exchange.route);
         route.maxBytes = std::max(route.maxBytes, cost->bytes);
+        if (cost->bytes)
+            route.bytes.add(static_cast<double>(*cost->bytes));
         route.newProbes += cost->newProbes.value_or(0);
         if (!cost->bytes)
             m_recorder.notEvaluated(Kind::Heap,

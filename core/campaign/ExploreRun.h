@@ -21,6 +21,7 @@ private:
     bool isOver(Instant now) const;
     bool triageIsOver() const;
     void iterate();
+    void pause();
     void count(const Firing& firing);
     void learn(const Firing& firing, Duration spent);
     void judge(const Firing& firing);

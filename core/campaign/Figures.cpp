@@ -14,6 +14,7 @@ RouteSummary summarise(const RouteTally& tally, const RouteTable::Route& route, 
     RouteSummary summary;
     summary.route = route.text;
     summary.line = route.line;
+    summary.firings = tally.firings;
     summary.requests = tally.requests;
     for (const auto& [status, count] : tally.statuses)
         summary.statuses[std::to_string(status)] = count;
@@ -22,7 +23,9 @@ RouteSummary summarise(const RouteTally& tally, const RouteTable::Route& route, 
     summary.latencyMs = percentilesOf(tally.latency);
     if (tally.slowest)
         summary.slowestInput = describe(*tally.slowest);
+    summary.latencyDistributionMs = tally.latency.spreadMs().ranges();
     summary.maxBytes = tally.maxBytes;
+    summary.bytesDistribution = tally.bytes.ranges();
     if (measuresCoverage)
         summary.newProbes = tally.newProbes;
     for (const auto& [destination, counts] : tally.destinations.all()) {
@@ -34,6 +37,7 @@ RouteSummary summarise(const RouteTally& tally, const RouteTable::Route& route, 
     std::stable_sort(summary.destinations.begin(), summary.destinations.end(),
                      [](const auto& a, const auto& b) { return a.redirects > b.redirects; });
     summary.captureMisses = tally.captureMisses;
+    summary.unboundCaptures = tally.unboundCaptures;
     if (tally.write)
         summary.writes = WriteCounts{tally.accepted, tally.refused, tally.undecided, tally.guessed};
     return summary;
@@ -79,6 +83,19 @@ void fillFigures(Summary& summary, const Tally& tally, const RouteTable& routes)
         add(summary.failures, route.failures);
     }
     keepLargest(summary.redirectTargets);
+}
+
+RedirectCounts redirectCountsOf(const Summary& summary)
+{
+    RedirectCounts counts;
+    for (const RouteSummary& route : summary.routes) {
+        for (const DestinationSummary& destination : route.destinations) {
+            counts.accepted += destination.accepted;
+            counts.refused += destination.refused;
+        }
+    }
+    counts.unknown = summary.redirects - counts.accepted - counts.refused;
+    return counts;
 }
 
 } // namespace basquin

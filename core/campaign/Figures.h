@@ -8,5 +8,6 @@ namespace basquin {
 
 // Replaces the summary's counts, percentiles and routes with the tally's.
 void fillFigures(Summary& summary, const Tally& tally, const RouteTable& routes);
+RedirectCounts redirectCountsOf(const Summary& summary);
 
 } // namespace basquin

@@ -92,10 +92,10 @@ void LoadRun::run()
 {
     prepare();
     m_lastAnswer = m_share.start = Clock::now();
-    const Instant measuredFrom = m_share.start + m_settings.plan.warmUp;
+    m_measuredFrom = m_share.start + m_settings.plan.warmUp;
     if (m_settings.duration)
-        m_share.end = measuredFrom + *m_settings.duration;
-    m_recorder.startClock(measuredFrom);
+        m_share.end = m_end = m_measuredFrom + *m_settings.duration;
+    m_recorder.startClock(m_measuredFrom);
     m_recorder.enter("running", "Sending load");
 
     std::vector<std::jthread> workers;
@@ -111,8 +111,8 @@ void LoadRun::run()
         std::this_thread::sleep_for(gatherPeriod);
         gather();
         const Instant now = Clock::now();
-        if (now - std::max(m_lastAnswer, m_lastCheck) > silenceBeforeCheck
-            && now < m_share.end.value_or(Instant::max()))
+        followPause(now);
+        if (now - std::max(m_lastAnswer, m_lastCheck) > silenceBeforeCheck && now < m_end)
             checkTarget();
         if (now - m_lastJudged >= judgePeriod) {
             m_lastJudged = now;
@@ -124,8 +124,25 @@ void LoadRun::run()
     }
     workers.clear();
     gather();
-    m_recorder.stopClock(std::min(m_share.finished, m_share.end.value_or(Instant::max())));
+    m_recorder.stopClock(std::min(m_share.finished, m_end));
     conclude();
+}
+
+void LoadRun::followPause(Instant now)
+{
+    const bool paused = m_recorder.control.paused;
+    if (m_share.paused.exchange(paused) == paused)
+        return;
+    if (paused) {
+        m_pausedAt = now;
+        m_recorder.stopClock(now);
+        return m_recorder.enter("paused", "Paused");
+    }
+    m_measuredFrom += now - m_pausedAt;
+    if (m_settings.duration)
+        m_end += now - m_pausedAt;
+    m_recorder.startClock(std::max(now, m_measuredFrom));
+    m_recorder.enter("running", "Sending load");
 }
 
 // It waits in the target, not here: once load has jammed Tomcat's workers, no new request gets in to ask why.

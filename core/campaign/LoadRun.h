@@ -20,6 +20,7 @@ private:
     void prepare();
     void lookOut(const std::stop_token& stop);
     void gather();
+    void followPause(Instant now);
     void handle(const Incident& incident);
     void hear(const TargetStatus& status, bool final);
     void checkTarget();
@@ -39,6 +40,10 @@ private:
     std::optional<ValveClient> m_valve;
     std::optional<std::vector<Fault>> m_faults; // empty without a valve
     int64_t m_stuckInTarget = 0;
+    // A pause moves these on.
+    Instant m_measuredFrom;
+    Instant m_end = Instant::max();
+    Instant m_pausedAt;
     Instant m_lastAnswer;
     Instant m_lastCheck;
     Instant m_lastJudged;

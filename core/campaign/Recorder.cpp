@@ -80,6 +80,7 @@ std::optional<Problem> Recorder::openFolder()
 
 void Recorder::describeTarget(const Target& target)
 {
+    m_target = &target;
     summary.target.url = target.origin().url();
     summary.target.application = target.launched() ? settings.target.tomcat.application : "";
     const auto& valve = target.handshake();
@@ -154,6 +155,7 @@ void Recorder::refresh(Instant now, bool last)
 {
     summary.elapsedSeconds = secondsOf(elapsed(now));
     fillFigures(summary, tally, routes);
+    gauges.redirectsSoFar = redirectCountsOf(summary);
     m_timeline.advance(summary.elapsedSeconds, summary.requests, tally.recent, gauges, last);
     summary.timeline = m_timeline.points();
     summary.notEvaluated.clear();
@@ -164,10 +166,16 @@ void Recorder::refresh(Instant now, bool last)
         summary.warnings.push_back(text);
 }
 
+std::optional<std::string> Recorder::changedLog()
+{
+    std::string log = m_target ? m_target->logTail() : "";
+    return log == m_log ? std::nullopt : std::optional(m_log = std::move(log));
+}
+
 void Recorder::notify(const std::vector<Finding>& changed)
 {
     if (m_listener)
-        m_listener(std::make_shared<const Snapshot>(Snapshot{summary, changed, m_activity}));
+        m_listener(std::make_shared<const Snapshot>(Snapshot{summary, changed, m_activity, changedLog()}));
 }
 
 void Recorder::publish(Instant now)

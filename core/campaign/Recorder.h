@@ -51,12 +51,15 @@ public:
 private:
     void refresh(Instant now, bool last);
     void notify(const std::vector<Finding>& changed);
+    std::optional<std::string> changedLog();
 
     SnapshotListener m_listener;
     std::unique_ptr<StoreWriter> m_store;
     Timeline m_timeline;
     std::map<std::string, std::string> m_warnings;
     std::string m_activity;
+    const Target* m_target = nullptr;
+    std::string m_log;
     std::optional<Instant> m_runningSince;
     Duration m_elapsed{};
     Instant m_published;

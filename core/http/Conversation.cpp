@@ -171,7 +171,7 @@ bool Conversation::needsBody() const
 
 const Conversation::Outcome& Conversation::receive(const Response& response)
 {
-    m_outcome = {};
+    m_outcome = {m_hop};
     if (response.failure) { // what the later steps would build on is unknown
         m_phase = Phase::Over;
         return m_outcome;
@@ -186,6 +186,10 @@ const Conversation::Outcome& Conversation::receive(const Response& response)
         m_phase = Phase::BeforeHop;
     } else {
         m_phase = Phase::AfterStep;
+        for (const Capture& capture : step().captures) {
+            if (!m_captures.contains(capture.name))
+                m_outcome.unbound.push_back(&capture);
+        }
         m_inLogin ? judgeLoginStep(response) : judgeWrite(response);
     }
     return m_outcome;
@@ -291,16 +295,14 @@ void Conversation::judgeLoginStep(const Response& response)
     const auto& steps = currentSteps();
     const bool declared =
         std::any_of(steps.begin(), steps.end(), [](const auto& each) { return !each->accept.empty(); });
-    const auto unbound = std::find_if(step().captures.begin(), step().captures.end(),
-                                      [this](const Capture& capture) { return !m_captures.contains(capture.name); });
     if (m_outcome.redirectLoop)
         failLogin("redirects in a loop");
     else if (response.status >= 400 && !m_accepted)
         failLogin("was answered " + std::to_string(response.status));
     else if (m_refused || (!step().accept.empty() && !m_accepted))
         failLogin(answer + ", which the grammar does not accept");
-    else if (unbound != step().captures.end())
-        failLogin(answer + ", and " + unbound->source + " found nothing there");
+    else if (!m_outcome.unbound.empty())
+        failLogin(answer + ", and " + m_outcome.unbound.front()->source + " found nothing there");
     else if (!declared && m_stepIndex + 1 == steps.size() && Capturing(response, m_cookies).asksForPassword())
         failLogin(answer + " and still asks for a password (if that page means success, say so with @accept)");
 }

@@ -22,12 +22,14 @@ public:
 
     // What one response meant.
     struct Outcome {
+        int hop = 0;
         std::string destination; // of a redirect
         bool redirectLoop = false;
         // Set with the response that ends a write; the destination is that of its first redirect.
         Verdict verdict = Verdict::None;
         bool guessed = false;
         std::string writeDestination;
+        std::vector<const Capture*> unbound; // set with the response that ends the step
     };
 
     Conversation(Origin origin, Environment environment, Redirects redirects);
@@ -54,6 +56,7 @@ public:
     const std::vector<const Step*>& skipped() const { return m_skipped; }
     // Why the login failed, which ends the recipe.
     const std::optional<std::string>& loginFailure() const { return m_loginFailure; }
+    const Captures& captures() const { return m_captures; }
     const Secrets& secrets() const { return m_secrets; }
 
 private:

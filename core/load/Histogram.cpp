@@ -66,6 +66,16 @@ double Histogram::quantileMs(double share) const
     return maxMs();
 }
 
+Spread Histogram::spreadMs() const
+{
+    Spread spread;
+    for (size_t bucket = 0; bucket < m_buckets.size(); ++bucket) {
+        if (m_buckets[bucket] > 0)
+            spread.add(middleOf(bucket) / 1000, m_buckets[bucket]);
+    }
+    return spread;
+}
+
 int64_t Histogram::countAboveMs(double milliseconds) const
 {
     const size_t first = std::min(bucketOf(static_cast<uint64_t>(milliseconds * 1000)) + 1, m_buckets.size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/Clock.h"
+#include "load/Spread.h"
 
 #include <cstdint>
 #include <vector>
@@ -19,6 +20,7 @@ public:
     double quantileMs(double share) const;
     double maxMs() const { return static_cast<double>(m_maxUs) / 1000; }
     int64_t countAboveMs(double milliseconds) const;
+    Spread spreadMs() const;
 
     bool operator==(const Histogram&) const = default;
 

@@ -49,7 +49,9 @@ struct LoadWorker::User {
 
 LoadWorker::LoadWorker(LoadShare& share, int index)
     : m_share(share)
+    , m_start(share.start)
     , m_measuredFrom(share.start + share.plan.warmUp)
+    , m_end(share.end)
     , m_authority(share.address.server->origin().authority())
     , m_idPrefix(share.address.run + "-" + std::to_string(index) + "w")
     , m_random(Random(share.seed + static_cast<uint64_t>(index)).next())
@@ -69,7 +71,7 @@ void LoadWorker::run()
     handOver(Clock::now());
     const std::lock_guard lock(m_share.mutex);
     m_share.finished = Clock::now();
-    for (; m_share.plan.rate && m_share.end && !m_share.stop && !m_share.requests && nextDue() < *m_share.end;
+    for (; m_share.plan.rate && m_end && !m_share.stop && !m_share.requests && nextDue() < *m_end;
          m_slot += m_share.workers)
         m_share.unsent += nextDue() >= m_measuredFrom ? 1 : 0;
 }
@@ -77,7 +79,7 @@ void LoadWorker::run()
 // The user is ready for its next request.
 void LoadWorker::offer(User& user)
 {
-    if (m_share.plan.rate) {
+    if (m_share.plan.rate || m_pausedAt) {
         m_idle.push_back(&user);
         dispatchDue();
     } else if (admit(user, Clock::now())) {
@@ -88,9 +90,9 @@ void LoadWorker::offer(User& user)
 // A slot that is due while no user is free waits, and its latency counts from when it was due all the same.
 void LoadWorker::dispatchDue()
 {
-    while (!m_idle.empty() && !m_closedAt) {
+    while (!m_idle.empty() && !m_closedAt && !m_pausedAt) {
         const Instant due = nextDue();
-        if (due > Clock::now() && due < m_share.end.value_or(Instant::max())) {
+        if (due > Clock::now() && due < m_end.value_or(Instant::max())) {
             if (!std::exchange(m_alarmSet, true)) {
                 m_loop.setAlarm(due, [this] {
                     m_alarmSet = false;
@@ -113,7 +115,7 @@ bool LoadWorker::admit(User& user, Instant due)
     user.due = due;
     user.sent = m_share.plan.rate ? Clock::now() : due;
     user.measured = due >= m_measuredFrom;
-    const bool over = m_closedAt || m_share.stop || (m_share.end && due >= *m_share.end)
+    const bool over = m_closedAt || m_share.stop || (m_end && due >= *m_end)
         || (user.measured && m_share.requests && m_share.requestsTaken++ >= *m_share.requests);
     if (over && !m_closedAt)
         m_closedAt = Clock::now();
@@ -206,12 +208,16 @@ void LoadWorker::noteIncident(User& user, const Response& response, const Conver
 void LoadWorker::tick()
 {
     const Instant now = Clock::now();
+    if (m_share.paused && !m_pausedAt)
+        m_pausedAt = now;
+    else if (!m_share.paused && m_pausedAt)
+        resume(now - *m_pausedAt);
     // A schedule that is behind gets a moment to catch up.
-    const Instant end = m_share.end ? *m_share.end + (m_share.plan.rate ? lateAfter : Duration()) : Instant::max();
+    const Instant end = m_end && !m_pausedAt ? *m_end + (m_share.plan.rate ? lateAfter : Duration()) : Instant::max();
     if (!m_closedAt && (m_share.stop || now >= end))
         m_closedAt = now;
     for (const auto& user : m_users) {
-        if (user->wakesAt && *user->wakesAt <= now) {
+        if (user->wakesAt && *user->wakesAt <= now && !m_pausedAt) {
             user->wakesAt.reset();
             offer(*user);
         } else if (user->connection.busy() && now - user->sent >= m_share.timeout) {
@@ -224,6 +230,21 @@ void LoadWorker::tick()
     if (now < m_measuredFrom)
         m_cpuSeconds = threadCpuSeconds();
     handOver(now); // on every tick, or the timeline would file requests under the wrong second
+}
+
+void LoadWorker::resume(Duration pause)
+{
+    m_pausedAt.reset();
+    m_start += pause;
+    m_measuredFrom += pause;
+    if (m_end)
+        *m_end += pause;
+    for (const auto& user : m_users) {
+        if (user->wakesAt)
+            *user->wakesAt += pause;
+    }
+    for (User* user : std::exchange(m_idle, {}))
+        offer(*user);
 }
 
 void LoadWorker::handOver(Instant now)

@@ -43,6 +43,7 @@ struct LoadShare {
 
     std::atomic<int64_t> requestsTaken = 0;
     std::atomic<bool> stop = false;
+    std::atomic<bool> paused = false;
     std::atomic<int> running = 0;
 
     std::mutex mutex; // guards the rest
@@ -75,17 +76,22 @@ private:
     void receive(User& user, const Response& response);
     void noteIncident(User& user, const Response& response, const Conversation::Outcome& outcome);
     void tick();
+    void resume(Duration pause);
     void handOver(Instant now);
-    Instant nextDue() const { return m_share.start + m_share.plan.dueTime(m_slot); }
+    Instant nextDue() const { return m_start + m_share.plan.dueTime(m_slot); }
 
     LoadShare& m_share;
-    const Instant m_measuredFrom;
+    // A pause moves these on.
+    Instant m_start;
+    Instant m_measuredFrom;
+    std::optional<Instant> m_end;
+    std::optional<Instant> m_pausedAt;
     const std::string m_authority;
     const std::string m_idPrefix;
     Random m_random;
     EventLoop m_loop;
     std::vector<std::unique_ptr<User>> m_users;
-    std::deque<User*> m_idle; // at a fixed rate, waiting for a slot
+    std::deque<User*> m_idle; // waiting for a slot at a fixed rate, or for a pause to end
     int64_t m_slot; // workers take the schedule's slots in turn
     bool m_alarmSet = false;
     int m_inFlight = 0;

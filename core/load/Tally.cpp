@@ -35,6 +35,7 @@ void RouteTally::merge(const RouteTally& more)
     if (more.slowest && (!slowest || more.latency.maxMs() > latency.maxMs()))
         slowest = more.slowest;
     write |= more.write;
+    firings += more.firings;
     requests += more.requests;
     for (const auto& [status, count] : more.statuses)
         statuses[status] += count;
@@ -42,12 +43,15 @@ void RouteTally::merge(const RouteTally& more)
         failures[failure] += count;
     latency.merge(more.latency);
     captureMisses += more.captureMisses;
+    for (const auto& [name, count] : more.unboundCaptures)
+        unboundCaptures[name] += count;
     destinations.merge(more.destinations);
     accepted += more.accepted;
     refused += more.refused;
     undecided += more.undecided;
     guessed |= more.guessed;
     maxBytes = std::max(maxBytes, more.maxBytes);
+    bytes.merge(more.bytes);
     newProbes += more.newProbes;
 }
 
@@ -73,6 +77,9 @@ void Tally::record(int routeNumber, const Observation& seen)
     }
 
     const Conversation::Outcome& outcome = seen.outcome;
+    tally.firings += outcome.hop == 0 ? 1 : 0;
+    for (const Capture* capture : outcome.unbound)
+        ++tally.unboundCaptures[capture->name];
     if (!outcome.destination.empty())
         ++countsFor(tally, outcome.destination, seen).redirects;
     if (outcome.verdict == Verdict::None)

@@ -8,12 +8,14 @@ namespace basquin {
 // What came of one route's requests, redirect hops included.
 struct RouteTally {
     bool write = false;
+    int64_t firings = 0;
     int64_t requests = 0;
     std::map<int, int64_t> statuses;
     std::map<Failure, int64_t> failures;
     Histogram latency;
     std::optional<Recipe> slowest;
     int64_t captureMisses = 0;
+    std::map<std::string, int64_t> unboundCaptures;
 
     Destinations destinations;
     int64_t accepted = 0;
@@ -23,6 +25,7 @@ struct RouteTally {
 
     // Explore only.
     std::optional<int64_t> maxBytes;
+    Spread bytes;
     int64_t newProbes = 0;
 
     int64_t serverErrors() const;

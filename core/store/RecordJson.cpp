@@ -88,7 +88,8 @@ BASQUIN_JSON(Binding, rule, value, strays)
 BASQUIN_JSON(Recipe, entry, steps, login, bindings)
 BASQUIN_JSON(CorpusItem, id, recipe, newProbes, latencyMs, cpuMs, bytes)
 BASQUIN_JSON(Finding, id, kind, route, cause, line, summary, count, worst, budget, unit, proof, reproduced, replays,
-             tolerated, recipe, minimised, needsFreshValues, stack, profile, profileUnit, facts, growth, response)
+             tolerated, known, recipe, minimised, needsFreshValues, stack, profile, profileUnit, facts, growth,
+             response)
 BASQUIN_JSON(GrammarSources, text, valueFiles)
 BASQUIN_JSON(Policy, latencyMs, heapKb, threads, coldStartMs)
 BASQUIN_JSON(TomcatSettings, application, contextPath, includes, major)
@@ -149,6 +150,7 @@ Json toSummaryJson(const Finding& finding)
             {"confirmed", replayed ? Json(finding.proof != Finding::Proof::NotReproduced) : Json()},
             {"reproduced", finding.reproduced},
             {"replays", finding.replays},
+            {"known", finding.known},
             {"failsRun", finding.failsRun()},
             {"recipe", describe(finding.recipe)},
             {"minimised", finding.minimised ? Json(describe(*finding.minimised)) : Json()},

@@ -12,6 +12,8 @@ namespace basquin {
 constexpr int campaignFormatVersion = 1;
 
 using Counts = std::map<std::string, int64_t>;
+// Each range's upper bound and how many values fell in it. A doubling has three ranges; empty ones are left out.
+using Distribution = std::vector<std::pair<double, int64_t>>;
 
 struct Percentiles {
     double p50 = 0;
@@ -69,6 +71,17 @@ struct RouteSummary {
     std::vector<DestinationSummary> destinations;
     int64_t captureMisses = 0;
     std::optional<WriteCounts> writes; // empty for a read
+    int64_t firings = 0; // requests, without redirect hops
+    Counts unboundCaptures; // by name, the firings in which its own captures found nothing
+    Distribution latencyDistributionMs;
+    Distribution bytesDistribution;
+};
+
+// Redirects by what they meant. Those of reads are unknown.
+struct RedirectCounts {
+    int64_t accepted = 0;
+    int64_t refused = 0;
+    int64_t unknown = 0;
 };
 
 struct TimelinePoint {
@@ -78,6 +91,7 @@ struct TimelinePoint {
     std::optional<int64_t> covered;
     std::optional<int64_t> threads;
     std::optional<int64_t> retainedBytes;
+    RedirectCounts redirectsSoFar;
 };
 
 struct TargetSummary {
@@ -118,7 +132,8 @@ struct EarlierLegs {
 struct Summary {
     int formatVersion = campaignFormatVersion;
     std::string mode;
-    // "starting", "running", "triage", then "finished", "stopped" or "failed". "interrupted" if the driver died.
+    // "starting", "running" or "paused", "triage", then "finished", "stopped" or "failed". "interrupted" if the driver
+    // died.
     std::string state = "starting";
     std::string startedAt;
     uint64_t seed = 1;

@@ -8,8 +8,10 @@ BASQUIN_JSON(CoverageSummary, covered, total, atStart, classes, includes)
 BASQUIN_JSON(WriteCounts, accepted, refused, unknown, guessed)
 BASQUIN_JSON(DestinationSummary, destination, redirects, accepted, refused, guessed, sampleRequest, sampleLocation)
 BASQUIN_JSON(RouteSummary, route, line, requests, statuses, failures, latencyMs, slowestInput, maxBytes, newProbes,
-             redirects, redirectTargets, destinations, captureMisses, writes)
-BASQUIN_JSON(TimelinePoint, seconds, requestsPerSecond, latencyMs, covered, threads, retainedBytes)
+             redirects, redirectTargets, destinations, captureMisses, writes, firings, unboundCaptures,
+             latencyDistributionMs, bytesDistribution)
+BASQUIN_JSON(RedirectCounts, accepted, refused, unknown)
+BASQUIN_JSON(TimelinePoint, seconds, requestsPerSecond, latencyMs, covered, threads, retainedBytes, redirectsSoFar)
 BASQUIN_JSON(TargetSummary, url, application, server, java, threadTracking, restarts)
 BASQUIN_JSON(MemorySummary, firstRetainedBytes, lastRetainedBytes, sessions, sessionBytes)
 BASQUIN_JSON(LoadSummary, concurrency, workers, rate, rateHeld, late, unsent, driverCpuSeconds, driverSaturated,

@@ -32,6 +32,8 @@ Firing Prober::fire(Recipe recipe, std::string_view option)
         exchange.request = *request;
         send(exchange, exchange.inLogin ? "" : option);
         exchange.outcome = m_conversation->receive(exchange.response);
+        if (m_settings.onCaptures)
+            m_settings.onCaptures(m_conversation->captures());
         if (exchange.stall)
             break;
     }

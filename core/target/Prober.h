@@ -39,6 +39,8 @@ public:
         Environment environment;
         Duration timeout = std::chrono::seconds(10);
         size_t maxBodyBytes = ResponseParser::Expectation().maxBodyBytes;
+        // Sees what is bound after each response.
+        std::function<void(const Captures&)> onCaptures;
     };
 
     Prober(Settings settings, RouteTable& routes, Client::Interrupt interrupt);

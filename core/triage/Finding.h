@@ -27,6 +27,7 @@ struct Finding {
     int reproduced = 0;
     int replays = 0;
     bool tolerated = false; // within a threshold that the user set
+    bool known = false; // the baseline has it
 
     Recipe recipe; // has no steps when no request is known to be at fault
     std::optional<Recipe> minimised;
@@ -39,7 +40,7 @@ struct Finding {
     std::vector<std::pair<int64_t, int64_t>> growth; // requests so far, and the gauge
     std::string response; // redacted
 
-    bool failsRun() const { return proof != Proof::NotReproduced && !tolerated; }
+    bool failsRun() const { return proof != Proof::NotReproduced && !tolerated && !known; }
     void setFact(const std::string& label, std::string text);
 };
 

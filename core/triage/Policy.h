@@ -3,6 +3,8 @@
 #include "triage/Kind.h"
 
 #include <map>
+#include <set>
+#include <string>
 
 namespace basquin {
 
@@ -17,6 +19,8 @@ struct Policy {
     std::optional<int> threads;
     double coldStartMs = 500;
     std::map<Kind, Mode> modes;
+    // The ids of findings that are recorded, but neither stop nor fail the run.
+    std::set<std::string> known;
 
     Mode modeOf(Kind kind) const { return modes.contains(kind) ? modes.at(kind) : Mode::Soft; }
     bool watches(Kind kind) const { return modeOf(kind) != Mode::Off; }

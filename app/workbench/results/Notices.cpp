@@ -43,7 +43,8 @@ QList<Paragraph> noticesOf(const Summary& summary)
 
 bool isUnderWay(const Summary& summary)
 {
-    return summary.state == "starting" || summary.state == "running" || summary.state == "triage";
+    return summary.state == "starting" || summary.state == "running" || summary.state == "paused"
+        || summary.state == "triage";
 }
 
 QString clockText(double seconds)
