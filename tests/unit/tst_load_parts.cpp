@@ -147,7 +147,7 @@ void TestLoadParts::tallyKeepsEveryCountAndTheSlowestInput()
                       {*recipe.steps[0],
                        recipe,
                        {302, {{"Location", to}}},
-                       {to, false, ms == 7 ? Verdict::Refused : Verdict::Accepted, false, to},
+                       {0, to, false, ms == 7 ? Verdict::Refused : Verdict::Accepted, false, to},
                        secrets,
                        ms * 1ms});
         if (ms != 5)
