@@ -1,5 +1,5 @@
 #include "GuiSupport.h"
-#include "results/FindingsTable.h"
+#include "findings/FindingsTable.h"
 #include "results/ResultsPage.h"
 
 #include <QTextDocumentFragment>

@@ -1,7 +1,7 @@
 #include "CampaignController.h"
 #include "GuiSupport.h"
 #include "MainWindow.h"
-#include "results/FindingsTable.h"
+#include "findings/FindingsTable.h"
 
 #include <QComboBox>
 #include <QDirIterator>

@@ -1,8 +1,8 @@
 #include "results/ResultsPage.h"
 
-#include "results/FindingDetail.h"
-#include "results/FindingsTable.h"
-#include "results/Headline.h"
+#include "findings/FindingDetail.h"
+#include "findings/FindingsTable.h"
+#include "overview/Headline.h"
 #include "results/Notices.h"
 #include "widgets/AppIcon.h"
 #include "widgets/Banner.h"
@@ -52,6 +52,34 @@ ResultsPage::ResultsPage()
         if (const Finding* finding = m_table->selected())
             emit replayWanted(Finding(*finding));
     });
+}
+
+void ResultsPage::showSection(Section section)
+{
+    m_section = section;
+    m_headline->setVisible(section != Section::Findings);
+}
+
+void ResultsPage::selectFinding(const std::string& id)
+{
+    for (int row = 0; row < m_table->model()->rowCount(); ++row) {
+        const QModelIndex index = m_table->model()->index(row, 0);
+        if (index.data(FindingsModel::IdRole) == qt(id))
+            m_table->setCurrentIndex(index);
+    }
+}
+
+const std::vector<Finding>& ResultsPage::findings() const
+{
+    return m_table->findings().all();
+}
+
+std::map<std::string, int> ResultsPage::findingsByRoute() const
+{
+    std::map<std::string, int> counts;
+    for (const Finding& finding : findings())
+        ++counts[finding.route];
+    return counts;
 }
 
 void ResultsPage::clear()
@@ -121,7 +149,7 @@ void ResultsPage::refresh()
         failing += findings.at(row).failsRun() ? 1 : 0;
     m_banner->setNotices(noticesOf(m_summary));
     m_headline->display(m_summary, findings.rowCount(), failing);
-    m_headline->show();
+    showSection(m_section);
     m_noFindings->setVisible(findings.rowCount() == 0);
     m_findings->setVisible(findings.rowCount() > 0);
     explainNoFindings();

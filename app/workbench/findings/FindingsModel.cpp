@@ -1,4 +1,4 @@
-#include "results/FindingsModel.h"
+#include "findings/FindingsModel.h"
 
 #include "widgets/PlainText.h"
 #include "widgets/Theme.h"
@@ -125,6 +125,8 @@ QVariant FindingsModel::data(const QModelIndex& index, int role) const
                                                                     : colourOf(Tone::Muted, QGuiApplication::palette());
     case Qt::FontRole:
         return index.column() == KindColumn ? scaledFont(1, QFont::Bold) : QVariant();
+    case IdRole:
+        return qt(finding.id);
     case SortRole:
         return sortValueOf(finding, index.column());
     case BarRole:

@@ -1,4 +1,4 @@
-#include "results/FindingsTable.h"
+#include "findings/FindingsTable.h"
 
 #include "widgets/Theme.h"
 

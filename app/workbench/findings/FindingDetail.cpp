@@ -1,4 +1,4 @@
-#include "results/FindingDetail.h"
+#include "findings/FindingDetail.h"
 
 #include "grammar/Renderer.h"
 #include "widgets/Label.h"

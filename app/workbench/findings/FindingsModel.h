@@ -12,13 +12,14 @@ namespace basquin::ui {
 class FindingsModel : public QAbstractTableModel {
 public:
     enum Column { KindColumn, RouteColumn, WorstColumn, BudgetColumn, CountColumn, ProofColumn, ColumnCount };
-    enum Role { SortRole = Qt::UserRole, BarRole }; // a raw value; a share from 0 to 1
+    enum Role { SortRole = Qt::UserRole, BarRole, IdRole }; // a raw value; a share from 0 to 1
 
     using QAbstractTableModel::QAbstractTableModel;
 
     void apply(const std::vector<Finding>& changed);
     // Also removes those that are not among them.
     void replaceWith(const std::vector<Finding>& all);
+    const std::vector<Finding>& all() const { return m_findings; }
     const Finding& at(int row) const { return m_findings.at(static_cast<size_t>(row)); }
 
     int rowCount(const QModelIndex& parent = {}) const override;

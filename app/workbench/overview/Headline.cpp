@@ -1,4 +1,4 @@
-#include "results/Headline.h"
+#include "overview/Headline.h"
 
 #include "common/Text.h"
 #include "results/Notices.h"

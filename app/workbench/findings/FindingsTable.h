@@ -1,6 +1,6 @@
 #pragma once
 
-#include "results/FindingsModel.h"
+#include "findings/FindingsModel.h"
 
 #include <QTreeView>
 
