@@ -59,6 +59,21 @@ void GrammarEdit::goTo(const Span& span)
     setFocus();
 }
 
+void GrammarEdit::apply(Edits edits)
+{
+    std::ranges::stable_sort(edits, {},
+                             [](const Replacement& edit) { return std::pair(edit.span.line, edit.span.column); });
+    QTextCursor whole(document());
+    whole.beginEditBlock();
+    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
+        QTextCursor range = rangeOf(edit->span);
+        if (edit->removesLine)
+            range.select(QTextCursor::BlockUnderCursor);
+        range.insertText(qt(edit->text));
+    }
+    whole.endEditBlock();
+}
+
 QTextCursor GrammarEdit::rangeOf(const Span& span) const
 {
     const QTextBlock block = document()->findBlockByNumber(std::clamp(span.line, 1, blockCount()) - 1);

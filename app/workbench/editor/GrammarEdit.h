@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grammar/Diagnostic.h"
+#include "grammar/SourceText.h"
 #include "widgets/Theme.h"
 
 #include <QPlainTextEdit>
@@ -18,6 +18,8 @@ public:
     std::string text() const;
     void annotate(const std::vector<Token>& tokens, const std::vector<Diagnostic>& diagnostics);
     void goTo(const Span& span);
+    // As one undo step.
+    void apply(Edits edits);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

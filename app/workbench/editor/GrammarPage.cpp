@@ -4,11 +4,13 @@
 #include "editor/GrammarEdit.h"
 #include "editor/GrammarInsight.h"
 #include "grammar/GrammarFile.h"
+#include "grammar/LineEdits.h"
 #include "widgets/Card.h"
 #include "widgets/PlainText.h"
 #include "widgets/Splitter.h"
 
 #include <QFileDialog>
+#include <QMenu>
 #include <QVBoxLayout>
 
 namespace basquin::ui {
@@ -27,7 +29,12 @@ constexpr auto starter = "# A rule lists the values to try: text, a @file, a ~st
 GrammarPage::GrammarPage()
     : m_edit(new GrammarEdit)
     , m_insight(new GrammarInsight)
+    , m_menu(new QMenu(tr("&Edit"), this))
 {
+    QAction* trial = m_menu->addAction(tr("&Try This Line"), this, &GrammarPage::trialWanted);
+    trial->setShortcuts({QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")});
+    addAction(trial);
+
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(new Splitter("grammar", Qt::Horizontal, makeCard(m_edit), m_insight, 68));
@@ -87,6 +94,47 @@ bool GrammarPage::openStored(const GrammarSources& sources)
 {
     return replace({{}, sources}, sources.text);
 }
+
+bool GrammarPage::openDraft(const std::string& text)
+{
+    if (!replace({}, text))
+        return false;
+    m_edit->document()->setModified(true);
+    return true;
+}
+
+void GrammarPage::offerRecovery() { }
+
+void GrammarPage::setTrialPane(QWidget* pane)
+{
+    QWidget* editor = layout()->itemAt(0)->widget();
+    layout()->addWidget(new Splitter("trial", Qt::Vertical, editor, pane, 45));
+}
+
+int GrammarPage::cursorLine() const
+{
+    return m_edit->textCursor().blockNumber() + 1;
+}
+
+bool GrammarPage::addCapture(const std::string& route, int line, const std::string& name, const std::string& source)
+{
+    const auto edits = captureEdits(text(), route, line, name, source);
+    m_edit->apply(edits.value_or(Edits{}));
+    return edits.has_value();
+}
+
+bool GrammarPage::declare(const std::string& route, const std::string& destination, bool accepted)
+{
+    const auto edits = declarationEdits(text(), route, destination, accepted);
+    m_edit->apply(edits.value_or(Edits{}));
+    return edits.has_value();
+}
+
+void GrammarPage::showCampaign(const Summary&, const std::map<std::string, int>&) { }
+
+void GrammarPage::showCampaignFolder(const QString&) { }
+
+void GrammarPage::clearCampaign() { }
 
 bool GrammarPage::save()
 {

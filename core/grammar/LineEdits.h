@@ -1,0 +1,31 @@
+#pragma once
+
+#include "grammar/SourceText.h"
+
+// Changes to a grammar's text, by Step::route. Names and destinations come from the target, so each change is parsed
+// before it is offered, and is empty if the route is gone or the text would mean anything else.
+namespace basquin {
+
+// On the request with that route nearest to the line. The name is made valid and unique.
+std::optional<Edits> captureEdits(std::string_view text, const std::string& route, int line, const std::string& name,
+                                  const std::string& source);
+// @accept or @refuse under each request with that route, in place of the contrary.
+std::optional<Edits> declarationEdits(std::string_view text, const std::string& route, const std::string& destination,
+                                      bool accepted);
+// Each request with that route sends it, with the value of a new rule.
+std::optional<Edits> parameterEdits(std::string_view text, const std::string& route, const std::string& name);
+std::optional<Edits> headerEdits(std::string_view text, const std::string& route, const std::string& name);
+// Whole lines at the end, after an empty one. Empty if they bring an error.
+std::optional<Edits> appendingEdits(std::string_view text, std::string_view lines);
+
+// A rule below the last one that stands above the line, or else above the line's block and the comment on that.
+Replacement ruleInsertion(const ParsedGrammar& parsed, int line, const std::string& name, const std::string& value);
+// A valid name like the wanted one, which no rule has.
+std::string unusedRuleName(const Grammar& grammar, std::string_view wanted);
+// Below the directives that the request on that line has.
+Replacement directiveInsertion(const SourceText& source, int line, const std::string& directive);
+
+// Comments the lines out, or in again if all of them are comments.
+Edits commentEdits(std::string_view text, int firstLine, int lastLine);
+
+} // namespace basquin
