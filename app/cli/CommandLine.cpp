@@ -66,6 +66,18 @@ void Command::list(const std::string& name, const std::string& valueName, std::v
     });
 }
 
+void Command::choice(const std::string& name, const std::vector<std::string>& values, const std::string& help,
+                     const std::function<void(size_t)>& set)
+{
+    option(name, joined(values, "|"), help, [=](const std::string& given) -> std::optional<std::string> {
+        const auto found = std::find(values.begin(), values.end(), lowered(given));
+        if (found == values.end())
+            return "one of " + joined(values, ", ");
+        set(static_cast<size_t>(found - values.begin()));
+        return std::nullopt;
+    });
+}
+
 void Command::integer(const std::string& name, int64_t least, int64_t most, const std::string& help,
                       const std::function<void(int64_t)>& set)
 {
@@ -114,16 +126,26 @@ void Command::requireOneOf(const std::vector<std::string>& names, bool exactly)
 void Command::onlyWith(const std::vector<std::string>& names, const std::string& needed)
 {
     for (const std::string& name : names)
-        m_app.get_option(name)->needs(m_app.get_option(needed));
+        m_needs.emplace_back(name, needed);
+}
+
+bool Command::given(const std::string& name) const
+{
+    return m_app.count(name) > 0;
 }
 
 std::optional<std::string> Command::misuse() const
 {
+    const auto present = [this](const std::string& name) { return given(name) || m_supplied.contains(name); };
     for (const auto& [names, exactly] : m_choices) {
-        const auto given = std::count_if(names.begin(), names.end(),
-                                         [this](const std::string& name) { return m_app.count(name) > 0; });
-        if (given == 0 || (given > 1 && exactly))
-            return "give " + joined(names, " or ") + (given == 0 ? "" : ", not both");
+        if (std::none_of(names.begin(), names.end(), present))
+            return "give " + joined(names, " or ");
+        if (exactly && std::count_if(names.begin(), names.end(), [this](const auto& name) { return given(name); }) > 1)
+            return "give " + joined(names, " or ") + ", not both";
+    }
+    for (const auto& [name, needed] : m_needs) {
+        if (given(name) && !present(needed))
+            return name + " requires " + needed;
     }
     return std::nullopt;
 }
@@ -161,6 +183,8 @@ ExitCode CommandLine::run(int argc, char** argv)
     }
     for (const auto& command : m_commands) {
         if (command->m_app.parsed()) {
+            if (command->m_problem)
+                return report(*command->m_problem);
             const auto misuse = command->misuse();
             return misuse ? badUsage(*misuse) : unlessOutputFailed(command->m_action());
         }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 namespace CLI {
@@ -36,6 +37,9 @@ public:
     void text(const std::string& name, const std::string& valueName, std::string& value, const std::string& help);
     void list(const std::string& name, const std::string& valueName, std::vector<std::string>& values,
               const std::string& help);
+    // `set` gets the index of the value.
+    void choice(const std::string& name, const std::vector<std::string>& values, const std::string& help,
+                const std::function<void(size_t)>& set);
     void integer(const std::string& name, int64_t least, int64_t most, const std::string& help,
                  const std::function<void(int64_t)>& set);
     void number(const std::string& name, double least, double most, const std::string& help,
@@ -48,6 +52,13 @@ public:
     void onlyWith(const std::vector<std::string>& names, const std::string& needed);
     void onRun(std::function<ExitCode()> action) { m_action = std::move(action); }
 
+    // For an option's reader: whether another is on the command line, wherever it stands.
+    bool given(const std::string& name) const;
+    // Its value has come from elsewhere, so it is no longer required.
+    void supply(const std::string& name) { m_supplied.insert(name); }
+    // The command will not run.
+    void fail(const Problem& problem) { m_problem = m_problem.value_or(problem); }
+
 private:
     friend class CommandLine;
     std::optional<std::string> misuse() const;
@@ -55,6 +66,9 @@ private:
     CLI::App& m_app;
     std::string m_section = "Options";
     std::vector<std::pair<std::vector<std::string>, bool>> m_choices;
+    std::vector<std::pair<std::string, std::string>> m_needs;
+    std::set<std::string> m_supplied;
+    std::optional<Problem> m_problem;
     std::function<ExitCode()> m_action;
 };
 

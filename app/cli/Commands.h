@@ -14,6 +14,8 @@ void addLoadCommand(CommandLine& line);
 void addRunCommand(CommandLine& line);
 void addReplayCommand(CommandLine& line);
 void addReportCommand(CommandLine& line);
+void addCompareCommand(CommandLine& line);
+void addBaselineCommand(CommandLine& line);
 void addCoverageCommand(CommandLine& line);
 
 } // namespace basquin

@@ -1,6 +1,7 @@
 #include "Commands.h"
 #include "Console.h"
 #include "Progress.h"
+#include "ProjectOption.h"
 #include "SharedOptions.h"
 
 namespace basquin {
@@ -11,6 +12,7 @@ void addExploreCommand(CommandLine& line)
     const auto grammar = std::make_shared<std::string>();
     const auto corpus = std::make_shared<std::string>();
     Command& command = line.add("explore", "Search an application for faults, one measured request at a time");
+    addProjectOption(command, *settings, *grammar);
     command.text("--grammar", "FILE", *grammar, "The requests to draw from");
     addTargetOptions(command, settings->target);
     command.integer("--restarts", 0, 1000, "How often to restart it when it goes down (default 3)",

@@ -1,6 +1,7 @@
 #include "Commands.h"
 #include "Console.h"
 #include "Progress.h"
+#include "ProjectOption.h"
 #include "SharedOptions.h"
 
 #include <sys/resource.h>
@@ -64,6 +65,7 @@ void addLoadCommand(CommandLine& line)
     const auto corpus = std::make_shared<std::string>();
     settings->mode = CampaignSettings::Mode::Load;
     Command& command = line.add("load", "Send requests concurrently, and watch what they do to the target");
+    addProjectOption(command, *settings, *grammar);
     command.text("--grammar", "FILE", *grammar, "The requests to draw from");
     command.text("--corpus", "DIR", *corpus, "An explore campaign, or files with one recipe a line");
     addTargetOptions(command, settings->target);

@@ -24,7 +24,8 @@ public:
         }
         for (const Finding& finding : snapshot.changedFindings) {
             if (m_findings.insert(finding.id).second && !snapshot.summary.exitCode)
-                printNote("found " + std::string(nameOf(finding.kind)) + ": " + elided(finding.route, 100));
+                printNote((finding.known ? "found known " : "found ") + std::string(nameOf(finding.kind)) + ": "
+                          + elided(finding.route, 100));
         }
         if (snapshot.summary.exitCode)
             return;

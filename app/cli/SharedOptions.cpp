@@ -1,6 +1,7 @@
 #include "SharedOptions.h"
 
 #include "Console.h"
+#include "ProjectOption.h"
 #include "grammar/GrammarFile.h"
 #include "load/CorpusFile.h"
 #include "store/StoredCampaign.h"
@@ -96,6 +97,7 @@ void addCampaignOptions(Command& command, CampaignSettings& settings)
     addModeOption(command, settings.policy, "--hard", Policy::Mode::Hard, "Stop at the first finding of these kinds");
     addModeOption(command, settings.policy, "--soft", Policy::Mode::Soft, "Record these kinds and go on");
     addModeOption(command, settings.policy, "--off", Policy::Mode::Off, "Do not look for these kinds");
+    addBaselineOption(command, settings.policy);
     command.section("Campaign");
     command.text("--out", "DIR", settings.folder, "The folder for the results");
     command.requireOneOf({"--out"}, true);

@@ -18,6 +18,8 @@ int main(int argc, char** argv)
     addRunCommand(line);
     addReplayCommand(line);
     addReportCommand(line);
+    addCompareCommand(line);
+    addBaselineCommand(line);
     addCoverageCommand(line);
     return static_cast<int>(line.run(argc, argv));
 }

@@ -383,7 +383,11 @@ void ExploreRun::conclude()
     int64_t failed = 0;
     for (const auto& [failure, count] : m_recorder.tally.total().failures)
         failed += count;
-    if (m_recorder.book.all().empty()
+    // A known finding fails no run, so it excuses only what its kind can cause.
+    const bool explained = std::ranges::any_of(m_recorder.book.all(), [](const auto& each) {
+        return !each.second.known || each.second.kind <= Kind::Hang || each.second.kind == Kind::ServerError;
+    });
+    if (!explained
         && static_cast<double>(failed) > toleratedFailureShare * static_cast<double>(m_recorder.tally.total().requests))
         m_recorder.fail(counted(failed, "request") + " got no whole response, and no finding says why");
 }

@@ -37,7 +37,9 @@ JavaSettings javaSettingsOf(const CampaignSettings& settings, const std::string&
         set("heapKb", fixed(*policy.heapKb, 3));
     if (policy.threads)
         set("threads", std::to_string(*policy.threads));
-    if (policy.modeOf(Kind::Latency) == Policy::Mode::Hard && policy.modeOf(Kind::Heap) == Policy::Mode::Hard)
+    // The runner would stop at a known finding too.
+    if (policy.modeOf(Kind::Latency) == Policy::Mode::Hard && policy.modeOf(Kind::Heap) == Policy::Mode::Hard
+        && policy.known.empty())
         set("mode", "hard");
     if (settings.resetWhenDirty) {
         set("reset", "classloader");

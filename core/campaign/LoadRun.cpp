@@ -300,9 +300,16 @@ void LoadRun::conclude()
     if (m_valve && m_settings.policy.watches(Kind::Retention))
         huntRetention(deadline);
 
-    const auto findings = m_recorder.book.gravestFirst();
-    const double errorShare = errorShareOf(total, m_settings.policy);
-    if (errorShare > m_settings.thresholds.errorShare && (findings.empty() || !findings.front().failsRun()))
+    // A known finding fails no run, so it excuses only what its kind can cause.
+    Policy unexplained = m_settings.policy;
+    bool explained = false;
+    for (const auto& [id, finding] : m_recorder.book.all()) {
+        explained |= finding.failsRun() || (finding.known && finding.kind <= Kind::Hang);
+        if (finding.known && finding.kind == Kind::ServerError)
+            unexplained.modes[Kind::ServerError] = Policy::Mode::Off;
+    }
+    const double errorShare = errorShareOf(total, unexplained);
+    if (errorShare > m_settings.thresholds.errorShare && !explained)
         m_recorder.fail(amountText(errorShare, Finding::Unit::Share)
                         + " of the requests got no whole response, and no finding says why");
 }

@@ -66,7 +66,8 @@ Recorder::Recorder(const CampaignSettings& campaignSettings, CampaignControl& ca
 
 std::optional<Problem> Recorder::openFolder()
 {
-    CampaignSetup setup{settings.target, settings.policy, secondsOf(settings.timeout), std::nullopt};
+    CampaignSetup setup{settings.target, settings.policy, secondsOf(settings.timeout), std::nullopt,
+                        settings.thresholds};
     setup.target.tomcat.application = absolute(setup.target.tomcat.application);
     setup.target.caFile = absolute(setup.target.caFile);
     if (settings.grammar)

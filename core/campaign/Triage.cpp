@@ -83,8 +83,9 @@ bool Triage::hasShown(size_t entry, bool (*matches)(Kind)) const
     const auto& all = m_recorder.book.all();
     return std::any_of(all.begin(), all.end(), [&](const auto& each) {
         const Finding& finding = each.second;
-        const auto entries =
-            matches(finding.kind) && finding.failsRun() ? m_search.entriesOf(finding.route) : std::vector<size_t>();
+        const auto entries = matches(finding.kind) && (finding.failsRun() || finding.known)
+            ? m_search.entriesOf(finding.route)
+            : std::vector<size_t>();
         return std::count(entries.begin(), entries.end(), entry) > 0;
     });
 }

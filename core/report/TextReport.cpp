@@ -1,5 +1,7 @@
 #include "report/TextReport.h"
 
+#include "report/Wording.h"
+
 #include "grammar/Renderer.h"
 
 #include <algorithm>
@@ -9,7 +11,6 @@ namespace basquin {
 namespace {
 
 constexpr size_t labelWidth = 14;
-constexpr size_t maxListed = 8;
 constexpr size_t maxFrames = 16;
 
 std::string row(std::string label, std::string text)
@@ -19,25 +20,13 @@ std::string row(std::string label, std::string text)
     return label + text + "\n";
 }
 
-std::string countsText(const Counts& counts, std::string_view separator)
-{
-    std::vector<std::pair<std::string, int64_t>> ranked(counts.begin(), counts.end());
-    std::stable_sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
-    std::vector<std::string> items;
-    for (size_t i = 0; i < std::min(ranked.size(), maxListed); ++i)
-        items.push_back(withThousands(ranked[i].second) + " × " + ranked[i].first);
-    if (ranked.size() > maxListed)
-        items.push_back("and " + std::to_string(ranked.size() - maxListed) + " more");
-    return joined(items, separator);
-}
-
 std::string figures(const Summary& summary)
 {
     const double rate = summary.elapsedSeconds > 0 ? static_cast<double>(summary.requests) / summary.elapsedSeconds : 0;
     const TargetSummary& target = summary.target;
-    std::string text = row("Target",
-                           (target.application.empty() ? target.url : target.application)
-                               + (target.server.empty() ? "" : " (" + target.server + ", Java " + target.java + ")"));
+    std::string text =
+        row("Target",
+            targetText(summary) + (target.server.empty() ? "" : " (" + target.server + ", Java " + target.java + ")"));
     text += row("Campaign",
                 summary.mode + ", seed " + std::to_string(summary.seed) + ", " + summary.state + " after "
                     + fixed(summary.elapsedSeconds, 1) + " s");
@@ -112,7 +101,7 @@ std::string findingText(const Finding& finding, bool full)
         return text;
     };
     std::string text = finding.id + "  " + std::string(nameOf(finding.kind)) + "  " + elided(finding.route, 100) + "\n";
-    text += line(finding.summary + " (" + counted(finding.count, "hit") + ", " + proofText(finding) + ")");
+    text += line(finding.summary + " (" + standingText(finding) + ")");
     text += requests(full ? finding.recipe : finding.minimised.value_or(finding.recipe), "> ");
     for (const auto& [label, fact] : finding.facts)
         text += !full && label == "Message" ? line(elided(splitOnce(fact, '\n').first, 140)) : "";

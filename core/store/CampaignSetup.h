@@ -1,6 +1,7 @@
 #pragma once
 
 #include "grammar/Grammar.h"
+#include "load/LoadPlan.h"
 #include "target/Target.h"
 #include "triage/Policy.h"
 
@@ -13,6 +14,7 @@ struct CampaignSetup {
     Policy policy;
     double timeoutSeconds = 10;
     std::optional<GrammarSources> grammar;
+    LoadThresholds thresholds;
 };
 
 } // namespace basquin

@@ -94,7 +94,8 @@ BASQUIN_JSON(GrammarSources, text, valueFiles)
 BASQUIN_JSON(Policy, latencyMs, heapKb, threads, coldStartMs)
 BASQUIN_JSON(TomcatSettings, application, contextPath, includes, major)
 BASQUIN_JSON(TargetSettings, url, tomcat, caFile)
-BASQUIN_JSON(CampaignSetup, target, policy, timeoutSeconds, grammar)
+BASQUIN_JSON(LoadThresholds, p50Ms, p90Ms, p999Ms, errorShare, refusedShare)
+BASQUIN_JSON(CampaignSetup, target, policy, timeoutSeconds, grammar, thresholds)
 
 Json toJson(const CampaignSetup& setup)
 {

@@ -4,6 +4,7 @@
 
 #include <QFile>
 #include <QProcess>
+#include <QRegularExpression>
 #include <QStandardPaths>
 
 #include <unistd.h>
@@ -12,6 +13,34 @@ namespace basquin {
 namespace {
 
 constexpr int stopGraceMs = 6000;
+
+// A project file holds ${env:NAME} in place of each secret.
+std::optional<Problem> fillInVariables(JavaSettings& settings)
+{
+    static const QRegularExpression placeholder(R"(\$\{env:([^}]+)\})");
+    std::map<std::string, std::string> variables; // the last of a name counts
+    for (const auto& [name, value] : settings.environment)
+        variables[name] = value;
+    settings.environment.assign(variables.begin(), variables.end());
+    QStringList unset;
+    const auto fillIn = [&](std::string& text) {
+        for (const auto& match : placeholder.globalMatch(QString::fromStdString(text))) {
+            if (const char* value = std::getenv(qUtf8Printable(match.captured(1))))
+                replaceAll(text, match.captured().toStdString(), value);
+            else if (!unset.contains(match.captured(1)))
+                unset << match.captured(1);
+        }
+    };
+    for (std::string& option : settings.options)
+        fillIn(option);
+    for (auto& variable : settings.environment)
+        fillIn(variable.second);
+    if (unset.isEmpty())
+        return std::nullopt;
+    return Problem{ExitCode::BadInput,
+                   "the JVM's settings need " + unset.join(", ").toStdString() + " from the environment; set "
+                       + (unset.size() > 1 ? "them" : "it") + " and start again"};
+}
 
 QStringList argumentsFor(const JavaSettings& settings, const std::vector<std::string>& mainAndArguments)
 {
@@ -52,10 +81,13 @@ Result<std::unique_ptr<JavaProcess>> JavaProcess::start(const JavaSettings& sett
                                                         const std::vector<std::string>& mainAndArguments,
                                                         const std::string& logFile)
 {
+    JavaSettings filled = settings;
+    if (auto problem = fillInVariables(filled))
+        return *problem;
     auto environment = QProcessEnvironment::systemEnvironment();
     if (!environment.value("LC_ALL", environment.value("LANG")).contains("utf", Qt::CaseInsensitive))
         environment.insert("LC_ALL", "C.UTF-8"); // Java reads file names by the locale
-    for (const auto& [name, value] : settings.environment)
+    for (const auto& [name, value] : filled.environment)
         environment.insert(QString::fromStdString(name), QString::fromStdString(value));
     const QString home = environment.value("JAVA_HOME");
     const QString java =
@@ -72,7 +104,7 @@ Result<std::unique_ptr<JavaProcess>> JavaProcess::start(const JavaSettings& sett
     process.setProcessChannelMode(QProcess::MergedChannels);
     process.setStandardOutputFile(QString::fromStdString(logFile), QIODevice::Append);
     process.setChildProcessModifier([] { setsid(); }); // Ctrl-C is for us; we still need the target for the summary
-    process.start(java, argumentsFor(settings, mainAndArguments));
+    process.start(java, argumentsFor(filled, mainAndArguments));
     if (!process.waitForStarted())
         return Problem{ExitCode::BadInput,
                        "cannot start " + java.toStdString() + ": " + process.errorString().toStdString()};

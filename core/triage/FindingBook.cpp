@@ -8,6 +8,7 @@ Finding* FindingBook::knownOrAdd(Finding& finding, const std::function<void(Find
 {
     if (!m_policy.watches(finding.kind))
         return nullptr;
+    finding.known = m_policy.known.contains(finding.id);
     if (const auto known = m_findings.find(finding.id); known != m_findings.end()) {
         // The valve can report a stall while its request is still in flight, before its recipe is on record.
         if (known->second.recipe.steps.empty() && !finding.recipe.steps.empty()) {
@@ -18,7 +19,7 @@ Finding* FindingBook::knownOrAdd(Finding& finding, const std::function<void(Find
     }
     if (complete)
         complete(finding);
-    if (m_policy.modeOf(finding.kind) == Policy::Mode::Hard && !finding.tolerated) {
+    if (m_policy.modeOf(finding.kind) == Policy::Mode::Hard && !finding.tolerated && !finding.known) {
         m_hardBreach = true;
         if (finding.proof == Finding::Proof::Unreplayed)
             finding.proof = Finding::Proof::Evidence;
@@ -62,7 +63,7 @@ void FindingBook::state(Finding finding)
 void FindingBook::replace(const Finding& finding)
 {
     m_changed.insert(finding.id);
-    m_findings[finding.id] = finding;
+    (m_findings[finding.id] = finding).known = m_policy.known.contains(finding.id);
 }
 
 std::vector<Finding> FindingBook::gravestFirst() const

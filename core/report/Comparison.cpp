@@ -1,0 +1,201 @@
+#include "report/Comparison.h"
+
+#include "report/Wording.h"
+
+#include <algorithm>
+
+namespace basquin {
+namespace {
+
+using Reason = std::optional<std::string>;
+using Routes = std::map<std::string, const RouteSummary*>;
+
+// A smaller difference between two worst values is within what two runs of one build show.
+constexpr double changeFactor = 1.5;
+
+Routes routesOf(const Summary& summary)
+{
+    Routes routes;
+    for (const RouteSummary& route : summary.routes)
+        routes[route.route] = &route;
+    return routes;
+}
+
+bool isFault(const Finding& finding)
+{
+    return finding.proof != Finding::Proof::NotReproduced && !finding.tolerated;
+}
+
+Reason howChanged(const Finding& before, const Finding& after)
+{
+    if (isFault(before) != isFault(after))
+        return "it was " + proofText(before) + ", and is now " + proofText(after);
+    // For the graver kinds, the worst value says how long the campaign ran.
+    if (before.kind < Kind::Retention || !before.worst || !after.worst || before.unit != after.unit)
+        return std::nullopt;
+    if (std::max(*before.worst, *after.worst) <= changeFactor * std::min(*before.worst, *after.worst))
+        return std::nullopt;
+    return std::string(after.worst > before.worst ? "worse" : "better") + ", from "
+        + amountText(before.worst, before.unit) + " to " + amountText(after.worst, after.unit);
+}
+
+// No budget is the loosest of all.
+bool isLooser(std::optional<double> before, std::optional<double> after)
+{
+    return before && (!after || *after > *before);
+}
+
+bool budgetIsLooser(Kind kind, const CampaignSetup& before, const CampaignSetup& after)
+{
+    switch (kind) {
+    case Kind::Latency:
+        return isLooser(before.policy.latencyMs, after.policy.latencyMs)
+            || isLooser(before.thresholds.p50Ms, after.thresholds.p50Ms)
+            || isLooser(before.thresholds.p90Ms, after.thresholds.p90Ms)
+            || isLooser(before.thresholds.p999Ms, after.thresholds.p999Ms);
+    case Kind::Heap:
+        return isLooser(before.policy.heapKb, after.policy.heapKb);
+    case Kind::ThreadLeak:
+        return after.policy.threads.value_or(0) > before.policy.threads.value_or(0);
+    case Kind::ColdStart:
+        return after.policy.coldStartMs > before.policy.coldStartMs;
+    case Kind::Hang:
+        return after.timeoutSeconds > before.timeoutSeconds;
+    default:
+        return false;
+    }
+}
+
+bool isLighter(const std::optional<LoadSummary>& before, const std::optional<LoadSummary>& after)
+{
+    return before && after
+        && (after->rate ? !before->rate || after->rate < before->rate : after->concurrency < before->concurrency);
+}
+
+Reason whyNotEvaluated(Kind kind, const StoredCampaign& before, const StoredCampaign& after)
+{
+    const Summary& summary = after.summary;
+    if (summary.mode != before.summary.mode)
+        return "it was found by " + before.summary.mode + ", and the later campaign is " + summary.mode;
+    if (untrustedBecause(summary))
+        return "the later campaign has no trustworthy result";
+    if (const auto skipped = summary.notEvaluatedReasons.find(std::string(nameOf(kind)));
+        skipped != summary.notEvaluatedReasons.end())
+        return skipped->first + " was not checked: " + skipped->second;
+    if (budgetIsLooser(kind, before.setup, after.setup))
+        return kind == Kind::Hang ? "the time-out is longer" : "the budget is looser";
+    if (isLighter(before.summary.load, summary.load))
+        return "the load was lighter";
+    if (summary.state == "stopped" && kind >= Kind::Spin && kind <= Kind::ClassLeak && kind != Kind::Hang)
+        return "the later campaign was stopped before triage, which looks for this kind";
+    if (kind == Kind::ColdStart && summary.target.application.empty())
+        return "a cold start only shows on a JVM that was launched for the campaign";
+    return std::nullopt;
+}
+
+// A request that was turned away, or that broke down, may never have reached the code at fault.
+bool reachedItsCode(const RouteSummary& route)
+{
+    return std::any_of(route.statuses.begin(), route.statuses.end(),
+                       [](const auto& each) { return each.first < "500" && !contains("401 403 404 405", each.first); });
+}
+
+Reason whyNotExercised(const Finding& finding, const Routes& before, const Routes& after)
+{
+    if (!before.contains(finding.route)) {
+        for (const auto& [text, route] : before) {
+            if (reachedItsCode(*route) && (!after.contains(text) || !reachedItsCode(*after.at(text))))
+                return "no route is known to cause it, and " + text + " was not exercised";
+        }
+        return std::nullopt;
+    }
+    if (!after.contains(finding.route))
+        return "the later campaign does not have the route";
+    const RouteSummary& route = *after.at(finding.route);
+    if (route.requests == 0)
+        return "the route was not requested";
+    if (!reachedItsCode(route))
+        return route.statuses.empty() ? "the route never answered"
+                                      : "the route only answered " + countsText(route.statuses);
+    if (finding.kind == Kind::SilentRejection && (!route.writes || route.writes->accepted == 0))
+        return "none of the route's writes is known to have been accepted";
+    const int64_t requestsPerHit = before.at(finding.route)->requests / std::max<int64_t>(finding.count, 1);
+    const bool hitByRequests = finding.kind >= Kind::ServerError && finding.kind <= Kind::Heap;
+    if (hitByRequests && route.requests * 2 < requestsPerHit)
+        return "it showed in one of " + counted(requestsPerHit, "request") + ", and the route got only "
+            + withThousands(route.requests);
+    return std::nullopt;
+}
+
+std::optional<Comparison::Cost> costIn(const Routes& routes, const std::string& text)
+{
+    if (!routes.contains(text))
+        return std::nullopt;
+    const RouteSummary& route = *routes.at(text);
+    return Comparison::Cost{route.requests, route.latencyMs, route.maxBytes};
+}
+
+std::vector<std::string> doubtsAbout(const Summary& before, const Summary& after)
+{
+    std::vector<std::string> doubts;
+    if (const auto why = untrustedBecause(before))
+        doubts.push_back("The earlier campaign has no trustworthy result: " + *why + ".");
+    if (const auto why = untrustedBecause(after))
+        doubts.push_back("The later campaign has no trustworthy result: " + *why + ".");
+    if (before.mode != after.mode)
+        doubts.push_back("One campaign is " + before.mode + " and the other " + after.mode
+                         + ", which measure costs differently.");
+    if (before.coverage && after.coverage && before.coverage->includes != after.coverage->includes)
+        doubts.emplace_back("Their coverage counts different packages.");
+    return doubts;
+}
+
+} // namespace
+
+Comparison compareCampaigns(const StoredCampaign& before, const StoredCampaign& after)
+{
+    Comparison result;
+    result.coverageBefore = before.summary.coverage;
+    result.coverageAfter = after.summary.coverage;
+    result.doubts = doubtsAbout(before.summary, after.summary);
+    if (untrustedBecause(after.summary))
+        result.exitCode = ExitCode::Untrustworthy;
+
+    std::map<std::string, const Finding*> unmatched;
+    for (const Finding& finding : before.findings)
+        unmatched[finding.id] = &finding;
+    for (const Finding& finding : after.findings) {
+        const auto match = unmatched.extract(finding.id);
+        const Finding* earlier = match ? match.mapped() : nullptr;
+        if (!earlier)
+            result.added.push_back(finding);
+        else if (const auto how = howChanged(*earlier, finding))
+            result.changed.push_back({*earlier, finding, *how});
+        else
+            result.unchanged.push_back(finding);
+        if (finding.failsRun() && !(earlier && isFault(*earlier)))
+            result.exitCode = ExitCode::Findings;
+    }
+
+    const Routes routesBefore = routesOf(before.summary);
+    const Routes routesAfter = routesOf(after.summary);
+    for (const Finding& finding : before.findings) {
+        if (!unmatched.contains(finding.id))
+            continue;
+        const Reason unevaluated = whyNotEvaluated(finding.kind, before, after);
+        if (const Reason why = unevaluated ? unevaluated : whyNotExercised(finding, routesBefore, routesAfter))
+            result.notRetested.push_back({finding, *why});
+        else
+            result.gone.push_back(finding);
+    }
+
+    for (const RouteSummary& each : after.summary.routes)
+        result.routes.push_back({each.route, costIn(routesBefore, each.route), costIn(routesAfter, each.route)});
+    for (const RouteSummary& each : before.summary.routes) {
+        if (!routesAfter.contains(each.route))
+            result.routes.push_back({each.route, costIn(routesBefore, each.route), std::nullopt});
+    }
+    return result;
+}
+
+} // namespace basquin

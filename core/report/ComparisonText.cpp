@@ -1,0 +1,152 @@
+#include "report/Comparison.h"
+#include "report/Wording.h"
+#include "store/RecordJson.h"
+
+namespace basquin {
+namespace {
+
+std::string entry(const Finding& finding, const std::string& remark)
+{
+    return "  " + finding.id + "  " + std::string(nameOf(finding.kind)) + "  " + printable(elided(finding.route, 100))
+        + "\n" + (remark.empty() ? "" : "      " + printable(remark) + "\n");
+}
+
+template <typename Item, typename Describe>
+std::string section(const std::string& title, const std::vector<Item>& items, Describe describe)
+{
+    std::string text = items.empty() ? "" : "\n" + title + "\n";
+    for (const Item& item : items)
+        text += describe(item);
+    return text;
+}
+
+std::string coverageText(const std::optional<CoverageSummary>& coverage)
+{
+    return coverage ? fixed(coverage->percent(), 1) + "% (" + withThousands(coverage->covered) + " of "
+            + withThousands(coverage->total) + ")"
+                    : notMeasured;
+}
+
+std::array<std::string, 4> cellsOf(const std::optional<Comparison::Cost>& cost)
+{
+    if (!cost)
+        return {"-", "-", "-", "-"};
+    const auto& latency = cost->latencyMs;
+    return {withThousands(cost->requests), latency ? millisecondsText(latency->p50) : "-",
+            latency ? millisecondsText(latency->p99) : "-",
+            cost->maxBytes ? bytesText(static_cast<double>(*cost->maxBytes)) : "-"};
+}
+
+std::string routeTable(const std::vector<Comparison::Route>& routes)
+{
+    std::vector<std::array<std::string, 5>> rows{{"Requests", "p50", "p99", "Most allocated", "Route"}};
+    for (const Comparison::Route& route : routes) {
+        const auto before = cellsOf(route.before);
+        const auto after = cellsOf(route.after);
+        auto& row = rows.emplace_back();
+        for (size_t i = 0; i < before.size(); ++i)
+            row.at(i) = before.at(i) + " → " + after.at(i);
+        row.back() = printable(elided(route.route, 60));
+    }
+    std::array<size_t, 4> widths{};
+    for (const auto& row : rows) {
+        for (size_t i = 0; i < widths.size(); ++i)
+            widths.at(i) = std::max(widths.at(i), characterCount(row.at(i)));
+    }
+    return section("Routes (- is not measured)", rows, [&](const auto& row) {
+        std::string line = "  ";
+        for (size_t i = 0; i < widths.size(); ++i)
+            line += row.at(i) + std::string(widths.at(i) + 3 - characterCount(row.at(i)), ' ');
+        return line + row.back() + "\n";
+    });
+}
+
+Json jsonOf(const std::optional<CoverageSummary>& coverage)
+{
+    return coverage ? Json{{"covered", coverage->covered}, {"total", coverage->total}} : Json();
+}
+
+Json jsonOf(const std::optional<Comparison::Cost>& cost)
+{
+    if (!cost)
+        return {};
+    const auto& ms = cost->latencyMs;
+    return {{"requests", cost->requests},
+            {"latencyMs", ms ? Json{{"p50", ms->p50}, {"p90", ms->p90}, {"p99", ms->p99}, {"max", ms->max}} : Json()},
+            {"maxBytes", cost->maxBytes}};
+}
+
+Json jsonOf(const Finding& finding)
+{
+    return toSummaryJson(finding);
+}
+
+Json jsonOf(const Comparison::Change& change)
+{
+    Json json = jsonOf(change.after);
+    json["before"] = jsonOf(change.before);
+    json["how"] = change.how;
+    return json;
+}
+
+Json jsonOf(const Comparison::NotRetested& untested)
+{
+    Json json = jsonOf(untested.finding);
+    json["reason"] = untested.reason;
+    return json;
+}
+
+Json jsonOf(const Comparison::Route& route)
+{
+    return {{"route", route.route}, {"before", jsonOf(route.before)}, {"after", jsonOf(route.after)}};
+}
+
+template <typename Item>
+Json listOf(const std::vector<Item>& items)
+{
+    Json list = Json::array();
+    for (const Item& item : items)
+        list.push_back(jsonOf(item));
+    return list;
+}
+
+} // namespace
+
+std::string comparisonText(const Comparison& comparison)
+{
+    std::string text;
+    for (const std::string& doubt : comparison.doubts)
+        text += "Warning   " + printable(doubt) + "\n";
+    const auto size = [](const auto& items) { return withThousands(std::ssize(items)); };
+    const auto brief = [](const Finding& finding) { return entry(finding, ""); };
+    return text + "Findings  " + size(comparison.added) + " new, " + size(comparison.gone) + " gone, "
+        + size(comparison.changed) + " changed, " + size(comparison.unchanged) + " unchanged, "
+        + size(comparison.notRetested) + " not retested\nCoverage  " + coverageText(comparison.coverageBefore) + " → "
+        + coverageText(comparison.coverageAfter) + "\n"
+        + section("New", comparison.added,
+                  [](const Finding& each) { return entry(each, each.summary + " (" + standingText(each) + ")"); })
+        + section("Gone", comparison.gone, brief)
+        + section("Changed", comparison.changed, [](const auto& each) { return entry(each.after, each.how); })
+        + section("Not retested", comparison.notRetested,
+                  [](const auto& each) { return entry(each.finding, each.reason); })
+        + section("Unchanged", comparison.unchanged, brief) + routeTable(comparison.routes);
+}
+
+std::string comparisonJson(const Comparison& comparison)
+{
+    return jsonText({{"formatVersion", 1},
+                     {"exitCode", static_cast<int>(comparison.exitCode)},
+                     {"doubts", comparison.doubts},
+                     {"new", listOf(comparison.added)},
+                     {"gone", listOf(comparison.gone)},
+                     {"changed", listOf(comparison.changed)},
+                     {"unchanged", listOf(comparison.unchanged)},
+                     {"notRetested", listOf(comparison.notRetested)},
+                     {"coverage",
+                      {{"before", jsonOf(comparison.coverageBefore)}, {"after", jsonOf(comparison.coverageAfter)}}},
+                     {"routes", listOf(comparison.routes)}},
+                    2)
+        + "\n";
+}
+
+} // namespace basquin

@@ -1,0 +1,59 @@
+#include "report/Wording.h"
+
+#include <QFile>
+
+namespace basquin {
+
+std::optional<std::string> untrustedBecause(const Summary& summary)
+{
+    if (summary.problem || summary.exitCode)
+        return summary.problem;
+    return summary.state == "interrupted" ? "it was interrupted" : "it is still running";
+}
+
+std::string targetText(const Summary& summary)
+{
+    return summary.target.application.empty() ? summary.target.url : summary.target.application;
+}
+
+std::string standingText(const Finding& finding)
+{
+    return counted(finding.count, "hit") + ", " + proofText(finding) + (finding.known ? ", known" : "");
+}
+
+std::string countsText(const Counts& counts, std::string_view separator)
+{
+    constexpr size_t maxListed = 8;
+    std::vector<std::pair<std::string, int64_t>> ranked(counts.begin(), counts.end());
+    std::stable_sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+    std::vector<std::string> items;
+    for (size_t i = 0; i < std::min(ranked.size(), maxListed); ++i)
+        items.push_back(withThousands(ranked[i].second) + " × " + ranked[i].first);
+    if (ranked.size() > maxListed)
+        items.push_back("and " + std::to_string(ranked.size() - maxListed) + " more");
+    return joined(items, separator);
+}
+
+std::string readable(std::string_view text)
+{
+    QString result;
+    for (const QChar c : QString::fromUtf8(text.data(), std::ssize(text)).replace("\r\n", "\n")) {
+        const char16_t code = c.unicode();
+        const bool reorders = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+        if (c.category() == QChar::Other_Control && c != '\n' && c != '\t')
+            result += QString::asprintf("\\x%02x", code);
+        else if (reorders || code >= 0xFFFE)
+            result += QString::asprintf("\\u%04x", code);
+        else
+            result += c;
+    }
+    return result.toStdString();
+}
+
+std::string reportResource(const char* name)
+{
+    QFile file(QString(":/report/") + name);
+    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : std::string();
+}
+
+} // namespace basquin

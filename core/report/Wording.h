@@ -1,0 +1,25 @@
+#pragma once
+
+#include "store/Summary.h"
+#include "triage/Finding.h"
+
+// What every report says in the same words.
+namespace basquin {
+
+constexpr const char* notMeasured = "not measured";
+
+// Why the campaign has no trustworthy result, which is also so while it runs and after its driver was killed.
+std::optional<std::string> untrustedBecause(const Summary& summary);
+// The application or the URL.
+std::string targetText(const Summary& summary);
+// "12 hits, reproduced 5 of 5, known".
+std::string standingText(const Finding& finding);
+// "812 × 200, 3 × 500": the commonest few.
+std::string countsText(const Counts& counts, std::string_view separator = ", ");
+// Valid UTF-8 that XML can hold, whatever the bytes. Control characters but line ends and tabs are spelled out.
+std::string readable(std::string_view text);
+
+// A file of resources/report.
+std::string reportResource(const char* name);
+
+} // namespace basquin

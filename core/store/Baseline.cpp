@@ -1,0 +1,72 @@
+#include "store/Baseline.h"
+
+#include "common/Files.h"
+#include "store/JsonFile.h"
+
+#include <filesystem>
+
+namespace basquin {
+namespace {
+
+constexpr int baselineFormatVersion = 1;
+
+const std::vector<std::string>& stateNames()
+{
+    static const std::vector<std::string> names{"new", "confirmed", "accepted-risk", "fixed"};
+    return names;
+}
+
+void readReview(JsonObject& entry, Review& review)
+{
+    review.state = static_cast<Review::State>(entry.choice("state", stateNames()).value_or(0));
+    entry.text("note", review.note);
+    entry.text("kind", review.kind);
+    entry.text("route", review.route);
+}
+
+} // namespace
+
+std::string_view nameOf(Review::State state)
+{
+    return stateNames().at(static_cast<size_t>(state));
+}
+
+Result<Baseline> readBaseline(const std::string& path)
+{
+    Baseline baseline;
+    if (std::error_code error; !std::filesystem::exists(path, error) && !error)
+        return baseline;
+    const auto text = readTextFile(path, 64 << 20);
+    if (!text)
+        return text.problem();
+    const auto problem = JsonObject::read(*text, path, "baseline", baselineFormatVersion, [&](JsonObject& file) {
+        file.object("findings", [&](JsonObject& findings) {
+            for (const std::string& id : findings.keys())
+                findings.object(id, [&](JsonObject& entry) { readReview(entry, baseline[id]); });
+        });
+    });
+    return problem ? Result<Baseline>(*problem) : baseline;
+}
+
+std::optional<Problem> writeBaseline(const std::string& path, const Baseline& baseline)
+{
+    Json findings = Json::object();
+    for (const auto& [id, review] : baseline) {
+        findings[id] = {{"state", nameOf(review.state)}, {"kind", review.kind}, {"route", review.route}};
+        if (!review.note.empty())
+            findings[id]["note"] = review.note;
+    }
+    return writeFile(path, jsonText({{"formatVersion", baselineFormatVersion}, {"findings", findings}}, 2) + "\n");
+}
+
+std::set<std::string> knownIds(const Baseline& baseline)
+{
+    std::set<std::string> ids;
+    for (const auto& [id, review] : baseline) {
+        if (review.state == Review::State::Confirmed || review.state == Review::State::AcceptedRisk)
+            ids.insert(id);
+    }
+    return ids;
+}
+
+} // namespace basquin
