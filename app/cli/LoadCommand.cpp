@@ -4,27 +4,8 @@
 #include "ProjectOption.h"
 #include "SharedOptions.h"
 
-#include <sys/resource.h>
-
 namespace basquin {
 namespace {
-
-constexpr rlim_t spareDescriptors = 64;
-
-std::optional<Problem> allowConnections(int count)
-{
-    rlimit limit{};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-    // Without some to spare, the results could not be written either.
-    const rlim_t needed = static_cast<rlim_t>(count) + spareDescriptors;
-    if (limit.rlim_cur >= needed)
-        return std::nullopt;
-    return Problem{ExitCode::BadInput,
-                   counted(count, "virtual user") + " need " + std::to_string(needed) + " open files, and the limit is "
-                       + std::to_string(limit.rlim_cur) + "; lower --concurrency, or raise it with ulimit -n"};
-}
 
 void addPlanOptions(Command& command, LoadPlan& plan)
 {
@@ -90,8 +71,6 @@ void addLoadCommand(CommandLine& line)
                 return report(recipes.problem());
             settings->corpus = std::move(*recipes);
         }
-        if (const auto problem = allowConnections(settings->plan.users()))
-            return report(*problem);
         return runWithProgress(*settings);
     });
 }

@@ -1,226 +1,247 @@
 #include "MainWindow.h"
 
-#include "CampaignController.h"
 #include "campaign/Demo.h"
 #include "editor/GrammarPage.h"
+#include "history/CampaignTable.h"
+#include "history/HistoryPage.h"
+#include "import/ImportDialog.h"
+#include "project/Recent.h"
 #include "results/ResultsPage.h"
 #include "setup/CommandBar.h"
 #include "setup/SetupForm.h"
+#include "shell/NavigationRail.h"
+#include "shell/RunBar.h"
+#include "start/StartPage.h"
 #include "widgets/AppIcon.h"
-#include "widgets/EmptyState.h"
+#include "widgets/Label.h"
 #include "widgets/PlainText.h"
-#include "widgets/PrimaryButton.h"
 
-#include <QActionGroup>
 #include <QCloseEvent>
-#include <QFileDialog>
-#include <QGridLayout>
-#include <QMenuBar>
+#include <QFileInfo>
+#include <QHBoxLayout>
 #include <QScrollArea>
 #include <QSettings>
-#include <QStatusBar>
-#include <QTabWidget>
 
 namespace basquin::ui {
+namespace {
+
+constexpr int firstSection = static_cast<int>(Page::Overview);
+
+QWidget* makeSetupPage(SetupForm* form, CommandBar* command)
+{
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(form);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    auto* page = new QWidget;
+    auto* column = new QVBoxLayout(page);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(scroller, 1);
+    column->addWidget(command);
+    return page;
+}
+
+QString nameOf(const Result<TargetSettings>& target)
+{
+    if (!target)
+        return QObject::tr("No target yet");
+    if (target->tomcat.application == demoApplication())
+        return target->tomcat.java.options.empty() ? QObject::tr("The shop with its faults")
+                                                   : QObject::tr("The fixed shop");
+    return target->url.empty() ? QFileInfo(qt(target->tomcat.application)).fileName() : qt(target->url);
+}
+
+} // namespace
 
 MainWindow::MainWindow()
-    : m_form(new SetupForm)
-    , m_editor(new GrammarPage)
-    , m_results(new ResultsPage)
-    , m_pages(new QTabWidget)
+    : m_rail(new NavigationRail)
+    , m_runBar(new RunBar(m_workspace.engine))
+    , m_pages(new QStackedWidget)
+    , m_start(new StartPage)
+    , m_history(new HistoryPage)
     , m_command(new CommandBar)
-    , m_startOrStop(new PrimaryButton)
+    , m_tourBar(new TourBar)
     , m_status(new Label({}, Tone::Muted))
-    , m_controller(std::make_unique<CampaignController>(this, m_form, m_editor, m_results))
+    , m_tour(m_workspace, m_project, m_campaigns, m_tourBar)
 {
     setWindowIcon(appIcon());
     layOut();
-    addFileMenu();
-    addCampaignMenu();
-    addViewMenu();
+    addMenus();
 
-    connect(m_startOrStop, &QPushButton::clicked, this,
-            [this] { (m_controller->engine().isBusy() ? m_stop : m_start)->trigger(); });
-    connect(m_controller.get(), &CampaignController::pageWanted, this, &MainWindow::showPage);
-    connect(m_controller.get(), &CampaignController::statusChanged, m_status, &QLabel::setText);
-    connect(&m_controller->engine(), &Engine::stateChanged, this, &MainWindow::refreshEngineState);
-    connect(m_editor, &GrammarPage::stateChanged, this, &MainWindow::refreshSetup);
-    connect(m_form, &SetupForm::changed, this, &MainWindow::refreshSetup);
-    connect(&m_form->target(), &TargetForm::sourceChanged, this, [this] {
-        if (m_form->target().source() == TargetForm::Source::Demo && m_editor->isBlank())
-            m_editor->open(qt(demoGrammar()));
+    ResultsPage* results = m_workspace.results;
+    const auto countFindings = [this, results] {
+        m_rail->setBadge(Page::Findings,
+                         results->findings().empty() ? QString() : qt(withThousands(std::ssize(results->findings()))));
+    };
+    connect(m_rail, &NavigationRail::chosen, this, &MainWindow::showPage);
+    connect(m_runBar, &RunBar::startWanted, this, [this] { m_campaigns.start(m_runBar->mode()); });
+    connect(m_runBar, &RunBar::modeChanged, this, &MainWindow::refreshProject);
+    connect(m_start, &StartPage::recentChosen, this, &MainWindow::open, Qt::QueuedConnection);
+    connect(m_history, &HistoryPage::openWanted, &m_campaigns, &CampaignController::open);
+    connect(results, &ResultsPage::sectionWanted, this, [this](ResultsPage::Section section) {
+        showPage(static_cast<Page>(firstSection + static_cast<int>(section)));
+    });
+    connect(results, &ResultsPage::comparisonWanted, this, &MainWindow::compare);
+    connect(&m_workspace, &Workspace::pageWanted, this, &MainWindow::showPage);
+    connect(&m_workspace, &Workspace::statusChanged, m_status, &QLabel::setText);
+    connect(&m_workspace.engine, &Engine::campaignBegun, this, [this] {
+        if (m_page < Page::Overview || m_page == Page::Compare)
+            showPage(Page::Overview);
+    });
+    connect(&m_workspace.engine, &Engine::snapshotTaken, this, countFindings);
+    connect(&m_workspace.engine, &Engine::stateChanged, this, countFindings);
+    connect(&m_workspace.engine, &Engine::stateChanged, this, &MainWindow::refreshEngineState);
+    connect(&m_campaigns, &CampaignController::folderChanged, this, countFindings);
+    connect(&m_campaigns, &CampaignController::folderChanged, this, &MainWindow::refreshEngineState);
+    connect(&m_project, &ProjectController::changed, this, &MainWindow::refreshProject);
+    connect(&m_workspace.form->target(), &TargetForm::sourceChosen, this, [this](TargetForm::Source source) {
+        if (source == TargetForm::Source::Demo && m_workspace.editor->isBlank() && m_project.path().isEmpty())
+            m_project.openDemo();
     });
     refreshEngineState();
-    refreshSetup();
-    m_startOrStop->setFocus();
+    refreshProject();
+    showPage(Page::Start);
     resize(1280, 800);
     restoreGeometry(QSettings().value("geometry").toByteArray());
 }
 
-MainWindow::~MainWindow() = default;
-
 void MainWindow::open(const QString& path)
 {
-    if (QFileInfo(path).isDir())
-        m_controller->open(path);
-    else if (m_editor->open(path))
-        showPage(m_editor);
+    if (path.endsWith(".har", Qt::CaseInsensitive))
+        return importGrammar(path);
+    if (QFileInfo(path).isDir()) {
+        m_campaigns.open(path);
+    } else if (!path.endsWith(".json", Qt::CaseInsensitive)) {
+        if (m_workspace.editor->open(path))
+            showPage(Page::Grammar);
+    } else if (m_workspace.engine.isBusy()) {
+        m_status->setText(tr("Another project can be opened once this campaign has ended."));
+    } else if (m_project.open(path)) {
+        showPage(Page::Grammar);
+    }
+    addRecentPath(path);
 }
 
 bool MainWindow::openDemo()
 {
-    if (!m_editor->open(qt(demoGrammar())))
+    if (!m_project.openDemo())
         return false;
-    m_form->target().setSource(TargetForm::Source::Demo);
+    showPage(Page::Grammar);
+    m_status->setText(tr("Press Start to explore the shop, or choose Help ▸ Take the Tour."));
     return true;
+}
+
+void MainWindow::importGrammar(const QString& path)
+{
+    ImportDialog dialog(this, [this]() -> Result<TargetSettings> {
+        auto target = m_workspace.form->target().settings();
+        if (!target)
+            return Problem{ExitCode::BadInput,
+                           "there is no target to crawl; on the Set-up page, " + target.problem().message};
+        if (m_workspace.engine.isBusy() || !m_workspace.consent.allow(*target))
+            return Problem{ExitCode::BadInput, "the target is in use, or was not allowed"};
+        m_workspace.engine.endTrials();
+        return target;
+    });
+    if (!path.isEmpty())
+        dialog.importFile(path);
+    if (dialog.exec() == QDialog::Accepted && m_workspace.editor->openDraft(dialog.draft()))
+        showPage(Page::Grammar);
+}
+
+void MainWindow::showPage(Page page)
+{
+    m_page = page;
+    m_rail->setCurrent(page);
+    const int index = static_cast<int>(page);
+    if (index >= firstSection)
+        m_workspace.results->showSection(static_cast<ResultsPage::Section>(index - firstSection));
+    m_pages->setCurrentIndex(std::min(index, firstSection));
+    m_runBar->setVisible(page != Page::Start || m_workspace.engine.isBusy());
+    if (page == Page::Start)
+        m_start->showRecent(recentPaths());
+    else if (page == Page::History)
+        m_history->list(m_project.campaignsFolder(), m_campaigns.folder());
+    else if (page == Page::Grammar)
+        m_workspace.editor->setFocus();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     event->ignore();
-    if (!m_closing && !m_editor->mayDiscard())
+    if (!m_closing && !m_project.mayDiscard())
         return;
-    if (m_controller->engine().isBusy()) { // it closes once the folder is complete and the target has gone
+    m_tour.end();
+    if (m_workspace.engine.isBusy()) { // it closes once the folder is complete and the target has gone
         m_closing = true;
         setEnabled(false);
-        return m_controller->engine().stop();
+        return m_workspace.engine.stop();
     }
+    m_workspace.engine.endTrials();
     QSettings().setValue("geometry", saveGeometry());
     event->accept();
 }
 
 void MainWindow::layOut()
 {
-    auto* sidebar = new QScrollArea;
-    sidebar->setWidget(m_form);
-    sidebar->setWidgetResizable(true);
-    sidebar->setFrameShape(QFrame::NoFrame);
-    sidebar->setFocusPolicy(Qt::NoFocus);
-    sidebar->setFixedWidth(std::max(34 * fontMetrics().horizontalAdvance('0'), m_form->minimumSizeHint().width()));
-
-    m_pages->setDocumentMode(true);
-    const QList<std::pair<QString, QWidget*>> pages{{tr("Results"), m_results}, {tr("Grammar"), m_editor}};
-    for (const auto& [title, page] : pages) {
-        auto* frame = new QWidget;
-        (new QVBoxLayout(frame))->addWidget(page);
-        frame->layout()->setContentsMargins(0, 10, 0, 0);
-        m_pages->addTab(frame, title);
-    }
-
-    setCentralWidget(new QWidget);
-    auto* grid = new QGridLayout(centralWidget());
-    grid->setContentsMargins(14, 8, 14, 0);
-    grid->setHorizontalSpacing(18);
-    grid->setVerticalSpacing(10);
-    grid->addWidget(sidebar, 0, 0);
-    grid->addWidget(m_startOrStop, 1, 0);
-    grid->addWidget(m_pages, 0, 1);
-    grid->addWidget(m_command, 1, 1);
-    grid->setColumnStretch(1, 1);
-    grid->setRowStretch(0, 1);
-
+    for (QWidget* page : QList<QWidget*>{m_start, makeSetupPage(m_workspace.form, m_command), m_workspace.editor,
+                                         m_history, m_workspace.results})
+        m_pages->addWidget(page);
     m_status->setAccessibleName(tr("Status"));
-    m_status->setIndent(12);
     m_status->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    statusBar()->addWidget(m_status, 1);
-    statusBar()->setSizeGripEnabled(false);
-    statusBar()->setContentsMargins(0, 3, 0, 4);
+    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+
+    auto* column = new QVBoxLayout;
+    column->setContentsMargins(14, 10, 14, 6);
+    column->setSpacing(8);
+    column->addWidget(m_runBar);
+    column->addWidget(m_pages, 1);
+    column->addWidget(m_tourBar);
+    column->addWidget(m_status);
+    setCentralWidget(new QWidget);
+    auto* row = new QHBoxLayout(centralWidget());
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(0);
+    row->addWidget(m_rail);
+    row->addLayout(column, 1);
 }
 
-void MainWindow::addFileMenu()
+void MainWindow::compare()
 {
-    QMenu* menu = menuBar()->addMenu(tr("&File"));
-    const auto showingEditor = [this](bool (GrammarPage::*act)()) {
-        return [this, act] {
-            if ((m_editor->*act)())
-                showPage(m_editor);
-        };
-    };
-    menu->addAction(tr("&New Grammar"), QKeySequence::New, this, showingEditor(&GrammarPage::startNew));
-    menu->addAction(tr("&Open Grammar…"), QKeySequence::Open, this, showingEditor(&GrammarPage::chooseAndOpen));
-    menu->addAction(tr("&Save Grammar"), QKeySequence::Save, m_editor, &GrammarPage::save);
-    menu->addAction(tr("Save Grammar &As…"), QKeySequence("Ctrl+Shift+S"), m_editor, &GrammarPage::saveAs);
-    menu->addSeparator();
-    QAction* openCampaign = menu->addAction(tr("Open &Campaign…"), QKeySequence("Ctrl+Shift+O"), this, [this] {
-        const QString start = QFileInfo::exists(campaignsFolder()) ? campaignsFolder() : QString();
-        const QString folder = QFileDialog::getExistingDirectory(this, tr("Open Campaign"), start);
-        if (!folder.isEmpty())
-            m_controller->open(folder);
-    });
-    QAction* runDemo = menu->addAction(tr("Run the &Demo"), this, [this] {
-        if (openDemo())
-            m_controller->start();
-    });
-    menu->addSeparator();
-    menu->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
-    m_results->welcome().addButton(tr("Run the Demo"), runDemo);
-    m_results->welcome().addButton(tr("Open a Campaign…"), openCampaign);
-    m_idleActions << openCampaign << runDemo;
-}
-
-void MainWindow::addCampaignMenu()
-{
-    QMenu* menu = menuBar()->addMenu(tr("&Campaign"));
-    Engine* engine = &m_controller->engine();
-    m_start = menu->addAction(tr("&Start"), QKeySequence("F5"), m_controller.get(), &CampaignController::start);
-    m_finish = menu->addAction(tr("&Finish and Confirm Findings"), QKeySequence("F6"), engine, &Engine::finishEarly);
-    m_stop = menu->addAction(tr("S&top"), QKeySequence("Shift+F5"), engine, &Engine::stop);
-    m_idleActions << m_start;
-}
-
-void MainWindow::addViewMenu()
-{
-    QMenu* menu = menuBar()->addMenu(tr("&View"));
-    menu->addAction(tr("&Results"), QKeySequence("Ctrl+1"), this, [this] { showPage(m_results); });
-    menu->addAction(tr("&Grammar"), QKeySequence("Ctrl+2"), this, [this] { showPage(m_editor); });
-    menu->addSeparator();
-    auto* choices = new QActionGroup(this);
-    const QList<std::tuple<QString, QString, Appearance>> appearances{
-        {tr("&Desktop’s Colours"), "system", Appearance::System},
-        {tr("&Light"), "light", Appearance::Light},
-        {tr("Dar&k"), "dark", Appearance::Dark}};
-    for (const auto& [title, key, appearance] : appearances) {
-        QAction* action = choices->addAction(menu->addAction(title));
-        action->setCheckable(true);
-        connect(action, &QAction::triggered, this, [key = key, appearance = appearance] {
-            applyAppearance(appearance);
-            QSettings().setValue("appearance", key);
-        });
-        if (QSettings().value("appearance", "system") == key)
-            action->trigger();
-    }
-}
-
-void MainWindow::showPage(QWidget* page)
-{
-    m_pages->setCurrentWidget(page->parentWidget());
-    if (page == m_editor)
-        m_editor->setFocus();
+    const QString after = m_campaigns.folder();
+    if (after.isEmpty() || m_workspace.engine.task() == Engine::Task::Campaign)
+        return m_status->setText(tr("A campaign can be compared once it has ended."));
+    if (const QString before = chooseOtherCampaign(this, m_project.campaignsFolder(), after); !before.isEmpty())
+        m_reports.compare(before, after, [this, after] { return m_campaigns.folder() == after; });
 }
 
 void MainWindow::refreshEngineState()
 {
-    const Engine& engine = m_controller->engine();
-    if (m_closing && !engine.isBusy())
+    const bool busy = m_workspace.engine.isBusy();
+    if (m_closing && !busy)
         QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
-    m_form->setEnabled(!engine.isBusy());
+    m_workspace.form->setEnabled(!busy);
     for (QAction* action : std::as_const(m_idleActions))
-        action->setEnabled(!engine.isBusy());
-    m_stop->setEnabled(engine.isBusy() && !engine.isStopping());
-    m_finish->setEnabled(engine.task() == Engine::Task::Campaign && !engine.isStopping());
-    m_startOrStop->setText(engine.isStopping() ? tr("Stopping…") : engine.isBusy() ? tr("Stop") : tr("Start"));
-    m_startOrStop->setInterrupts(engine.isBusy());
-    m_startOrStop->setEnabled(!engine.isStopping());
+        action->setEnabled(!busy);
+    for (QAction* action : std::as_const(m_campaignActions))
+        action->setEnabled(!busy && !m_campaigns.folder().isEmpty());
+    if (m_page == Page::History && !busy)
+        showPage(Page::History);
 }
 
-void MainWindow::refreshSetup()
+void MainWindow::refreshProject()
 {
-    setWindowTitle(m_editor->origin().name() + "[*]");
-    setWindowModified(m_editor->isModified());
-    m_pages->setTabText(m_pages->indexOf(m_editor->parentWidget()),
-                        m_editor->isModified() ? tr("Grammar •") : tr("Grammar"));
-    m_command->display(m_form->settings(), m_editor->isModified() ? QString() : m_editor->origin().path);
+    const GrammarPage& editor = *m_workspace.editor;
+    setWindowTitle(QString(m_project.name()).replace("[*]", "[*][*]") + "[*]");
+    setWindowModified(editor.isModified() || m_project.isModified());
+    m_runBar->describe(m_project.name(),
+                       nameOf(m_workspace.form->target().settings()) + " · " + editor.origin().name());
+    m_rail->setBadge(Page::Setup, m_project.isModified() ? "•" : "");
+    m_rail->setBadge(Page::Grammar, editor.isModified() ? "•" : "");
+    m_command->display(m_workspace.form->settings(m_runBar->mode()),
+                       editor.isModified() ? QString() : editor.origin().path,
+                       m_project.isModified() ? QString() : m_project.path());
 }
 
 } // namespace basquin::ui

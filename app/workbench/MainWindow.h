@@ -1,58 +1,71 @@
 #pragma once
 
+#include "engine/CampaignController.h"
+#include "engine/ReportController.h"
+#include "project/ProjectController.h"
+#include "tour/Tour.h"
+#include "trial/TrialController.h"
+
 #include <QMainWindow>
 
-#include <memory>
-
-class QTabWidget;
+class QStackedWidget;
 
 namespace basquin::ui {
 
-class CampaignController;
 class CommandBar;
-class GrammarPage;
+class HistoryPage;
 class Label;
-class PrimaryButton;
-class ResultsPage;
-class SetupForm;
+class NavigationRail;
+class RunBar;
+class StartPage;
 
-// The form beside the pages, and the menus.
+// The pages beside their rail, and the controllers that work them. shell/Menus.cpp has its menus.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
     MainWindow();
-    ~MainWindow() override;
 
-    // A grammar, or a campaign folder.
+    // A project, a grammar, a campaign folder or a HAR.
     void open(const QString& path);
     bool openDemo();
+    void importGrammar(const QString& path = {});
+    void showPage(Page page);
+    Workspace& workspace() { return m_workspace; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
     void layOut();
-    void addFileMenu();
+    void addMenus();
+    void addFileMenu(QAction* tour);
     void addCampaignMenu();
     void addViewMenu();
-    void showPage(QWidget* page);
+    void compare();
     void refreshEngineState();
-    void refreshSetup();
+    void refreshProject();
 
-    SetupForm* m_form;
-    GrammarPage* m_editor;
-    ResultsPage* m_results;
-    QTabWidget* m_pages;
+    Workspace m_workspace{this};
+    ProjectController m_project{m_workspace};
+    CampaignController m_campaigns{m_workspace, m_project};
+    ReportController m_reports{m_workspace};
+    TrialController m_trials{m_workspace};
+
+    NavigationRail* m_rail;
+    RunBar* m_runBar;
+    QStackedWidget* m_pages;
+    StartPage* m_start;
+    HistoryPage* m_history;
     CommandBar* m_command;
-    PrimaryButton* m_startOrStop;
+    TourBar* m_tourBar;
     Label* m_status;
-    QAction* m_start = nullptr;
-    QAction* m_stop = nullptr;
-    QAction* m_finish = nullptr;
+    Tour m_tour;
+
+    Page m_page = Page::Start;
     QList<QAction*> m_idleActions;
+    QList<QAction*> m_campaignActions; // they need a campaign on show too
     bool m_closing = false;
-    std::unique_ptr<CampaignController> m_controller;
 };
 
 } // namespace basquin::ui

@@ -1,4 +1,5 @@
 #include "MainWindow.h"
+#include "editor/GrammarPage.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -33,12 +34,12 @@ int main(int argc, char** argv)
     parser.addHelpOption();
     parser.addVersionOption();
     parser.addOption({"demo", "Open on the demo shop."});
-    parser.addPositionalArgument("path", "A grammar to edit, or a campaign folder to look at.", "[GRAMMAR | FOLDER]");
+    parser.addPositionalArgument("path", "A project, a grammar, a campaign folder, or a HAR to import.", "[PATH]");
     if (!parser.parse(QCoreApplication::arguments()))
         return badUsage(parser.errorText() + " See --help.");
     parser.process(application);
     if (parser.positionalArguments().size() > 1)
-        return badUsage("name one grammar or one campaign folder");
+        return badUsage("name one project, grammar or campaign folder");
     if (!hasDisplay)
         return badUsage("there is no display; in a terminal, use basquin instead");
 
@@ -48,5 +49,6 @@ int main(int argc, char** argv)
         window.openDemo();
     for (const QString& path : parser.positionalArguments())
         window.open(path);
+    window.workspace().editor->offerRecovery();
     return QApplication::exec();
 }

@@ -7,10 +7,28 @@
 
 #include <QFile>
 
+#include <sys/resource.h>
+
 namespace basquin {
 namespace {
 
 constexpr size_t maxPaths = 256;
+constexpr rlim_t spareDescriptors = 64;
+
+std::optional<Problem> allowConnections(int count)
+{
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    // Without some to spare, the results could not be written either.
+    const rlim_t needed = static_cast<rlim_t>(count) + spareDescriptors;
+    if (limit.rlim_cur >= needed)
+        return std::nullopt;
+    return Problem{ExitCode::BadInput,
+                   counted(count, "virtual user") + " need " + std::to_string(needed) + " open files, and the limit is "
+                       + std::to_string(limit.rlim_cur) + "; lower the concurrency, or raise it with ulimit -n"};
+}
 
 // All the steps that the campaign may fire, in the grammar's order.
 Steps stepsOf(const CampaignSettings& settings)
@@ -107,6 +125,8 @@ Result<CampaignResult> runCampaign(const CampaignSettings& settings, CampaignCon
         recorder.routes.numberOf(*step);
 
     const bool load = settings.mode == CampaignSettings::Mode::Load;
+    if (auto problem = load ? allowConnections(settings.plan.users()) : std::nullopt)
+        return *problem;
     recorder.enter("starting", settings.target.url.empty() ? "Starting Tomcat" : "Connecting");
     RunOptions options = runOptionsOf(settings, steps);
     options.exec = inheritance.exec;

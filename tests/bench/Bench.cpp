@@ -68,7 +68,7 @@ Sent runClean(const Arguments& campaign, const Pairs& environment)
 
 int Bench::run(int argc, char** argv, const std::function<void(Bench&)>& measure)
 {
-    const QCoreApplication application(argc, argv);
+    const auto application = QCoreApplication::instance() ? nullptr : std::make_unique<QCoreApplication>(argc, argv);
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
     try {
         Bench bench;

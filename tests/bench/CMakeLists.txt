@@ -2,7 +2,7 @@
 add_library(basquin_bench STATIC Bench.cpp)
 target_link_libraries(basquin_bench PUBLIC basquin_test_support)
 
-foreach(name explore load oracles search)
+foreach(name explore load oracles search window)
     add_executable(bench_${name} bench_${name}.cpp)
     target_link_libraries(bench_${name} PRIVATE basquin_bench)
     set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
@@ -10,3 +10,4 @@ foreach(name explore load oracles search)
     target_compile_options(bench_${name} PRIVATE -O0)
 endforeach()
 target_compile_options(basquin_bench PRIVATE -O0)
+target_link_libraries(bench_window PRIVATE basquin_workbench)

@@ -4,6 +4,7 @@
 #include "setup/SetupForm.h"
 
 #include <QComboBox>
+#include <QDoubleSpinBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QProcess>
@@ -26,8 +27,8 @@ private slots:
         named<QLineEdit>(form, "JVM options")->setText("-Xmx1g \"-Dx=a b\"");
         named<QPlainTextEdit>(form, "Environment")->setPlainText("MODE=a=b\n\n");
         named<QComboBox>(form, "Latency mode")->setCurrentText("Hard");
-        named<QComboBox>(form, "Heap mode")->setCurrentText("Off");
         named<QComboBox>(form, "Threads mode")->setCurrentText("Off");
+        named<QDoubleSpinBox>(form, "Duration")->setValue(30);
         CampaignSettings settings = *form.settings();
         settings.folder = "out";
         settings.environment = {{"PASSWORD", "secret"}};
@@ -38,6 +39,36 @@ private slots:
 
         named<QPlainTextEdit>(form, "Environment")->setPlainText("MODE");
         QVERIFY(!form.settings());
+    }
+
+    void loadHasItsOwnCommand()
+    {
+        SetupForm form;
+        named<QLineEdit>(form, "WAR")->setText("/a.war");
+        named<QDoubleSpinBox>(form, "Rate")->setValue(200);
+        named<QDoubleSpinBox>(form, "Load duration")->setValue(9);
+        named<QDoubleSpinBox>(form, "Refusals allowed")->setValue(2.5);
+        named<QComboBox>(form, "Heap mode")->setCurrentText("Soft");
+        CampaignSettings settings = *form.settings(CampaignSettings::Mode::Load);
+        settings.folder = "out";
+        QCOMPARE(
+            commandFor(settings, "/a.grammar"),
+            "basquin load --war /a.war --grammar /a.grammar \\\n  --duration 9s --seed 1 --concurrency 8 --rate 200 "
+            "--max-refused-share 0.025 --out out");
+    }
+
+    void whatWasNotEditedStaysExact()
+    {
+        Project given;
+        given.explore.target.tomcat = {"/a.war", "", 0, {}, 9, {{"-Dx=a \"b\""}, {"/lib/c.jar"}, {{"K", "v"}}, false}};
+        given.explore.policy = {.latencyMs = 0.5, .modes = {{Kind::Spin, Policy::Mode::Hard}}};
+        given.explore.timeout = std::chrono::milliseconds(1500);
+        SetupForm form;
+        form.setProject(given);
+        named<QDoubleSpinBox>(form, "Seed")->setValue(7);
+        QCOMPARE(commandFor(*form.settings(), "/g"),
+                 "basquin explore --war /a.war --jvm='-Dx=a \"b\"' --tomcat 9 --no-native-agent --classpath /lib/c.jar "
+                 "--env K=v --grammar /g \\\n  --seed 7 --timeout 1.5s --latency-ms 0.5 --hard spin --out ''");
     }
 
     void aShellReadsQuotedWordsBack()
@@ -84,6 +115,8 @@ private slots:
         QCOMPARE(typist.asked, 0);
         QCOMPARE(*consent.supply({"BASQUIN_TEST_SET", "BASQUIN_TEST_UNSET"}),
                  Environment({{"BASQUIN_TEST_UNSET", "secret"}}));
+        QCOMPARE(consent.supply({"BASQUIN_TEST_UNSET"})->size(), 1U);
+        QCOMPARE(typist.asked, 1);
     }
 
 private:

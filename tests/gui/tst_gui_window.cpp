@@ -1,52 +1,14 @@
-#include "CampaignController.h"
-#include "GuiSupport.h"
-#include "MainWindow.h"
-#include "findings/FindingsTable.h"
+#include "WindowSupport.h"
+#include "results/ResultsPage.h"
+#include "setup/SetupForm.h"
 
 #include <QComboBox>
-#include <QDirIterator>
-#include <QLineEdit>
+#include <QDoubleSpinBox>
 #include <QPlainTextEdit>
-#include <QProgressBar>
-#include <QSpinBox>
-#include <QTextBlock>
+#include <QTreeWidget>
 
 using namespace basquin;
 using namespace basquin::ui;
-
-namespace {
-
-constexpr int patienceMs = 180'000;
-
-QByteArray contentsOf(const QString& path)
-{
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
-bool hasChildProcess()
-{
-    const QByteArray parentLine = "\nPPid:\t" + QByteArray::number(QCoreApplication::applicationPid()) + '\n';
-    return std::ranges::any_of(QDir("/proc").entryList({"[0-9]*"}), [&](const QString& pid) {
-        return contentsOf("/proc/" + pid + "/status").contains(parentLine);
-    });
-}
-
-bool anyFileHolds(const QString& folder, const QByteArray& text)
-{
-    for (QDirIterator files(folder, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
-        if (contentsOf(files.next()).contains(text))
-            return true;
-    }
-    return false;
-}
-
-QString onlyCampaign()
-{
-    return QDir(campaignsFolder()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).value(0).filePath();
-}
-
-} // namespace
 
 // These run the real engine against the demo shop.
 class TestWindow : public QObject {
@@ -55,75 +17,125 @@ class TestWindow : public QObject {
 private slots:
     void init()
     {
-        openWindow();
+        m_window = openWindow();
         QVERIFY(m_window->openDemo());
-        named<QSpinBox>(*m_window, "Duration")->setValue(patienceMs / 1000);
+        named<QDoubleSpinBox>(*m_window, "Duration")->setValue(patienceMs / 1000.0);
     }
+
     void cleanup()
     {
         m_window.reset();
         QVERIFY(QDir(m_home.filePath("data")).removeRecursively());
     }
 
-    void exploreStopReopenAndReplay()
+    void aProjectKeepsItsCampaignsAndTheirTriage()
     {
         auto* editor = named<QPlainTextEdit>(*m_window, "Grammar");
         editor->setPlainText(editor->toPlainText().replace("demo-password", "${env:SHOP_TEST_PASSWORD}"));
-        const Answerer typist([](QDialog& dialog) {
+        editor->document()->setModified(true);
+        const QString project = m_home.filePath("shop.basquin.json");
+        {
+            const Answerer chooser = chooseFiles({m_home.filePath("shop.grammar"), project});
+            entry(*m_window, "Save Project As")->trigger();
+        }
+        QVERIFY(named<QTextEdit>(*m_window, "Command")->toPlainText().startsWith("basquin explore --project "));
+        Answerer typist([](QDialog& dialog) {
             named<QLineEdit>(dialog, "SHOP_TEST_PASSWORD")->setText("demo-password");
             dialog.accept();
         });
+
         QAbstractButton* startOrStop = button(*m_window, "Start");
         QTest::mouseClick(startOrStop, Qt::LeftButton);
         QCOMPARE(startOrStop->text(), "Stop");
         QVERIFY(!named<QComboBox>(*m_window, "Target")->isEnabled());
-        QTRY_VERIFY_WITH_TIMEOUT(
-            named<QProgressBar>(*m_window, "Coverage bar")->value() > 0 && select(Kind::ServerError), patienceMs);
-        QVERIFY(!button(*m_window, "Replay")->isEnabled());
-
+        QTRY_VERIFY_WITH_TIMEOUT(serverError() && results().summary().corpusSize > 0, patienceMs);
+        QTest::mouseClick(button(*m_window, "Pause"), Qt::LeftButton);
+        QTRY_COMPARE_WITH_TIMEOUT(results().summary().state, "paused", patienceMs);
+        shoot(*m_window, "paused");
+        QTest::mouseClick(button(*m_window, "Resume"), Qt::LeftButton);
+        QTRY_COMPARE_WITH_TIMEOUT(results().summary().state, "running", patienceMs);
         QTest::mouseClick(startOrStop, Qt::LeftButton);
-        QTRY_COMPARE_WITH_TIMEOUT(startOrStop->text(), "Start", patienceMs);
-        const int found = m_table->model()->rowCount();
-        const QString coverage = named<QLabel>(*m_window, "Coverage")->text();
+        QVERIFY(comesToRest(*m_window));
+        const int64_t requests = results().summary().requests;
+        const Finding error = *serverError();
+        emit results().reviewChanged(error.id, {Review::State::AcceptedRisk, "until the next release"});
 
-        openWindow();
-        m_window->open(onlyCampaign());
-        QTRY_COMPARE_WITH_TIMEOUT(m_table->model()->rowCount(), found, patienceMs);
-        QCOMPARE(named<QLabel>(*m_window, "Coverage")->text(), coverage);
-        QVERIFY(select(Kind::ServerError));
+        // A new window finds it all from the recent list.
+        m_window = openWindow();
+        auto* recent = named<QTreeWidget>(*m_window, "Recent");
+        emit recent->itemActivated(recent->topLevelItem(0), 0);
+        QTRY_VERIFY(m_window->windowTitle().startsWith("shop"));
+        QVERIFY(openPastCampaign(1, 0));
+        QCOMPARE(results().summary().requests, requests);
+        QVERIFY(!hasChildProcess());
+        m_window->showPage(Page::Findings);
+        results().selectFinding(error.id);
         QVERIFY(named<QTextEdit>(*m_window, "Stack")->toPlainText().contains("▸ shop."));
-
-        QTest::mouseClick(button(*m_window, "Replay"), Qt::LeftButton);
-        QTRY_VERIFY_WITH_TIMEOUT(button(*m_window, "Replay")->isEnabled(), patienceMs);
+        QTest::mouseClick(named<QAbstractButton>(*m_window, "Replay"), Qt::LeftButton);
+        QVERIFY(comesToRest(*m_window));
         const QString account = named<QTextEdit>(*m_window, "Account")->toPlainText();
         QVERIFY2(account.startsWith("Still happens"), qPrintable(account));
-        QVERIFY(!anyFileHolds(m_home.path(), "demo-password"));
-        QVERIFY(!qEnvironmentVariableIsSet("SHOP_TEST_PASSWORD"));
-
-        QTest::mouseClick(button(*m_window, "Go to Line"), Qt::LeftButton);
+        emit results().lineWanted(error.line);
         editor = named<QPlainTextEdit>(*m_window, "Grammar");
         QVERIFY(editor->isVisible());
-        QCOMPARE(editor->textCursor().blockNumber() + 1, m_table->selected()->line);
+        QCOMPARE(editor->textCursor().blockNumber() + 1, error.line);
+
+        named<QDoubleSpinBox>(*m_window, "Load duration")->setValue(2);
+        named<QDoubleSpinBox>(*m_window, "Rate")->setValue(100);
+        named<QDoubleSpinBox>(*m_window, "Triage")->setValue(0);
+        m_window->showPage(Page::Overview);
+        QTest::mouseClick(button(*m_window, "Load-Test This Corpus"), Qt::LeftButton);
+        QVERIFY(comesToRest(*m_window));
+        QCOMPARE(results().summary().mode, "load");
+        QVERIFY(results().summary().requests > 0);
+        QVERIFY(readBaseline(m_home.filePath("shop.baseline.json").toStdString())->at(error.id).note == "until the next release");
+        QVERIFY(!anyFileHolds(m_home.path(), "demo-password"));
+        QVERIFY(!qEnvironmentVariableIsSet("SHOP_TEST_PASSWORD"));
+        typist.stop();
+
+        {
+            const Answerer chooser([](QDialog& dialog) { button(dialog, "Compare")->click(); });
+            entry(*m_window, "Compare With")->trigger();
+        }
+        QTRY_VERIFY_WITH_TIMEOUT(button(*named<QWidget>(*m_window, "Pages"), "Compare")->isChecked(), patienceMs);
+        shoot(*m_window, "compare");
+        {
+            const Answerer chooser = chooseFiles({m_home.filePath("report")});
+            entry(*m_window, "Export Report")->trigger();
+        }
+        QTRY_VERIFY_WITH_TIMEOUT(contentsOf(m_home.filePath("report.html")).contains("</html>"), patienceMs);
+
+        emit results().declarationWanted("GET /account", "/login", false);
+        QVERIFY(editor->toPlainText().contains("/account\n  @refuse /login\n"));
+        editor->undo();
+        const Answerer save(QMessageBox::Save);
+        QVERIFY(m_window->close());
+        QCOMPARE(readProject(project.toStdString())->load.plan.rate, 100);
     }
 
     void closingMidCampaignLosesNothing()
     {
         button(*m_window, "Start")->click();
-        QTRY_VERIFY_WITH_TIMEOUT(m_table->selected(), patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(!results().findings().empty(), patienceMs);
         QVERIFY(hasChildProcess());
         m_window->close();
         QTRY_VERIFY_WITH_TIMEOUT(!m_window->isVisible(), patienceMs);
         QVERIFY(!hasChildProcess());
-        const auto stored = readCampaign(onlyCampaign().toStdString());
+
+        const QDir campaigns(QString::fromStdString(m_window->workspace().form->base().campaignsPath));
+        const auto stored = readCampaign(campaigns.entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).value(0).filePath().toStdString());
         QVERIFY(bool(stored));
         QCOMPARE(stored->summary.state, "stopped");
-        QCOMPARE(std::ssize(stored->findings), m_table->model()->rowCount());
+        QCOMPARE(stored->summary.requests, results().summary().requests);
+        QCOMPARE(stored->findings.size(), results().findings().size());
     }
 
     void aMissingWarIsExplained()
     {
         named<QComboBox>(*m_window, "Target")->setCurrentText("WAR or its folder");
         named<QLineEdit>(*m_window, "WAR")->setText(m_home.filePath("missing.war"));
+        m_window->showPage(Page::Setup);
+        shoot(*m_window, "setup");
         button(*m_window, "Start")->click();
         QTRY_VERIFY_WITH_TIMEOUT(shows(*m_window, "did not begin"), patienceMs);
         QVERIFY(named<QTextEdit>(*m_window, "Notices")->toPlainText().contains("missing.war"));
@@ -134,33 +146,35 @@ private slots:
     {
         auto* editor = named<QPlainTextEdit>(*m_window, "Grammar");
         editor->setPlainText("/a?b=${nope}\n");
+        m_window->showPage(Page::Setup);
         button(*m_window, "Start")->click();
         QVERIFY(editor->isVisible());
         QVERIFY(shows(*m_window, "the grammar has errors"));
     }
 
 private:
-    void openWindow()
+    ResultsPage& results() const { return *m_window->workspace().results; }
+
+    const Finding* serverError() const
     {
-        m_window = std::make_unique<MainWindow>();
-        m_window->show();
-        m_table = m_window->findChild<FindingsTable*>();
-        testEveryModel(*m_window);
+        const auto found = std::ranges::find(results().findings(), Kind::ServerError, &Finding::kind);
+        return found == results().findings().end() ? nullptr : &*found;
     }
 
-    bool select(Kind kind)
+    bool openPastCampaign(int count, int index)
     {
-        const QAbstractItemModel* model = m_table->model();
-        const auto rows =
-            model->match(model->index(0, 0), FindingsModel::SortRole, static_cast<int>(kind), 1, Qt::MatchExactly);
-        if (!rows.isEmpty())
-            m_table->setCurrentIndex(rows.first());
-        return !rows.isEmpty();
+        button(*m_window, "Past Campaigns")->click();
+        auto* table = named<QTreeWidget>(*m_window, "Campaigns");
+        if (!QTest::qWaitFor([=] { return table->topLevelItemCount() == count; }, patienceMs))
+            return false;
+        shoot(*m_window, "history");
+        table->setCurrentItem(table->topLevelItem(index));
+        button(*m_window, "Open Campaign")->click();
+        return comesToRest(*m_window);
     }
 
     PrivateHome m_home;
     std::unique_ptr<MainWindow> m_window;
-    FindingsTable* m_table = nullptr;
 };
 
 QTEST_MAIN(TestWindow)

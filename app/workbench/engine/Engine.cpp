@@ -1,27 +1,46 @@
 #include "engine/Engine.h"
 
 namespace basquin::ui {
+namespace {
+
+std::optional<Problem> takeCorpus(CampaignSettings& settings, const std::string& folder)
+{
+    const auto items = readCorpus(folder);
+    if (!items)
+        return items.problem();
+    if (items->empty())
+        return Problem{ExitCode::BadInput, "that campaign kept no corpus"};
+    for (const CorpusItem& item : *items)
+        settings.corpus.push_back(item.recipe);
+    return std::nullopt;
+}
+
+} // namespace
 
 Engine::~Engine()
 {
     m_control.stop = true;
+    endTrials();
 }
 
-void Engine::start(const CampaignSettings& settings)
+void Engine::start(CampaignSettings settings, const std::string& corpusFolder)
 {
-    run(Task::Campaign, [this, settings] {
-        auto result = runCampaign(settings, m_control, [this](std::shared_ptr<const Snapshot> snapshot) {
+    emit campaignBegun(settings);
+    run(Task::Campaign, [this, corpusFolder, settings = std::move(settings)]() mutable {
+        const auto publish = [this](std::shared_ptr<const Snapshot> snapshot) {
             m_background.post([this, snapshot = std::move(snapshot)] { emit snapshotTaken(*snapshot); });
-        });
+        };
+        const auto problem = corpusFolder.empty() ? std::nullopt : takeCorpus(settings, corpusFolder);
+        auto result = problem ? *problem : runCampaign(settings, m_control, publish);
         return [this, result = std::move(result)] { emit campaignEnded(result); };
     });
 }
 
 void Engine::replay(const std::string& folder, const CampaignSetup& setup, const Finding& finding,
-                    const Environment& environment)
+                    const Environment& environment, bool minimise)
 {
     run(Task::Replay, [=, this] {
-        auto outcome = replayFinding(setup, finding, setup.target, !finding.minimised, m_control.stop, environment);
+        auto outcome = replayFinding(setup, finding, setup.target, minimise, m_control.stop, environment);
         // A fault that has gone leaves the record of when it was there.
         const auto problem = outcome && outcome->stillHappens ? updateFinding(folder, outcome->finding) : std::nullopt;
         return [this, problem, id = finding.id, outcome = std::move(outcome)] {
@@ -30,10 +49,23 @@ void Engine::replay(const std::string& folder, const CampaignSetup& setup, const
     });
 }
 
+void Engine::tryOut(const CampaignSettings& settings, const Recipe& recipe, const Environment& environment)
+{
+    run(Task::Trial, [=, this] {
+        using Shared = Result<std::shared_ptr<const Trial>>;
+        auto trial = m_trials.fire(settings.target, recipe, environment, settings.timeout);
+        return [this, shared = trial ? Shared(std::make_shared<const Trial>(std::move(*trial))) : trial.problem()] {
+            emit trialEnded(shared);
+        };
+    });
+}
+
 void Engine::read(const std::string& folder)
 {
     run(Task::Reading, [this, folder] {
-        return [this, folder, campaign = readCampaign(folder)] { emit campaignRead(folder, campaign); };
+        return [this, folder, campaign = std::make_shared<Result<StoredCampaign>>(readCampaign(folder))] {
+            emit campaignRead(folder, *campaign);
+        };
     });
 }
 
@@ -43,12 +75,26 @@ void Engine::stop()
     emit stateChanged();
 }
 
+void Engine::setPaused(bool paused)
+{
+    m_control.paused = paused;
+    emit stateChanged();
+}
+
+void Engine::endTrials()
+{
+    m_background.runAndWait([this] { m_trials.close(); });
+}
+
 void Engine::run(Task task, std::function<Background::Continuation()> job)
 {
     m_task = task;
     m_control.stop = false;
     m_control.finishEarly = false;
-    m_background.run([this, job = std::move(job)] {
+    m_control.paused = false;
+    m_background.run([this, task, job = std::move(job)] {
+        if (task == Task::Campaign || task == Task::Replay)
+            m_trials.close(); // two copies of an application would fight over its files
         return [this, report = job()] {
             report();
             m_task = Task::None;

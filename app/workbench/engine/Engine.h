@@ -1,37 +1,48 @@
 #pragma once
 
+#include "campaign/Campaign.h"
 #include "campaign/Replay.h"
 #include "engine/Background.h"
+#include "store/StoredCampaign.h"
+#include "trial/TrialSession.h"
 
 namespace basquin::ui {
 
-// The window's only way to the core's slow calls. One runs at a time, off the GUI thread; signals arrive on it.
+// The window's only way to a target. One task runs at a time, off the GUI thread; signals arrive on it.
 class Engine : public QObject {
     Q_OBJECT
 
 public:
-    enum class Task { None, Campaign, Replay, Reading };
+    enum class Task { None, Campaign, Replay, Trial, Reading };
 
     ~Engine() override;
 
     Task task() const { return m_task; }
     bool isBusy() const { return m_task != Task::None; }
     bool isStopping() const { return isBusy() && m_control.stop; }
+    bool isPaused() const { return isBusy() && m_control.paused; }
 
-    void start(const CampaignSettings& settings);
+    // Given a campaign's folder, load replays its corpus.
+    void start(CampaignSettings settings, const std::string& corpusFolder = {});
     // The outcome is stored in the folder too.
     void replay(const std::string& folder, const CampaignSetup& setup, const Finding& finding,
-                const Environment& environment);
+                const Environment& environment, bool minimise);
+    void tryOut(const CampaignSettings& settings, const Recipe& recipe, const Environment& environment);
     void read(const std::string& folder);
     void stop();
     void finishEarly() { m_control.finishEarly = true; }
+    void setPaused(bool paused);
+    // Ends the Tomcat that trials keep running, and waits for that.
+    void endTrials();
 
 signals:
     void stateChanged();
+    void campaignBegun(const basquin::CampaignSettings& settings);
     void snapshotTaken(const basquin::Snapshot& snapshot);
     void campaignEnded(const basquin::Result<basquin::CampaignResult>& result);
     void replayEnded(const std::string& findingId, const basquin::Result<basquin::ReplayOutcome>& outcome,
                      const std::string& whyNotStored);
+    void trialEnded(const basquin::Result<std::shared_ptr<const basquin::Trial>>& trial);
     void campaignRead(const std::string& folder, const basquin::Result<basquin::StoredCampaign>& campaign);
 
 private:
@@ -39,7 +50,8 @@ private:
 
     Task m_task = Task::None;
     CampaignControl m_control;
-    Background m_background; // last, so that its job ends before the control goes
+    TrialSession m_trials{[this] { return m_control.stop.load(); }}; // for the background thread
+    Background m_background;
 };
 
 } // namespace basquin::ui

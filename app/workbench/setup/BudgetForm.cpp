@@ -1,10 +1,10 @@
 #include "setup/BudgetForm.h"
 
+#include "setup/FieldLabel.h"
 #include "widgets/PlainText.h"
 
 #include <QComboBox>
 #include <QGridLayout>
-#include <QLabel>
 #include <QSpinBox>
 
 namespace basquin::ui {
@@ -25,18 +25,20 @@ BudgetForm::BudgetForm()
     m_threads =
         addRow(Kind::ThreadLeak, tr("Threads"), tr(" left"), tr("How many threads one request may leave running."));
     m_threads.limit->setRange(0, maxThreads);
-    m_threads.limit->setValue(0);
-    m_edited = false;
+    m_latency.limit->setValue(500);
+    m_heap.limit->setValue(16 * 1024);
+    setPolicy({});
 }
 
 Policy BudgetForm::policy() const
 {
-    Policy policy;
-    policy.latencyMs = m_latency.read(policy);
-    policy.heapKb = m_heap.read(policy);
-    policy.threads = m_threads.read(policy);
-    if (!policy.threads) // with no budget it would allow none
-        policy.modes[Kind::ThreadLeak] = Policy::Mode::Off;
+    Policy policy = m_given;
+    if (m_edited.contains(Kind::Latency))
+        policy.latencyMs = m_latency.read(policy);
+    if (m_edited.contains(Kind::Heap))
+        policy.heapKb = m_heap.read(policy);
+    if (m_edited.contains(Kind::ThreadLeak))
+        policy.threads = m_threads.read(policy);
     return policy;
 }
 
@@ -45,13 +47,8 @@ void BudgetForm::setPolicy(const Policy& policy)
     m_latency.write(policy, policy.latencyMs);
     m_heap.write(policy, policy.heapKb);
     m_threads.write(policy, policy.threads.value_or(0));
-    m_edited = false;
-}
-
-void BudgetForm::suggest(const Policy& policy)
-{
-    if (!m_edited)
-        setPolicy(policy);
+    m_given = policy;
+    m_edited.clear();
 }
 
 BudgetForm::Row BudgetForm::addRow(Kind kind, const QString& name, const QString& unit, const QString& explanation)
@@ -69,12 +66,12 @@ BudgetForm::Row BudgetForm::addRow(Kind kind, const QString& name, const QString
 
     auto* grid = static_cast<QGridLayout*>(layout());
     const int line = grid->count() / 3;
-    grid->addWidget(new QLabel(name), line, 0);
+    grid->addWidget(makeFieldLabel(name), line, 0);
     grid->addWidget(row.limit, line, 1);
     grid->addWidget(row.mode, line, 2);
     const auto edited = [this, row] {
         row.limit->setEnabled(row.mode->currentIndex() != static_cast<int>(Policy::Mode::Off));
-        m_edited = true;
+        m_edited.insert(row.kind);
         emit changed();
     };
     connect(row.limit, &QSpinBox::valueChanged, this, edited);
@@ -85,10 +82,8 @@ BudgetForm::Row BudgetForm::addRow(Kind kind, const QString& name, const QString
 std::optional<int> BudgetForm::Row::read(Policy& policy) const
 {
     const auto chosen = static_cast<Policy::Mode>(mode->currentIndex());
-    if (chosen == Policy::Mode::Off)
-        return std::nullopt;
     policy.modes[kind] = chosen;
-    return limit->value();
+    return chosen == Policy::Mode::Off ? std::nullopt : std::optional(limit->value());
 }
 
 void BudgetForm::Row::write(const Policy& policy, std::optional<double> budget) const

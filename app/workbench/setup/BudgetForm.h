@@ -18,8 +18,6 @@ public:
 
     Policy policy() const;
     void setPolicy(const Policy& policy);
-    // Only until the user has set a budget.
-    void suggest(const Policy& policy);
 
 signals:
     void changed();
@@ -30,6 +28,7 @@ private:
         QSpinBox* limit = nullptr;
         QComboBox* mode = nullptr;
 
+        // Sets the kind's mode too.
         std::optional<int> read(Policy& policy) const;
         void write(const Policy& policy, std::optional<double> budget) const;
     };
@@ -39,7 +38,8 @@ private:
     Row m_latency;
     Row m_heap;
     Row m_threads;
-    bool m_edited = false;
+    Policy m_given; // it stands for every row that was not edited
+    std::set<Kind> m_edited;
 };
 
 } // namespace basquin::ui

@@ -24,7 +24,7 @@ CommandBar::CommandBar()
     layout->addWidget(m_copy);
 }
 
-void CommandBar::display(Result<CampaignSettings> settings, const QString& grammarPath)
+void CommandBar::display(Result<CampaignSettings> settings, const QString& grammarPath, const QString& projectPath)
 {
     const bool complete = settings && !grammarPath.isEmpty();
     m_copy->setEnabled(complete);
@@ -34,7 +34,7 @@ void CommandBar::display(Result<CampaignSettings> settings, const QString& gramm
         return m_command->setParagraphs({{missing, Paragraph::Style::Prose, Tone::Muted}});
     }
     settings->folder = "campaign"; // not the window's own folder, which a second run must not write over
-    m_text = commandFor(*settings, grammarPath);
+    m_text = projectPath.isEmpty() ? commandFor(*settings, grammarPath) : commandForProject(*settings, projectPath);
     m_command->setParagraphs({{m_text, Paragraph::Style::Code}});
 }
 

@@ -14,8 +14,8 @@ class CommandBar : public Card {
 public:
     CommandBar();
 
-    // The path is empty when no file holds the editor's text.
-    void display(Result<CampaignSettings> settings, const QString& grammarPath);
+    // A path is empty when no file holds what the window shows.
+    void display(Result<CampaignSettings> settings, const QString& grammarPath, const QString& projectPath);
 
 private:
     QString m_text;

@@ -4,6 +4,7 @@
 #include "widgets/PlainText.h"
 
 #include <QDir>
+#include <QLocale>
 #include <QRegularExpression>
 
 namespace basquin::ui {
@@ -21,7 +22,8 @@ QString shellPath(const QString& path)
 QStringList targetOptions(const TargetSettings& target)
 {
     if (!target.url.empty())
-        return {"--url " + shellQuoted(qt(target.url)) + (isRemote(target.url) ? " --allow-remote" : "")};
+        return {"--url " + shellQuoted(qt(target.url))
+                + (target.caFile.empty() ? "" : " --ca " + shellPath(qt(target.caFile)))};
     const TomcatSettings& tomcat = target.tomcat;
     QStringList options{"--war " + shellPath(qt(tomcat.application))};
     if (!tomcat.contextPath.empty())
@@ -30,19 +32,72 @@ QStringList targetOptions(const TargetSettings& target)
         options << "--include " + shellQuoted(qt(package));
     for (const std::string& option : tomcat.java.options)
         options << "--jvm=" + shellQuoted(qt(option)); // joined, since it starts with a dash
+    if (tomcat.major)
+        options << "--tomcat " + QString::number(*tomcat.major);
+    if (!tomcat.java.nativeAgent)
+        options << "--no-native-agent";
+    for (const std::string& entry : tomcat.java.classPath)
+        options << "--classpath " + shellPath(qt(entry));
     for (const auto& [name, value] : tomcat.java.environment)
         options << "--env " + shellQuoted(qt(name + "=" + value));
     return options;
 }
 
-QStringList policyOptions(const Policy& policy)
+QString number(double value)
+{
+    return QString::number(value, 'f', QLocale::FloatingPointShortest);
+}
+
+QString commandName(const CampaignSettings& settings)
+{
+    return QString(settings.mode == CampaignSettings::Mode::Load ? "basquin load" : "basquin explore")
+        + (isRemote(settings.target.url) ? " --allow-remote" : "");
+}
+
+// Only what differs from the command line's defaults.
+QStringList runOptions(const CampaignSettings& settings)
+{
+    const CampaignSettings usual;
+    const bool load = settings.mode == CampaignSettings::Mode::Load;
+    QStringList options;
+    const auto add = [&options](const char* flag, std::optional<double> value, double usualValue = -1,
+                                const char* unit = "") {
+        if (value && *value != usualValue)
+            options << flag + (' ' + number(*value)) + unit;
+    };
+    add("--duration", secondsOf(settings.duration.value_or(Duration())), 0, "s");
+    add(load ? "--requests" : "--iterations", static_cast<double>(settings.count.value_or(0)), 0);
+    options << "--seed " + QString::number(settings.seed);
+    add("--timeout", secondsOf(settings.timeout), secondsOf(usual.timeout), "s");
+    add("--triage", secondsOf(settings.triage), secondsOf(usual.triage), "s");
+    add("--max-body-mb", static_cast<double>(settings.maxBodyBytes >> 20),
+        static_cast<double>(usual.maxBodyBytes >> 20));
+    if (!load) {
+        if (!settings.feedback || settings.strictGrammar)
+            options << (settings.feedback ? "--strict-grammar" : "--no-feedback");
+        return options;
+    }
+    add("--concurrency", settings.plan.concurrency);
+    add("--rate", settings.plan.rate);
+    add("--workers", settings.plan.workers);
+    add("--ramp", secondsOf(settings.plan.ramp), 0, "s");
+    add("--warmup", secondsOf(settings.plan.warmUp), 0, "s");
+    add("--p50-ms", settings.thresholds.p50Ms);
+    add("--p90-ms", settings.thresholds.p90Ms);
+    add("--p999-ms", settings.thresholds.p999Ms);
+    add("--max-error-share", settings.thresholds.errorShare, 0);
+    add("--max-refused-share", settings.thresholds.refusedShare, 0);
+    return options;
+}
+
+QStringList policyOptions(const Policy& policy, bool load)
 {
     QStringList options;
     if (policy.latencyMs)
-        options << "--latency-ms " + qt(fixed(*policy.latencyMs, 0));
-    if (policy.heapKb)
-        options << "--heap-kb " + qt(fixed(*policy.heapKb, 0));
-    if (policy.threads)
+        options << "--latency-ms " + number(*policy.latencyMs);
+    if (policy.heapKb && !load)
+        options << "--heap-kb " + number(*policy.heapKb);
+    if (policy.threads && !load)
         options << "--threads " + QString::number(*policy.threads);
     for (const auto& [kind, mode] : policy.modes) {
         if (mode != Policy::Mode::Soft)
@@ -61,13 +116,16 @@ QString shellQuoted(const QString& word)
 
 QString commandFor(const CampaignSettings& settings, const QString& grammarPath)
 {
-    QStringList words{"basquin explore"};
+    QStringList words{commandName(settings)};
     words << targetOptions(settings.target) << "--grammar " + shellPath(grammarPath) << "\\\n ";
-    if (settings.duration)
-        words << "--duration " + qt(fixed(secondsOf(*settings.duration), 0)) + 's';
-    words << "--seed " + QString::number(settings.seed) << policyOptions(settings.policy)
+    words << runOptions(settings) << policyOptions(settings.policy, settings.mode == CampaignSettings::Mode::Load)
           << "--out " + shellPath(qt(settings.folder));
     return words.join(' ');
+}
+
+QString commandForProject(const CampaignSettings& settings, const QString& projectPath)
+{
+    return commandName(settings) + " --project " + shellPath(projectPath);
 }
 
 } // namespace basquin::ui

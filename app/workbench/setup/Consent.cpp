@@ -56,7 +56,6 @@ std::optional<Environment> Consent::supply(const std::set<std::string>& names)
     for (const std::string& name : names) {
         if (qEnvironmentVariableIsSet(name.c_str()))
             continue;
-        // Filled in rather than skipped the next time, so that a mistyped password can be put right.
         QLineEdit* field = fields[name] = new QLineEdit(qt(m_supplied[name]));
         field->setEchoMode(QLineEdit::Password);
         field->setAccessibleName(qt(name));
@@ -66,12 +65,15 @@ std::optional<Environment> Consent::supply(const std::set<std::string>& names)
     QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     form->addRow(buttons);
-    if (!fields.empty() && dialog.exec() != QDialog::Accepted)
+    const bool known = std::ranges::all_of(fields, [this](const auto& each) { return m_trusted.contains(each.first); });
+    if (!known && dialog.exec() != QDialog::Accepted)
         return std::nullopt;
 
     Environment values;
-    for (const auto& [name, field] : fields)
+    for (const auto& [name, field] : fields) {
         values[name] = m_supplied[name] = field->text().toStdString();
+        m_trusted.insert(name);
+    }
     return values;
 }
 

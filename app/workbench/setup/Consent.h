@@ -28,11 +28,14 @@ public:
     bool allow(TargetSettings& target);
     // Values for those of the variables that the process lacks. Empty if the user cancelled.
     std::optional<Environment> supply(const std::set<std::string>& names);
+    // They are asked for again, so that a mistyped password can be put right.
+    void doubtAnswers() { m_trusted.clear(); }
 
 private:
     QWidget* m_window;
     std::set<std::string> m_allowedOrigins;
     Environment m_supplied;
+    std::set<std::string> m_trusted;
 };
 
 } // namespace basquin::ui

@@ -1,15 +1,13 @@
 #pragma once
 
-#include "campaign/Campaign.h"
+#include "campaign/Project.h"
 #include "setup/TargetForm.h"
-
-class QSpinBox;
 
 namespace basquin::ui {
 
 class BudgetForm;
 
-// All of a campaign's settings but its grammar and its folder.
+// A project's settings. What it has no field for, and what the user has not edited, stays exactly as it was given.
 class SetupForm : public QWidget {
     Q_OBJECT
 
@@ -17,17 +15,28 @@ public:
     SetupForm();
 
     TargetForm& target() const { return *m_target; }
-    Result<CampaignSettings> settings() const;
-    void restore(const TargetSettings& target, const Policy& policy, uint64_t seed);
+    // Its paths are right whatever the fields hold.
+    const Project& base() const { return m_project; }
+    // The problem says what is still to fill in.
+    Result<Project> project() const;
+    Result<CampaignSettings> settings(CampaignSettings::Mode mode = CampaignSettings::Mode::Explore) const;
+
+    void setProject(const Project& project);
+    // JVM options and the environment are not stored with a campaign, so they stay as typed.
+    void restore(TargetSettings target, const Policy& policy, uint64_t seed);
 
 signals:
     void changed();
 
 private:
+    struct Number;
+
+    QWidget* makeNumbers(const std::vector<Number>& numbers);
+
+    Project m_project;
     TargetForm* m_target = new TargetForm;
     BudgetForm* m_budgets;
-    QSpinBox* m_seconds;
-    QSpinBox* m_seed;
+    std::vector<std::function<void()>> m_showNumbers;
 };
 
 } // namespace basquin::ui

@@ -2,9 +2,11 @@
 
 #include "campaign/Demo.h"
 #include "setup/Consent.h"
+#include "setup/FieldLabel.h"
 #include "widgets/Label.h"
 #include "widgets/PlainText.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QFormLayout>
@@ -17,6 +19,8 @@
 
 namespace basquin::ui {
 namespace {
+
+constexpr const char* fixedShopOption = "-Dshop.fixed=true";
 
 QLineEdit* makeField(const QString& name, const QString& placeholder, const QString& explanation)
 {
@@ -35,24 +39,45 @@ std::vector<std::string> toStrings(const QStringList& list)
     return strings;
 }
 
+// As QProcess::splitCommand reads them back.
+QString commandText(const std::vector<std::string>& words)
+{
+    static const QRegularExpression space("\\s");
+    QStringList quoted;
+    for (const std::string& word : words) {
+        const QString escaped = qt(word).replace("\"", "\"\"\"");
+        quoted << (escaped.contains(space) ? '"' + escaped + '"' : escaped);
+    }
+    return quoted.join(' ');
+}
+
+std::string absolutePath(const QString& typed)
+{
+    QString path = typed.trimmed();
+    if (path.startsWith("~/"))
+        path.replace(0, 1, QDir::homePath());
+    return path.isEmpty() ? "" : QFileInfo(path).absoluteFilePath().toStdString();
+}
+
 } // namespace
 
 TargetForm::TargetForm()
     : m_source(new QComboBox)
+    , m_fixed(new QCheckBox(tr("Fixed version")))
     , m_application(makeField(tr("WAR"), "app.war", tr("A WAR, or the folder that it unpacks to. It is not changed.")))
     , m_context(makeField(tr("Context"), "/", tr("The path to deploy it under.")))
     , m_includes(makeField(tr("Packages"), tr("Found in the WAR"),
                            tr("The packages whose coverage counts, separated by spaces.")))
     , m_jvmOptions(makeField(tr("JVM options"), "-Xmx1g",
                              tr("Separated by spaces. Put double quotes around one that holds a space.")))
+    , m_classPath(makeField(tr("Class path"), {}, tr("Jars and folders for the JVM, separated by colons.")))
     , m_environment(new QPlainTextEdit)
     , m_url(makeField(tr("URL"), "http://localhost:8080/app", tr("The grammar’s paths go below this.")))
+    , m_caFile(makeField(tr("CA certificate"), tr("The system’s"), tr("A certificate to trust for HTTPS.")))
 {
     m_source->setAccessibleName(tr("Target"));
     m_source->addItems({tr("Demo shop"), tr("WAR or its folder"), tr("Running server")});
-    const QList<QWidget*> pages{
-        makeHint(tr("A small web shop with a login, guarded forms and a few planted faults. It runs on this machine.")),
-        makeWarFields(), makeUrlFields()};
+    const QList<QWidget*> pages{makeDemoFields(), makeWarFields(), makeUrlFields()};
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(m_source);
@@ -62,13 +87,14 @@ TargetForm::TargetForm()
     connect(m_source, &QComboBox::currentIndexChanged, this, [this, pages](int chosen) {
         for (QWidget* page : pages)
             page->setVisible(page == pages[chosen]);
-        emit sourceChanged();
         emit changed();
     });
+    connect(m_source, &QComboBox::activated, this, [this] { emit sourceChosen(source()); });
+    connect(m_fixed, &QCheckBox::toggled, this, &TargetForm::changed);
     for (const QLineEdit* field : findChildren<QLineEdit*>())
         connect(field, &QLineEdit::textChanged, this, &TargetForm::changed);
     connect(m_environment, &QPlainTextEdit::textChanged, this, &TargetForm::changed);
-    setSource(Source::War);
+    setSettings({});
 }
 
 TargetForm::Source TargetForm::source() const
@@ -76,19 +102,24 @@ TargetForm::Source TargetForm::source() const
     return static_cast<Source>(m_source->currentIndex());
 }
 
-void TargetForm::setSource(Source source)
+void TargetForm::setDemoFixed(bool fixed)
 {
-    m_source->setCurrentIndex(static_cast<int>(source));
+    m_fixed->setChecked(fixed);
 }
 
 Result<TargetSettings> TargetForm::settings() const
 {
-    if (source() == Source::Demo)
-        return demoSettings().target;
+    if (source() == Source::Demo) {
+        TargetSettings demo = demoSettings().target;
+        if (m_fixed->isChecked())
+            demo.tomcat.java.options = {fixedShopOption};
+        return demo;
+    }
     if (source() == Source::War)
         return warSettings();
     TargetSettings target;
     target.url = m_url->text().trimmed().toStdString();
+    target.caFile = absolutePath(m_caFile->text());
     if (target.url.empty())
         return Problem{ExitCode::BadInput, "enter the server’s URL"};
     if (const auto origin = parseOrigin(target.url); !origin)
@@ -98,16 +129,37 @@ Result<TargetSettings> TargetForm::settings() const
 
 void TargetForm::setSettings(const TargetSettings& target)
 {
-    if (!target.url.empty()) {
-        m_url->setText(qt(target.url));
-        return setSource(Source::Url);
-    }
-    if (target.tomcat.application == demoApplication())
-        return setSource(Source::Demo);
-    m_application->setText(qt(target.tomcat.application));
-    m_context->setText(qt(target.tomcat.contextPath));
-    m_includes->setText(qt(joined(target.tomcat.includes, " ")));
-    setSource(Source::War);
+    const JavaSettings& java = target.tomcat.java;
+    const bool fixed = java.options == std::vector<std::string>{fixedShopOption};
+    const bool demo = target.tomcat.application == demoApplication() && (fixed || java.options.empty())
+        && target.tomcat.contextPath.empty();
+    m_given = demo ? TargetSettings() : target;
+    m_fixed->setChecked(demo && fixed);
+    m_url->setText(qt(m_given.url));
+    m_caFile->setText(qt(m_given.caFile));
+    m_application->setText(qt(m_given.tomcat.application));
+    m_context->setText(qt(m_given.tomcat.contextPath));
+    m_includes->setText(qt(joined(m_given.tomcat.includes, " ")));
+    m_jvmOptions->setText(commandText(m_given.tomcat.java.options));
+    m_classPath->setText(qt(joined(m_given.tomcat.java.classPath, ":")));
+    QStringList variables;
+    for (const auto& [name, value] : m_given.tomcat.java.environment)
+        variables << qt(name + "=" + value);
+    m_environment->setPlainText(variables.join('\n'));
+    m_source->setCurrentIndex(static_cast<int>(demo ? Source::Demo : target.url.empty() ? Source::War : Source::Url));
+}
+
+QWidget* TargetForm::makeDemoFields()
+{
+    m_fixed->setAccessibleName(m_fixed->text());
+    m_fixed->setToolTip(tr("Runs the shop with its planted faults corrected."));
+    auto* page = new QWidget;
+    auto* column = new QVBoxLayout(page);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(makeHint(
+        tr("A small web shop with a login, guarded forms and a few planted faults. It runs on this machine.")));
+    column->addWidget(m_fixed);
+    return page;
 }
 
 QWidget* TargetForm::makeWarFields()
@@ -140,9 +192,9 @@ QWidget* TargetForm::makeWarFields()
     auto* page = new QWidget;
     auto* form = new QFormLayout(page);
     form->setContentsMargins(0, 0, 0, 0);
-    form->addRow(application);
-    for (QWidget* field : QList<QWidget*>{m_context, m_includes, m_jvmOptions, m_environment})
-        form->addRow(field->accessibleName(), field);
+    form->addRow(makeFieldLabel(m_application->accessibleName()), application);
+    for (QWidget* field : QList<QWidget*>{m_context, m_includes, m_jvmOptions, m_classPath, m_environment})
+        form->addRow(makeFieldLabel(field->accessibleName()), field);
     return page;
 }
 
@@ -151,11 +203,13 @@ QWidget* TargetForm::makeUrlFields()
     Label* warning = makeHint();
     warning->setTone(Tone::Warning);
     auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->addWidget(m_url);
-    layout->addWidget(warning);
-    layout->addWidget(makeHint(tr("It needs Basquin’s valve, and the same token as this machine has.")));
+    auto* form = new QFormLayout(page);
+    form->setContentsMargins(0, 0, 0, 0);
+    for (QLineEdit* field : {m_url, m_caFile})
+        form->addRow(makeFieldLabel(field->accessibleName()), field);
+    form->addRow(warning);
+    form->addRow(makeHint(tr("Explore needs Basquin’s valve there, and the same token as this machine has. Load and "
+                             "trials work without, and then measure nothing inside the JVM.")));
     warning->hide();
     connect(m_url, &QLineEdit::textChanged, warning, [warning](const QString& url) {
         warning->setText(plainHttpWarning(url.trimmed().toStdString()));
@@ -167,16 +221,17 @@ QWidget* TargetForm::makeUrlFields()
 Result<TargetSettings> TargetForm::warSettings() const
 {
     static const QRegularExpression separators("[\\s,]+");
-    QString path = m_application->text().trimmed();
-    if (path.isEmpty())
+    TargetSettings target{{}, m_given.tomcat};
+    target.tomcat.application = absolutePath(m_application->text());
+    if (target.tomcat.application.empty())
         return Problem{ExitCode::BadInput, "choose a WAR, or the folder that it unpacks to"};
-    if (path.startsWith("~/"))
-        path.replace(0, 1, QDir::homePath());
-    TargetSettings target;
-    target.tomcat.application = QFileInfo(path).absoluteFilePath().toStdString();
     target.tomcat.contextPath = m_context->text().trimmed().toStdString();
     target.tomcat.includes = toStrings(m_includes->text().split(separators, Qt::SkipEmptyParts));
     target.tomcat.java.options = toStrings(QProcess::splitCommand(m_jvmOptions->text()));
+    target.tomcat.java.classPath.clear();
+    for (const QString& entry : m_classPath->text().trimmed().split(':', Qt::SkipEmptyParts))
+        target.tomcat.java.classPath.push_back(absolutePath(entry));
+    target.tomcat.java.environment.clear();
     for (const std::string& line : toStrings(m_environment->toPlainText().split('\n'))) {
         const auto [name, value] = splitOnce(line, '=');
         if (trimmed(line).empty())

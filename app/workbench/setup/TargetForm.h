@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QCheckBox;
 class QComboBox;
 class QLineEdit;
 class QPlainTextEdit;
@@ -22,28 +23,33 @@ public:
     TargetForm();
 
     Source source() const;
-    void setSource(Source source);
+    void setDemoFixed(bool fixed);
     // The problem says what is still to fill in.
     Result<TargetSettings> settings() const;
-    // JVM options and the environment are not stored with a campaign, so they stay as typed.
     void setSettings(const TargetSettings& target);
 
 signals:
     void changed();
-    void sourceChanged();
+    // By the user.
+    void sourceChosen(basquin::ui::TargetForm::Source source);
 
 private:
+    QWidget* makeDemoFields();
     QWidget* makeWarFields();
     QWidget* makeUrlFields();
     Result<TargetSettings> warSettings() const;
 
+    TargetSettings m_given; // for what has no field
     QComboBox* m_source;
+    QCheckBox* m_fixed;
     QLineEdit* m_application;
     QLineEdit* m_context;
     QLineEdit* m_includes;
     QLineEdit* m_jvmOptions;
+    QLineEdit* m_classPath;
     QPlainTextEdit* m_environment;
     QLineEdit* m_url;
+    QLineEdit* m_caFile;
 };
 
 } // namespace basquin::ui

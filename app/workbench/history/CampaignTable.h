@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/Background.h"
+
+#include <QTreeWidget>
+
+namespace basquin::ui {
+
+// The campaigns in a folder, the newest first.
+class CampaignTable : public QTreeWidget {
+    Q_OBJECT
+
+public:
+    CampaignTable();
+
+    // `onShow` is marked, or else left out.
+    void list(const QString& parent, const QString& onShow, bool markIt);
+    QString selectedFolder() const;
+
+signals:
+    void listed();
+
+private:
+    Background m_reader;
+    std::function<void()> m_again; // a request that came while it was reading
+};
+
+// Asks which campaign to compare with. Empty if the user cancelled.
+QString chooseOtherCampaign(QWidget* window, const QString& parent, const QString& onShow);
+
+} // namespace basquin::ui

@@ -1,0 +1,48 @@
+#include "history/HistoryPage.h"
+
+#include "history/CampaignTable.h"
+#include "project/Recent.h"
+#include "widgets/EmptyState.h"
+
+#include <QHBoxLayout>
+#include <QPushButton>
+
+namespace basquin::ui {
+
+HistoryPage::HistoryPage()
+    : m_table(new CampaignTable)
+    , m_place(new Label({}, Tone::Muted))
+{
+    auto* empty = new EmptyState;
+    empty->setMessage(tr("No campaigns yet"), tr("Each campaign of this project is kept, and listed here."));
+    m_table->setFrameShape(QFrame::NoFrame);
+    m_place->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* open = new QPushButton(tr("Open Campaign"));
+    auto* footer = new QHBoxLayout;
+    footer->addWidget(m_place, 1);
+    footer->addWidget(open);
+    auto* listing = new QWidget;
+    auto* column = new QVBoxLayout(listing);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(makeCard(m_table), 1);
+    column->addLayout(footer);
+    addWidget(listing);
+    addWidget(empty);
+
+    const auto openSelected = [this] {
+        if (m_table->currentItem())
+            emit openWanted(m_table->selectedFolder());
+    };
+    connect(open, &QPushButton::clicked, this, openSelected);
+    connect(m_table, &QTreeWidget::itemActivated, this, openSelected);
+    connect(m_table, &CampaignTable::listed, this, [this] { setCurrentIndex(m_table->currentItem() ? 0 : 1); });
+}
+
+void HistoryPage::list(const QString& parent, const QString& onShow)
+{
+    m_place->setText(tr("In %1").arg(shortPath(parent)));
+    m_table->list(parent, onShow, true);
+}
+
+} // namespace basquin::ui

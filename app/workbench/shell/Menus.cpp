@@ -1,0 +1,120 @@
+#include "MainWindow.h"
+#include "editor/GrammarPage.h"
+#include "results/ResultsPage.h"
+#include "shell/NavigationRail.h"
+#include "shell/RunBar.h"
+#include "start/StartPage.h"
+#include "widgets/EmptyState.h"
+#include "widgets/Theme.h"
+
+#include <QActionGroup>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+
+namespace basquin::ui {
+
+void MainWindow::addMenus()
+{
+    auto* tour = new QAction(tr("Take the &Tour"), this);
+    connect(tour, &QAction::triggered, &m_tour, &Tour::begin);
+    addFileMenu(tour);
+    for (QMenu* menu : m_workspace.editor->menus())
+        menuBar()->addMenu(menu);
+    addCampaignMenu();
+    addViewMenu();
+    QMenu* help = menuBar()->addMenu(tr("&Help"));
+    help->addAction(tour);
+    help->addAction(tr("&About"), this, [this] {
+        QMessageBox::about(
+            this, tr("About"),
+            tr("Basquin Workbench %1, on Qt %2.\nUnder the Apache License 2.0.").arg(BASQUIN_VERSION, qVersion()));
+    });
+}
+
+void MainWindow::addFileMenu(QAction* tour)
+{
+    QMenu* menu = menuBar()->addMenu(tr("&File"));
+    GrammarPage* editor = m_workspace.editor;
+    QAction* newProject = menu->addAction(tr("&New Project"), QKeySequence("Ctrl+Shift+N"), this, [this] {
+        if (m_project.startNew())
+            showPage(Page::Setup);
+    });
+    menu->addAction(tr("New &Grammar"), QKeySequence::New, this, [this, editor] {
+        if (editor->startNew())
+            showPage(Page::Grammar);
+    });
+    QAction* import =
+        menu->addAction(tr("&Import a Grammar…"), QKeySequence("Ctrl+I"), this, [this] { importGrammar(); });
+    menu->addSeparator();
+    QAction* openFile = menu->addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
+        const QString path =
+            QFileDialog::getOpenFileName(this, tr("Open"), QFileInfo(m_workspace.editor->origin().path).path(),
+                                         tr("Projects and grammars (*.basquin.json *.grammar);;All files (*)"));
+        if (!path.isEmpty())
+            open(path);
+    });
+    QAction* openCampaign = menu->addAction(tr("Open a &Campaign…"), QKeySequence("Ctrl+Shift+O"), this, [this] {
+        const QString start = QFileInfo::exists(m_project.campaignsFolder()) ? m_project.campaignsFolder() : QString();
+        if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Open Campaign"), start);
+            !folder.isEmpty())
+            open(folder);
+    });
+    QAction* demo = menu->addAction(tr("Open the &Demo"), this, &MainWindow::openDemo);
+    menu->addSeparator();
+    menu->addAction(tr("&Save"), QKeySequence::Save, &m_project, &ProjectController::save);
+    menu->addAction(tr("Save Grammar &As…"), QKeySequence("Ctrl+Shift+S"), editor, &GrammarPage::saveAs);
+    QAction* saveProject = menu->addAction(tr("Save &Project As…"), &m_project, &ProjectController::saveAs);
+    menu->addSeparator();
+    menu->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
+
+    const QList<std::pair<QAction*, QString>> ways{
+        {tour, tr("Find, see and fix a fault in the demo shop, in two minutes.")},
+        {demo, tr("A small shop with planted faults, and its grammar.")},
+        {newProject, tr("Name your own WAR, or a running server.")},
+        {import, tr("From a HAR, cURL, OpenAPI, an access log or a crawl.")},
+        {openFile, tr("A project or a grammar.")}};
+    for (const auto& [action, explanation] : ways) {
+        action->setToolTip(explanation);
+        m_start->addWay(action);
+    }
+    m_workspace.results->welcome().addButton(tr("Open a Campaign…"), openCampaign);
+    m_idleActions << tour << demo << newProject << openCampaign << saveProject;
+}
+
+void MainWindow::addCampaignMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&Campaign"));
+    m_runBar->addActionsTo(menu);
+    menu->addSeparator();
+    m_campaignActions << menu->addAction(tr("&Load-Test This Corpus"), &m_campaigns,
+                                         &CampaignController::loadTestCorpus)
+                      << menu->addAction(tr("&Compare With…"), this, &MainWindow::compare)
+                      << menu->addAction(tr("&Export Report…"), QKeySequence("Ctrl+E"), this,
+                                         [this] { m_reports.exportReport(m_campaigns.folder()); });
+}
+
+void MainWindow::addViewMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&View"));
+    m_rail->addPagesTo(menu);
+    menu->addSeparator();
+    auto* choices = new QActionGroup(this);
+    const QList<std::tuple<QString, QString, Appearance>> appearances{
+        {tr("&Desktop’s Colours"), "system", Appearance::System},
+        {tr("&Light"), "light", Appearance::Light},
+        {tr("Dar&k"), "dark", Appearance::Dark}};
+    for (const auto& [title, key, appearance] : appearances) {
+        QAction* action = choices->addAction(menu->addAction(title));
+        action->setCheckable(true);
+        connect(action, &QAction::triggered, this, [key = key, appearance = appearance] {
+            applyAppearance(appearance);
+            QSettings().setValue("appearance", key);
+        });
+        if (QSettings().value("appearance", "system") == key)
+            action->trigger();
+    }
+}
+
+} // namespace basquin::ui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "trial/Trial.h"
+#include "widgets/Card.h"
+
+class QCheckBox;
+class QPushButton;
+class QTreeWidget;
+
+namespace basquin::ui {
+
+class ExchangeView;
+class Label;
+
+// Under the editor: every step and hop of the last trial, beside the chosen one's detail.
+class TrialPane : public Card {
+    Q_OBJECT
+
+public:
+    TrialPane();
+
+    void say(const QString& text, Tone tone);
+    // With a problem, or while waiting, there are no steps to show.
+    void clear();
+    void display(std::shared_ptr<const Trial> trial, const Environment& secrets);
+    void setRepeatAllowed(bool allowed);
+    bool keepsValues() const;
+
+signals:
+    void repeatWanted();
+    void captureChosen(const basquin::Step& step, const basquin::CaptureOffer& offer);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void colourRemarks();
+
+    std::shared_ptr<const Trial> m_trial;
+    Environment m_secrets;
+    Label* m_verdict;
+    QCheckBox* m_keepValues;
+    QPushButton* m_repeat;
+    QTreeWidget* m_rows;
+    ExchangeView* m_detail;
+    QWidget* m_body;
+};
+
+} // namespace basquin::ui

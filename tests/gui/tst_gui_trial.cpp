@@ -1,0 +1,150 @@
+#include "WindowSupport.h"
+#include "trial/MessageView.h"
+#include "trial/TrialPane.h"
+
+#include <QCheckBox>
+#include <QClipboard>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QScrollBar>
+#include <QTreeWidget>
+#include <QUrlQuery>
+
+using namespace basquin;
+using namespace basquin::ui;
+
+// Against the demo shop.
+class TestTrialPane : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init()
+    {
+        m_window = openWindow();
+        QVERIFY(m_window->openDemo());
+        m_editor = named<QPlainTextEdit>(*m_window, "Grammar");
+        m_pane = m_window->workspace().trial;
+    }
+
+    void aRecordedWriteLandsWithNoCaptureTyped()
+    {
+        {
+            const Answerer importer([](QDialog& dialog) {
+                QAbstractButton* use = button(dialog, "Use This Grammar");
+                use->click(); // it is disabled until the draft is there
+            });
+            m_window->open(qEnvironmentVariable("BASQUIN_SOURCE_DIR") + "/tests/fixtures/shop.har");
+        }
+        QVERIFY(m_editor->toPlainText().contains("${env:"));
+        QVERIFY(!m_editor->toPlainText().contains("demo-password"));
+
+        QString password = "mistyped";
+        Answerer typist([&password](QDialog& dialog) {
+            for (QLineEdit* field : dialog.findChildren<QLineEdit*>())
+                field->setText(field->accessibleName().contains("PASS") ? password : "demo");
+            dialog.accept();
+        });
+        QVERIFY(tryAt("POST /review"));
+        QVERIFY2(verdict().startsWith("The login failed"), qPrintable(verdict()));
+        password = "demo-password";
+        QVERIFY(tryAt("POST /review"));
+        QVERIFY2(verdict().contains("1 write accepted"), qPrintable(verdict()));
+        QCOMPARE(typist.asked, 2);
+        shoot(*m_window, "trial");
+
+        // The shop's own page must show the review that was sent.
+        const QString sent = messageOf("POST /review", "Request as sent");
+        const QString review =
+            QUrlQuery(sent.section("\r\n\r\n", 1).replace('+', ' ')).queryItemValue("text", QUrl::FullyDecoded);
+        QVERIFY(!review.isEmpty());
+        QVERIFY(messageOf("↳ GET /item", "Response as received").contains(review.toHtmlEscaped()));
+
+        QVERIFY(!messageOf("POST /login", "Request as sent").contains("demo-password"));
+        button(*m_pane, "Show the environment")->click();
+        QVERIFY(messageOf("POST /login", "Request as sent").contains("demo-password"));
+        QVERIFY(!anyFileHolds(m_home.path(), "demo-password"));
+
+        QVERIFY(hasChildProcess());
+        const Answerer discard(QMessageBox::Discard);
+        typist.stop();
+        QVERIFY(m_window->close());
+        QVERIFY(!hasChildProcess());
+    }
+
+    void capturesAreWrittenForTheAuthor()
+    {
+        m_editor->setPlainText(
+            "@sequence s\n  /login <<token=input:csrf  # the form\n  POST /login _token=${{token}}\n");
+        QVERIFY(tryAt("/login"));
+        QCOMPARE(verdict(), "Line 2: token did not bind.");
+        QVERIFY(named<QTextEdit>(*m_pane, "What happened")->toPlainText().contains("there are _token, password, user"));
+        shoot(*m_window, "trial-miss");
+
+        auto* fields = named<QTreeWidget>(*m_pane, "Fields");
+        fields->setCurrentItem(fields->findItems("input:_token", Qt::MatchRecursive).value(0));
+        button(*m_pane, "Capture Field")->click();
+        QVERIFY2(m_editor->toPlainText().contains("=input:_token  # the form"), qPrintable(m_editor->toPlainText()));
+
+        m_pane->findChild<QTabWidget*>()->setCurrentIndex(2);
+        named<QLineEdit>(*m_pane, "Find in the response")->setText("shop.css");
+        shoot(*m_window, "trial-response");
+        button(*m_pane, "Capture Selection")->click();
+        QTRY_VERIFY(m_editor->toPlainText().count("<<") == 3);
+        button(*m_pane, "Try Again")->click();
+        QVERIFY(comesToRest(*m_window));
+        QVERIFY(named<QTextEdit>(*m_pane, "What happened")->toPlainText().contains("shop.css"));
+    }
+
+    void aLineWithNoRequestIsExplained()
+    {
+        QVERIFY(tryAt("$sku "));
+        QVERIFY(verdict().startsWith("Put the cursor on a request"));
+        QVERIFY(!hasChildProcess());
+    }
+
+    void aHugeLineCanBeSearchedAndCopied()
+    {
+        MessageView view("Response");
+        view.show();
+        view.setMessage("HTTP 200\nContent-Type: text/html\n\n",
+                        std::string(5 << 20, 'x') + " <b title=\"n\xc3\xa9\x65\x64le\">\xff\x80");
+        QVERIFY(view.findFrom(0, "TITLE"));
+        QVERIFY(view.verticalScrollBar()->value() > 10'000);
+        QVERIFY(view.findFrom(0, "n\xc3\xa9\x65\x64le"));
+        QTest::keyClick(&view, Qt::Key_C, Qt::ControlModifier);
+        QCOMPARE(QGuiApplication::clipboard()->text(), "néedle");
+
+        QTest::keyClick(&view, Qt::Key_Home);
+        QTest::mouseDClick(view.viewport(), Qt::LeftButton, {}, QPoint(12, 10));
+        QCOMPARE(std::string(view.selection()), "HTTP");
+    }
+
+private:
+    QString verdict() const { return named<QLabel>(*m_pane, "Trial")->text(); }
+
+    bool tryAt(const QString& text)
+    {
+        m_editor->moveCursor(QTextCursor::Start);
+        if (!m_editor->find(text))
+            return false;
+        QTest::keyClick(m_editor, Qt::Key_Return, Qt::ControlModifier);
+        return comesToRest(*m_window);
+    }
+
+    // Of the last step that is labelled so.
+    QString messageOf(const QString& step, const QString& name) const
+    {
+        auto* steps = named<QTreeWidget>(*m_pane, "Steps");
+        const auto rows = steps->findItems(step, Qt::MatchContains);
+        steps->setCurrentItem(rows.value(rows.size() - 1));
+        return rows.isEmpty() ? QString() : QString::fromStdString(named<MessageView>(*m_pane, name)->text());
+    }
+
+    PrivateHome m_home;
+    std::unique_ptr<MainWindow> m_window;
+    QPlainTextEdit* m_editor = nullptr;
+    TrialPane* m_pane = nullptr;
+};
+
+QTEST_MAIN(TestTrialPane)
+#include "tst_gui_trial.moc"
