@@ -18,3 +18,5 @@ basquin_add_core(explore PUBLIC basquin_target)
 basquin_add_core(store PUBLIC basquin_explore basquin_triage PRIVATE Qt6::Sql)
 basquin_add_core(campaign PUBLIC basquin_load basquin_store)
 basquin_add_core(report PUBLIC basquin_store)
+qt_add_resources(basquin_report report PREFIX /report BASE ../resources/report
+    FILES ../resources/report/report.css ../resources/report/replay.sh ../resources/report/replay.py)

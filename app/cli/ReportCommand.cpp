@@ -1,31 +1,26 @@
 #include "Commands.h"
 #include "Console.h"
-#include "report/TextReport.h"
-#include "store/StoredCampaign.h"
+#include "report/Reports.h"
+#include "report/Wording.h"
 
 namespace basquin {
 
 void addReportCommand(CommandLine& line)
 {
     const auto folder = std::make_shared<std::string>();
-    const auto format = std::make_shared<std::string>("text");
+    const auto format = std::make_shared<ReportFormat>(ReportFormat::Text);
     Command& command = line.add("report", "Print a campaign's results");
     command.argument("DIR", *folder, "The campaign's folder");
-    command.option("--format", "text|json", "The format (default text)", [format](const std::string& given) {
-        *format = given;
-        return given == "text" || given == "json" ? std::nullopt : std::optional<std::string>("text or json");
-    });
+    command.choice("--format", {"text", "json", "html", "junit", "sarif", "csv"}, "The format (default text)",
+                   [format](size_t index) { *format = static_cast<ReportFormat>(index); });
     command.onRun([folder, format] {
         const auto campaign = readCampaign(*folder);
         if (!campaign)
             return report(campaign.problem());
-        if (*format == "json") {
-            printData(summaryText(campaign->summary, campaign->findings));
-            return ExitCode::Clean;
-        }
-        print(textReport(campaign->summary, {}));
-        for (const Finding& finding : campaign->findings)
-            print(findingText(finding, true));
+        printData(renderReport(*campaign, *format));
+        // A table of findings has no place to say so.
+        if (const auto why = untrustedBecause(campaign->summary); why && *format == ReportFormat::Csv)
+            printNote("warning: the campaign has no trustworthy result: " + *why);
         return ExitCode::Clean;
     });
 }

@@ -2,6 +2,7 @@
 
 #include "triage/RequestOracle.h"
 
+#include <algorithm>
 #include <thread>
 
 namespace basquin {

@@ -75,12 +75,9 @@ std::string figures(const Summary& summary)
 
 std::string doubts(const Summary& summary)
 {
-    std::map<std::string, std::vector<std::string>> byReason;
-    for (const auto& [what, reason] : summary.notEvaluatedReasons)
-        byReason[reason].push_back(what);
     std::string text;
-    for (const auto& [reason, kinds] : byReason)
-        text += row("Not checked", joined(kinds, ", ") + ": " + reason);
+    for (const auto& [reason, kinds] : uncheckedByReason(summary))
+        text += row("Not checked", kinds + ": " + reason);
     for (const std::string& warning : summary.warnings)
         text += row("Warning", warning);
     return text + (summary.problem ? row("Problem", *summary.problem) : "");

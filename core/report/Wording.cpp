@@ -34,6 +34,32 @@ std::string countsText(const Counts& counts, std::string_view separator)
     return joined(items, separator);
 }
 
+std::map<std::string, std::string> uncheckedByReason(const Summary& summary)
+{
+    std::map<std::string, std::string> byReason;
+    for (const auto& [what, reason] : summary.notEvaluatedReasons)
+        byReason[reason] += (byReason[reason].empty() ? "" : ", ") + what;
+    return byReason;
+}
+
+Stack shortStack(const Stack& stack)
+{
+    constexpr size_t innermost = 8;
+    Stack kept;
+    int64_t leftOut = 0;
+    for (size_t i = 0; i <= stack.size(); ++i) {
+        if (i >= innermost && i < stack.size() && !stack[i].starts_with(ownFrameMark)) {
+            ++leftOut;
+            continue;
+        }
+        if (leftOut > 0)
+            kept.push_back("… " + counted(std::exchange(leftOut, 0), "other frame"));
+        if (i < stack.size())
+            kept.push_back(stack[i]);
+    }
+    return kept;
+}
+
 std::string readable(std::string_view text)
 {
     QString result;

@@ -16,6 +16,10 @@ std::string targetText(const Summary& summary);
 std::string standingText(const Finding& finding);
 // "812 × 200, 3 × 500": the commonest few.
 std::string countsText(const Counts& counts, std::string_view separator = ", ");
+// Each reason, and the kinds that were not checked for it.
+std::map<std::string, std::string> uncheckedByReason(const Summary& summary);
+// The innermost frames and all of the application's own, with a line for each run that is left out.
+Stack shortStack(const Stack& stack);
 // Valid UTF-8 that XML can hold, whatever the bytes. Control characters but line ends and tabs are spelled out.
 std::string readable(std::string_view text);
 

@@ -1,0 +1,56 @@
+#include "grammar/Renderer.h"
+#include "report/Reports.h"
+#include "report/Wording.h"
+
+namespace basquin {
+namespace {
+
+// An apostrophe stops a formula. It also goes wherever a spreadsheet with another separator would start a cell.
+std::string cell(const std::string& text)
+{
+    std::string quoted = "\"";
+    bool atStart = true;
+    for (const char c : readable(text)) {
+        if (atStart && contains("=+-@", {&c, 1}))
+            quoted += '\'';
+        quoted.append(c == '"' ? 2 : 1, c);
+        atStart = c == ';' || c == '\t' || c == '\n' || (atStart && (c == ' ' || c == '"'));
+    }
+    return quoted + "\"";
+}
+
+std::string number(std::optional<double> value)
+{
+    if (!value)
+        return {};
+    std::string text = fixed(*value, 6);
+    text.erase(text.find_last_not_of('0') + 1);
+    return text.substr(0, text.find_last_not_of('.') + 1);
+}
+
+} // namespace
+
+std::string csvReport(const std::vector<Finding>& findings)
+{
+    constexpr size_t maxCellBytes = 30'000; // a spreadsheet's cell holds 32,767 characters
+    const std::vector<std::string> units{"", "ms", "bytes", "count", "share"};
+    std::string text =
+        "id,kind,route,line,failsRun,known,count,worst,budget,unit,proof,summary,message,frame,requests\r\n";
+    for (const Finding& finding : findings) {
+        std::string message;
+        for (const auto& [label, fact] : finding.facts)
+            message = label == "Message" ? fact : message;
+        const std::string requests = joined(describe(finding.minimised.value_or(finding.recipe)), "\n");
+        text += joined({cell(finding.id), cell(std::string(nameOf(finding.kind))), cell(finding.route),
+                        finding.line > 0 ? std::to_string(finding.line) : "", finding.failsRun() ? "true" : "false",
+                        finding.known ? "true" : "false", std::to_string(finding.count), number(finding.worst),
+                        number(finding.budget), units.at(static_cast<size_t>(finding.unit)), cell(proofText(finding)),
+                        cell(finding.summary), cell(message), cell(culpritFrame(finding.stack)),
+                        cell(elided(requests, maxCellBytes))},
+                       ",")
+            + "\r\n";
+    }
+    return text;
+}
+
+} // namespace basquin

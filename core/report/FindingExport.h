@@ -1,0 +1,14 @@
+#pragma once
+
+#include "triage/Finding.h"
+
+namespace basquin {
+
+// For bash, with the minimised input if there is one. A plain route is one curl command. Anything else is a script that
+// logs in, redoes the captures and reads ${env:NAME} when it runs. With no request to send, it is a comment.
+std::string curlScript(const Finding& finding, const std::string& baseUrl);
+
+// For an issue tracker. What came from a target or a grammar stays text.
+std::string findingMarkdown(const Finding& finding);
+
+} // namespace basquin

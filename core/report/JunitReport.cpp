@@ -1,0 +1,91 @@
+#include "report/Reports.h"
+#include "report/TextReport.h"
+#include "report/Wording.h"
+
+#include <QXmlStreamWriter>
+
+#include <algorithm>
+
+namespace basquin {
+namespace {
+
+struct Case {
+    std::string group;
+    std::string name;
+    std::string outcome; // "failure", "error", "skipped", or nothing for a pass
+    std::string message;
+    std::string detail;
+};
+
+bool appliesTo(Kind kind, const std::string& mode)
+{
+    if (kind == Kind::LatencySpread)
+        return mode == "load";
+    return mode != "in-process" || (kind != Kind::RedirectLoop && kind != Kind::SilentRejection);
+}
+
+std::vector<Case> casesOf(const StoredCampaign& campaign)
+{
+    const Summary& summary = campaign.summary;
+    const auto untrusted = untrustedBecause(summary);
+    std::vector<Case> cases{{"campaign", "has a trustworthy result", untrusted ? "error" : "", untrusted.value_or("")}};
+    std::set<Kind> found;
+    for (const Finding& finding : campaign.findings) {
+        found.insert(finding.kind);
+        cases.push_back({std::string(nameOf(finding.kind)), finding.route + " [" + finding.id + "]",
+                         finding.failsRun() ? "failure" : "skipped",
+                         finding.summary + " (" + standingText(finding) + ")", findingText(finding, true)});
+    }
+    for (const auto& [what, reason] : summary.notEvaluatedReasons)
+        cases.push_back({what, "is checked", "skipped", "not checked: " + reason});
+    for (const Kind kind : allKinds()) {
+        const std::string name(nameOf(kind));
+        if (!found.contains(kind) && !summary.notEvaluatedReasons.contains(name) && appliesTo(kind, summary.mode))
+            cases.push_back({name, "is not found", untrusted ? "skipped" : "", "there is no trustworthy result"});
+    }
+    return cases;
+}
+
+} // namespace
+
+std::string junitReport(const StoredCampaign& campaign)
+{
+    const Summary& summary = campaign.summary;
+    const std::vector<Case> cases = casesOf(campaign);
+    QByteArray bytes;
+    QXmlStreamWriter xml(&bytes);
+    const auto safe = [](const std::string& text) { return QString::fromStdString(readable(text)); };
+    const auto start = [&](const std::string& element, const Pairs& attributes) {
+        xml.writeStartElement(safe(element));
+        for (const auto& [name, value] : attributes)
+            xml.writeAttribute(safe(name), safe(value));
+    };
+    const auto count = [&](const char* outcome) {
+        return std::to_string(std::ranges::count(cases, outcome, &Case::outcome));
+    };
+    Pairs totals{{"name", "basquin " + summary.mode},
+                 {"tests", std::to_string(cases.size())},
+                 {"failures", count("failure")},
+                 {"errors", count("error")},
+                 {"time", fixed(summary.elapsedSeconds, 3)}};
+
+    xml.setAutoFormatting(true);
+    xml.writeStartDocument();
+    start("testsuites", totals);
+    totals.insert(totals.end(), {{"skipped", count("skipped")}, {"timestamp", summary.startedAt.substr(0, 19)}});
+    start("testsuite", totals);
+    for (const Case& each : cases) {
+        start("testcase", {{"classname", "basquin." + each.group}, {"name", each.name}});
+        if (!each.outcome.empty()) {
+            start(each.outcome, {{"message", each.message}});
+            xml.writeCharacters(safe(each.detail));
+            xml.writeEndElement();
+        }
+        xml.writeEndElement();
+    }
+    xml.writeTextElement("system-out", safe(textReport(summary, {})));
+    xml.writeEndDocument();
+    return bytes.toStdString();
+}
+
+} // namespace basquin

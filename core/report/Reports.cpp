@@ -1,0 +1,30 @@
+#include "report/Reports.h"
+
+#include "report/TextReport.h"
+#include "report/Wording.h"
+
+namespace basquin {
+
+std::string renderReport(const StoredCampaign& campaign, ReportFormat format)
+{
+    switch (format) {
+    case ReportFormat::Json:
+        return summaryText(campaign.summary, campaign.findings);
+    case ReportFormat::Html:
+        return htmlReport(campaign);
+    case ReportFormat::Junit:
+        return junitReport(campaign);
+    case ReportFormat::Sarif:
+        return sarifReport(campaign);
+    case ReportFormat::Csv:
+        return csvReport(campaign.findings);
+    case ReportFormat::Text:
+        break;
+    }
+    std::string text = textReport(campaign.summary, {});
+    for (const Finding& finding : campaign.findings)
+        text += "\n" + findingText(finding, true);
+    return readable(text);
+}
+
+} // namespace basquin
