@@ -38,6 +38,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Gumbo REQUIRED IMPORTED_TARGET gumbo)
 pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(Yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 
 add_subdirectory(valve)
 add_subdirectory(agent)

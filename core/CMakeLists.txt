@@ -11,6 +11,7 @@ basquin_add_core(common PUBLIC Qt6::Core nlohmann_json::nlohmann_json Threads::T
 basquin_add_core(grammar PUBLIC basquin_common)
 basquin_add_core(http PUBLIC basquin_grammar PRIVATE Boost::headers OpenSSL::SSL ZLIB::ZLIB PkgConfig::Gumbo)
 basquin_add_core(target PUBLIC basquin_http)
+basquin_add_core(import PUBLIC basquin_target PRIVATE PkgConfig::Yaml)
 basquin_add_core(triage PUBLIC basquin_target)
 basquin_add_core(trial PUBLIC basquin_target)
 basquin_add_core(load PUBLIC basquin_triage)

@@ -8,6 +8,7 @@ namespace basquin {
 void addDemoCommand(CommandLine& line);
 void addCheckCommand(CommandLine& line);
 void addSampleCommand(CommandLine& line);
+void addImportCommand(CommandLine& line);
 void addServeCommand(CommandLine& line);
 void addExploreCommand(CommandLine& line);
 void addLoadCommand(CommandLine& line);

@@ -12,6 +12,7 @@ int main(int argc, char** argv)
     addDemoCommand(line);
     addCheckCommand(line);
     addSampleCommand(line);
+    addImportCommand(line);
     addServeCommand(line);
     addExploreCommand(line);
     addLoadCommand(line);

@@ -3,7 +3,8 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(basquin_workbench STATIC ${sources})
 set_target_properties(basquin_workbench PROPERTIES AUTOMOC ON)
 target_include_directories(basquin_workbench PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(basquin_workbench PUBLIC basquin_campaign basquin_trial Qt6::Widgets)
+target_link_libraries(basquin_workbench PUBLIC basquin_campaign basquin_import basquin_report basquin_trial
+    Qt6::Charts Qt6::Widgets)
 
 add_executable(basquin-workbench main.cpp)
 target_link_libraries(basquin-workbench PRIVATE basquin_workbench)

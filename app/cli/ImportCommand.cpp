@@ -1,0 +1,63 @@
+#include "Commands.h"
+#include "Console.h"
+#include "SharedOptions.h"
+#include "import/Crawl.h"
+
+namespace basquin {
+namespace {
+
+struct Options {
+    std::string file;
+    std::string origin;
+    TargetSettings target;
+    CrawlOptions crawl;
+};
+
+Result<Draft> draftFrom(Options& options)
+{
+    if (!options.file.empty())
+        return importFile(options.file == "-" ? "/dev/stdin" : options.file,
+                          {options.origin, options.target.tomcat.contextPath});
+    if (!options.target.url.empty() && !options.target.tomcat.contextPath.empty())
+        return Problem{ExitCode::BadInput, "--context does not go with --url; end the URL with the context path"};
+    static std::atomic<bool> stop = false;
+    stopOnSignal(stop);
+    options.crawl.stopped = [] { return stop.load(); };
+    return crawl(options.target, options.crawl);
+}
+
+} // namespace
+
+void addImportCommand(CommandLine& line)
+{
+    const auto options = std::make_shared<Options>();
+    Command& command = line.add("import", "Draft a grammar from a recording, an API's description or a crawl");
+    command.text("FILE", "", options->file,
+                 "A HAR file, curl commands, OpenAPI 3 or an access log; - for standard input. "
+                 "--context takes a context path off its paths");
+    command.text("--origin", "URL", options->origin, "Whose requests to keep (default: the busiest origin's)");
+    addTargetOptions(command, options->target);
+    command.section("Crawling the target");
+    command.text("--start", "PATH", options->crawl.start, "The first page (default /)");
+    command.integer("--max-pages", 1, 10000, "How many pages to fetch (default 200)",
+                    [=](int64_t value) { options->crawl.maxPages = static_cast<int>(value); });
+    command.integer("--max-depth", 0, 100, "How many links to follow from the first page (default 6)",
+                    [=](int64_t value) { options->crawl.maxDepth = static_cast<int>(value); });
+    command.duration("--duration", std::chrono::milliseconds(1), "The most time to take (default 60s)",
+                     [=](Duration value) { options->crawl.duration = value; });
+    command.requireOneOf({"FILE", "--url", "--war"}, true);
+    command.onlyWith({"--origin"}, "FILE");
+    command.onlyWith({"--include", "--tomcat", "--jvm", "--env", "--classpath", "--no-native-agent"}, "--war");
+    command.onRun([options] {
+        const auto draft = draftFrom(*options);
+        if (!draft)
+            return report(draft.problem());
+        printData(draft->text);
+        printNote(draft->summary);
+        for (const std::string& note : draft->notes)
+            printNote(note);
+        return ExitCode::Clean;
+    });
+}
+
+} // namespace basquin

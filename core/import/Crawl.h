@@ -1,0 +1,23 @@
+#pragma once
+
+#include "import/Import.h"
+#include "target/Target.h"
+
+namespace basquin {
+
+struct CrawlOptions {
+    std::string start = "/"; // below the target's URL
+    int maxPages = 200;
+    int maxDepth = 6; // in links from the start
+    Duration duration = std::chrono::seconds(60);
+
+    // Both are called on the crawl's thread. A crawl that is stopped drafts what it has.
+    std::function<bool()> stopped = [] { return false; };
+    std::function<void(int pages, const std::string& target)> onPage = [](int, const std::string&) {};
+};
+
+// Follows links below the target's URL with GET, and drafts a grammar of them and of the forms, which it never submits.
+// An application that has no URL is launched for the time.
+Result<Draft> crawl(const TargetSettings& target, const CrawlOptions& options);
+
+} // namespace basquin

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "import/Recording.h"
+
+namespace basquin::importing {
+
+// The URL may be a bare target. Headers that a browser adds by itself are dropped.
+Call dissect(std::string_view method, std::string_view url, const Pairs& headers, std::string_view body);
+
+// A field of a query or a form, from its decoded name and value.
+Field formField(Field::Place place, std::string_view name, std::string_view value);
+// The contents may be empty, as they are in most recordings.
+Field fileField(std::string_view name, std::string_view fileName, std::string_view type, std::string_view contents);
+// True when it became a field.
+bool addHeader(Call& call, std::string_view name, std::string_view value);
+
+// Tomcat writes ";jsessionid=…" into URLs until its cookie comes back.
+std::string withoutSessionId(std::string_view url);
+// "http://host:8080" without a default port or credentials, and the target.
+std::pair<std::string, std::string> splitUrl(std::string_view url);
+
+} // namespace basquin::importing

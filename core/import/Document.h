@@ -1,0 +1,21 @@
+#pragma once
+
+#include "common/Json.h"
+#include "common/Result.h"
+
+// For the readers of JSON and YAML, which take what is there and pass over the rest.
+namespace basquin::importing {
+
+constexpr size_t maxYamlBytes = 16 << 20;
+
+// The callback may drop what it has dealt with.
+Result<Json> parseJson(std::string text, const Json::parser_callback_t& callback = nullptr);
+// With its aliases expanded, within bounds.
+Result<Json> parseYaml(const std::string& text);
+
+// Null when it is missing, or when its parent is no object.
+const Json& member(const Json& object, std::string_view name);
+// Empty unless it is a string.
+std::string_view textOf(const Json& object, std::string_view name);
+
+} // namespace basquin::importing

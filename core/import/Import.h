@@ -1,0 +1,29 @@
+#pragma once
+
+#include "common/Result.h"
+
+#include <vector>
+
+// Drafts a grammar from a HAR file, curl commands, OpenAPI 3 or an access log. Nothing here contacts a host.
+namespace basquin {
+
+constexpr size_t maxImportBytes = 256 << 20;
+
+struct ImportOptions {
+    std::string origin; // whose requests to keep; the busiest when empty
+    std::string contextPath; // taken off every path, since a grammar's paths go below the target's URL
+};
+
+struct Draft {
+    std::string text; // the parser has passed it
+    std::string summary; // what was made, of what
+    std::vector<std::string> notes; // sentences on what was left out and what to do next; the text has them too
+    std::vector<std::string> environment; // the variables that it needs
+    std::vector<std::string> origins; // all that were seen, the busiest first
+};
+
+// The format is recognised from the contents.
+Result<Draft> importText(std::string text, const ImportOptions& options = {});
+Result<Draft> importFile(const std::string& path, const ImportOptions& options = {});
+
+} // namespace basquin

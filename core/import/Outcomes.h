@@ -1,0 +1,20 @@
+#pragma once
+
+#include "import/Tracer.h"
+
+// What the recorded responses say of logins and writes.
+namespace basquin::importing {
+
+// False for an error, and for a redirect that sounds like a refusal. A call with no recorded response succeeded.
+bool succeeded(const Call& call);
+// The call that sent a password and got in; null when there is none.
+const Call* findLogin(const std::vector<Call>& calls, Tracer& tracer);
+// The page that sent the user to log in, if the login led back to it.
+const Call* findBounce(const std::vector<Call>& calls, const Call& login);
+
+// The pattern for where it redirected to, if it did so within the origin.
+std::optional<std::string> destinationPattern(const Call& call, const std::string& contextPath);
+// The argument of a write's @accept, if the response tells acceptance from refusal.
+std::optional<std::string> acceptanceOf(const Call& call, const std::string& contextPath);
+
+} // namespace basquin::importing

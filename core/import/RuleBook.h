@@ -1,0 +1,46 @@
+#pragma once
+
+#include "import/Recording.h"
+
+namespace basquin::importing {
+
+// The draft's rules. Fields of one name share a rule when their values are alike.
+class RuleBook {
+public:
+    // `context` tells two rules of one name apart, and those in `unlike` are not shared. The values are in order of
+    // importance.
+    size_t ruleFor(const Field& field, const std::vector<std::string>& values, bool inWrite, std::string_view context,
+                   const std::set<size_t>& unlike);
+    // A placeholder for the rule's name. An exact use only draws values that are known to work.
+    std::string use(size_t rule, bool exact);
+    // The name of a rule that gives just this text.
+    std::string ruleForText(std::string_view text);
+
+    // Once every use is known: the definitions, and the text with the names in place.
+    std::string definitions() const;
+    std::string withNames(std::string_view text) const;
+
+private:
+    struct Entry {
+        std::string name;
+        std::string wideName;
+        std::vector<std::string> values;
+        std::vector<std::string> declared;
+        bool choices = false;
+        bool freeText = false;
+        bool segment = false;
+        bool usedExactly = false;
+        bool usedWidely = false;
+
+        std::vector<std::string> known() const;
+        std::vector<std::string> wider() const;
+        bool isSplit() const { return usedExactly && usedWidely && !wider().empty(); }
+    };
+
+    std::vector<Entry> m_entries;
+    std::multimap<std::string, size_t> m_byField;
+    std::map<std::string, std::string, std::less<>> m_texts; // the names, by the text
+    std::set<std::string> m_names{"stamp"};
+};
+
+} // namespace basquin::importing

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "common/Text.h"
+
+#include <set>
+
+// Guesses from how a name or a value looks.
+namespace basquin::importing {
+
+bool hasDigit(std::string_view text);
+bool isUtf8(std::string_view text);
+// Whether the word is in the list, whose words are separated by spaces.
+bool isAmong(std::string_view word, std::string_view list);
+
+// Made by a machine, as tokens and UUIDs are.
+bool looksRandom(std::string_view value);
+bool namesPassword(std::string_view name);
+// A key or the like, which is secret whatever its value.
+bool namesCredential(std::string_view name);
+// A value that a server hands out to get it back.
+bool namesToken(std::string_view name);
+bool namesId(std::string_view name);
+bool soundsLikeLogout(std::string_view text);
+// By its extension.
+bool isAssetPath(std::string_view path);
+
+// "order.bill_city" gives "orderBillCity".
+std::string camelCase(std::string_view text, std::string_view fallback);
+// "X-Api-Key" gives "X_API_KEY".
+std::string upperSnakeCase(std::string_view text);
+// Adds a number if the name is taken, and takes the result.
+std::string claimName(const std::string& name, std::set<std::string>& taken);
+
+} // namespace basquin::importing
