@@ -49,6 +49,15 @@ std::vector<int> directiveLines(const SourceText& source, int requestLine)
     return lines;
 }
 
+std::string_view withoutComment(const ParsedGrammar& parsed, const SourceText& source, int line)
+{
+    const auto comment = std::ranges::find_if(parsed.tokens, [line](const Token& token) {
+        return token.span.line == line && token.kind == Token::Kind::Comment;
+    });
+    return trimmed(comment == parsed.tokens.end() ? source.line(line)
+                                                  : source.textOf({line, 1, comment->span.column - 1}));
+}
+
 // The requests with one route, and the proof that edits did to them what was meant.
 struct RouteEditor {
     RouteEditor(std::string_view text, const std::string& route)
@@ -58,15 +67,6 @@ struct RouteEditor {
     {
         std::ranges::copy_if(all, std::back_inserter(steps),
                              [&](const auto& step) { return !route.empty() && step->route == route; });
-    }
-
-    std::string_view withoutComment(int line) const
-    {
-        const auto comment = std::ranges::find_if(parsed.tokens, [line](const Token& token) {
-            return token.span.line == line && token.kind == Token::Kind::Comment;
-        });
-        return trimmed(comment == parsed.tokens.end() ? source.line(line)
-                                                      : source.textOf({line, 1, comment->span.column - 1}));
     }
 
     std::optional<Edits> proven(const Edits& edits, const std::function<bool(const Step&)>& isAsMeant) const
@@ -105,10 +105,7 @@ std::optional<Edits> captureEdits(std::string_view text, const std::string& rout
         });
     });
 
-    const auto request = editor.withoutComment(step->line);
-    const Span end = editor.source.spanOf(step->line, request.substr(request.size()));
-    const bool commentIsClose = editor.source.textOf({end.line, end.column, 2}) == " #";
-    return editor.proven({{end, " <<" + unique + "=" + source + (commentIsClose ? " " : "")}}, [&](const Step& after) {
+    return editor.proven({captureInsertion(editor.parsed, step->line, unique + "=" + source)}, [&](const Step& after) {
         return after.route == route && after.captures.size() == step->captures.size() + 1
             && after.captures.back().source == source;
     });
@@ -128,7 +125,7 @@ std::optional<Edits> declarationEdits(std::string_view text, const std::string& 
     Edits edits;
     for (const auto& step : editor.steps) {
         for (const int line : directiveLines(editor.source, step->line)) {
-            auto argument = editor.withoutComment(line);
+            auto argument = withoutComment(editor.parsed, editor.source, line);
             if (lowered(takeWord(argument)) == (accepted ? "@refuse" : "@accept") && argument == destination)
                 edits.push_back({{line, 1, 0}, "", true});
         }
@@ -150,7 +147,7 @@ std::optional<Edits> parameterEdits(std::string_view text, const std::string& ro
     const std::string field = percentEncoded(name) + "=${" + rule + "}";
     Edits edits{ruleInsertion(editor.parsed, editor.steps.front()->line, rule, "<string> | <int>")};
     for (const auto& step : editor.steps) {
-        auto rest = editor.withoutComment(step->line);
+        auto rest = withoutComment(editor.parsed, editor.source, step->line);
         auto place = takeWord(rest);
         if (!place.starts_with('/') && !place.starts_with("${"))
             place = takeWord(rest);
@@ -210,6 +207,15 @@ Replacement ruleInsertion(const ParsedGrammar& parsed, int line, const std::stri
 std::string unusedRuleName(const Grammar& grammar, std::string_view wanted)
 {
     return unusedName(wanted, [&](const std::string& name) { return grammar.rules.contains(name); });
+}
+
+Replacement captureInsertion(const ParsedGrammar& parsed, int line, const std::string& capture)
+{
+    const SourceText source(parsed.grammar.sources.text);
+    const auto request = withoutComment(parsed, source, line);
+    const Span end = source.spanOf(line, request.substr(request.size()));
+    const bool commentIsClose = source.textOf({line, end.column, 2}) == " #";
+    return {end, " <<" + capture + (commentIsClose ? " " : "")};
 }
 
 Replacement directiveInsertion(const SourceText& source, int line, const std::string& directive)

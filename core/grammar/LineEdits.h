@@ -22,6 +22,8 @@ std::optional<Edits> appendingEdits(std::string_view text, std::string_view line
 Replacement ruleInsertion(const ParsedGrammar& parsed, int line, const std::string& name, const std::string& value);
 // A valid name like the wanted one, which no rule has.
 std::string unusedRuleName(const Grammar& grammar, std::string_view wanted);
+// "name=source" at the end of the request on that line, before its comment.
+Replacement captureInsertion(const ParsedGrammar& parsed, int line, const std::string& capture);
 // Below the directives that the request on that line has.
 Replacement directiveInsertion(const SourceText& source, int line, const std::string& directive);
 
