@@ -1,13 +1,21 @@
 #include "findings/FindingDetail.h"
 
+#include "findings/Evidence.h"
+#include "findings/FindingFilter.h"
+#include "findings/ReviewBar.h"
 #include "grammar/Renderer.h"
-#include "widgets/Label.h"
+#include "report/FindingExport.h"
+#include "results/Cells.h"
+#include "results/DetailParts.h"
 #include "widgets/PlainText.h"
 #include "widgets/Splitter.h"
 
-#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
 #include <QPushButton>
-#include <QTabWidget>
+#include <QToolTip>
+#include <QVBoxLayout>
 
 namespace basquin::ui {
 namespace {
@@ -21,7 +29,7 @@ QList<Paragraph> stepsOf(const QString& title, const Recipe& recipe)
 {
     QList<Paragraph> steps{{title, Style::Heading}};
     for (const std::string& request : describe(recipe))
-        steps.append({qt(printable(elided(request, maxRequestBytes))), Style::Code});
+        steps.append({oneLine(request, maxRequestBytes), Style::Code});
     if (recipe.steps.empty())
         steps.append({QObject::tr("No request is known to be at fault."), Style::Prose, Tone::Muted});
     return steps;
@@ -30,8 +38,9 @@ QList<Paragraph> stepsOf(const QString& title, const Recipe& recipe)
 QList<Paragraph> accountOf(const Finding& finding)
 {
     QList<Paragraph> account{{qt(adviceFor(finding.kind))}};
-    account << stepsOf(QObject::tr("Recipe"), finding.recipe);
-    if (finding.minimised && describe(*finding.minimised) != describe(finding.recipe))
+    const bool shrank = finding.minimised && describe(*finding.minimised) != describe(finding.recipe);
+    account << stepsOf(finding.minimised && !shrank ? QObject::tr("Recipe, already minimal") : QObject::tr("Recipe"), finding.recipe);
+    if (shrank)
         account << stepsOf(QObject::tr("Minimised"), *finding.minimised);
     account.append({QObject::tr("Facts"), Style::Heading});
     for (const auto& [label, text] : finding.facts)
@@ -40,78 +49,95 @@ QList<Paragraph> accountOf(const Finding& finding)
     return account;
 }
 
-QList<Paragraph> framesOf(const Stack& stack)
+bool isMinimisable(Kind kind)
 {
-    QList<Paragraph> frames;
-    for (const std::string& frame : stack) {
-        if (frame.starts_with(ownFrameMark))
-            frames.append({"▸ " + qt(frame.substr(ownFrameMark.size())), Style::StrongCode, Tone::Accent});
-        else
-            frames.append({"  " + qt(frame), Style::Code, Tone::Muted});
-    }
-    if (frames.isEmpty())
-        frames.append({QObject::tr("No stack was captured."), Style::Prose, Tone::Muted});
-    return frames;
+    return kind == Kind::Latency || kind == Kind::Heap || kind == Kind::ServerError || kind == Kind::RedirectLoop
+        || kind == Kind::ThreadLeak || kind == Kind::ExecutorLeak;
 }
 
 } // namespace
 
-FindingDetail::FindingDetail()
-    : m_sentence(makeHeading({}))
+FindingDetail::FindingDetail(const ShownCampaign& campaign)
+    : m_campaign(campaign)
+    , m_sentence(makeDetailTitle())
     , m_replay(new QPushButton(tr("&Replay")))
+    , m_minimise(new QPushButton(tr("&Minimise")))
+    , m_copy(new QPushButton(tr("Cop&y")))
     , m_showLine(new QPushButton)
+    , m_review(new ReviewBar)
+    , m_evidence(new Evidence)
 {
-    m_sentence->setWordWrap(true);
-    m_sentence->setIndent(4); // in line with the text below
-    m_sentence->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_sentence->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // a long word must not widen the window
+    m_replay->setAccessibleName(tr("Replay"));
     m_replay->setToolTip(tr("Fire the recipe again once the campaign has ended, and see whether it still happens."));
-    m_stack->setLineWrapMode(QTextEdit::NoWrap);
-    connect(m_replay, &QPushButton::clicked, this, &FindingDetail::replayWanted);
-    connect(m_showLine, &QPushButton::clicked, this, [this] { emit lineWanted(m_line); });
+    m_minimise->setAccessibleName(tr("Minimise"));
+    m_minimise->setToolTip(tr("Replay it, and drop steps and values for as long as it still happens."));
+    m_copy->setAccessibleName(tr("Copy finding"));
+    m_copy->setMenu(new QMenu(this));
+    m_copyCurl = m_copy->menu()->addAction(tr("Copy as &curl"), QKeySequence("Ctrl+Shift+C"), this, [this] {
+        copy(curlScript(m_finding, m_campaign.summary.target.url));
+    });
+    m_copy->menu()->addAction(tr("Copy as Mar&kdown"), QKeySequence("Ctrl+Shift+M"), this,
+                              [this] { copy(findingMarkdown(m_finding)); });
+    addActions(m_copy->menu()->actions());
 
-    auto* evidence = new QTabWidget;
-    evidence->addTab(m_stack, tr("Stack"));
-    evidence->addTab(m_response, tr("Response"));
-    for (const StyledText* text : {m_stack, m_response})
-        text->viewport()->setAutoFillBackground(true); // a tab's own ground is too pale in the dark
-    auto* title = new QHBoxLayout;
-    title->addWidget(m_sentence, 1);
-    title->addWidget(m_showLine, 0, Qt::AlignTop);
-    title->addWidget(m_replay, 0, Qt::AlignTop);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 10, 10, 10);
-    layout->addLayout(title);
-    layout->addWidget(new Splitter("evidence", Qt::Horizontal, m_account, evidence, 42), 1);
+    auto* left = new QWidget;
+    auto* column = new QVBoxLayout(left);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(m_account, 1);
+    column->addWidget(m_review);
+    layOutDetail(*this, m_sentence, {m_replay, m_minimise, m_copy, m_showLine},
+                 new Splitter("evidence", Qt::Horizontal, left, m_evidence, 42));
+    connect(m_replay, &QPushButton::clicked, this, [this] { emit replayWanted(Finding(m_finding)); });
+    connect(m_minimise, &QPushButton::clicked, this, [this] { emit minimiseWanted(Finding(m_finding)); });
+    connect(m_showLine, &QPushButton::clicked, this, [this] { emit lineWanted(m_finding.line); });
+    connect(m_review, &ReviewBar::reviewChanged, this, &FindingDetail::reviewChanged);
 }
 
-void FindingDetail::display(const Finding& finding, const std::optional<Paragraph>& replayNote)
+void FindingDetail::display(const Finding& finding)
 {
-    m_line = finding.line;
-    m_hasRecipe = !finding.recipe.steps.empty();
+    const bool isAnother = m_finding.id != finding.id;
+    m_finding = finding;
     m_sentence->setText(asSentence(printable(elided(finding.summary, maxSentenceBytes))));
-    m_showLine->setText(tr("Go to &Line %1").arg(m_line));
-    m_showLine->setVisible(m_line > 0);
+    offerLine(*m_showLine, finding.line);
+    m_copyCurl->setEnabled(!finding.recipe.steps.empty() && m_campaign.summary.mode != "in-process");
     setReplayAllowed(m_replayAllowed);
 
     QList<Paragraph> account = accountOf(finding);
-    if (replayNote)
-        account.prepend(*replayNote);
+    if (const auto note = m_campaign.replayNotes.find(finding.id); note != m_campaign.replayNotes.end())
+        account.prepend(note->second);
     m_account->setParagraphs(account);
-    m_stack->setParagraphs(framesOf(finding.stack));
-    m_response->setParagraphs({finding.response.empty()
-                                   ? Paragraph{tr("No response was kept."), Style::Prose, Tone::Muted}
-                                   : Paragraph{qt(finding.response), Style::Code}});
-    if (std::exchange(m_id, finding.id) != finding.id) {
-        for (StyledText* text : {m_account, m_stack, m_response})
-            text->scrollToStart();
+    m_evidence->display(finding, m_campaign.routeNamed(finding.route), m_campaign.summary.mode == "load");
+    if (isAnother) {
+        m_account->scrollToStart();
+        m_evidence->scrollToStart();
     }
+    m_review->display(m_finding, m_campaign.reviewOf(m_finding));
 }
 
 void FindingDetail::setReplayAllowed(bool allowed)
 {
     m_replayAllowed = allowed;
-    m_replay->setEnabled(allowed && m_hasRecipe);
+    m_replay->setEnabled(allowed && !m_finding.recipe.steps.empty());
+    m_minimise->setEnabled(m_replay->isEnabled() && isMinimisable(m_finding.kind));
+}
+
+void FindingDetail::addActionsTo(QMenu& menu) const
+{
+    for (QPushButton* button : {m_replay, m_minimise, m_showLine}) {
+        if (!button->isHidden())
+            menu.addAction(button->text(), button, &QPushButton::click)->setEnabled(button->isEnabled());
+    }
+    menu.addActions(m_copy->menu()->actions());
+    QMenu* states = menu.addMenu(tr("&State"));
+    for (const Review::State state : allStates)
+        states->addAction(stateText(state), m_review, [this, state] { m_review->setState(state); });
+}
+
+void FindingDetail::copy(const std::string& text)
+{
+    constexpr int shownMs = 1500;
+    QGuiApplication::clipboard()->setText(qt(text));
+    QToolTip::showText(m_copy->mapToGlobal(m_copy->rect().center()), tr("Copied"), m_copy, {}, shownMs);
 }
 
 } // namespace basquin::ui

@@ -1,42 +1,50 @@
 #pragma once
 
-#include "triage/Finding.h"
+#include "results/ShownCampaign.h"
 #include "widgets/Card.h"
-#include "widgets/StyledText.h"
 
+class QMenu;
 class QPushButton;
-class QTabWidget;
 
 namespace basquin::ui {
 
+class Evidence;
 class Label;
+class ReviewBar;
 
 // One finding: what happened, what to do about it, and the evidence.
 class FindingDetail : public Card {
     Q_OBJECT
 
 public:
-    FindingDetail();
+    explicit FindingDetail(const ShownCampaign& campaign);
 
-    // `replayNote` tells of the last replay from this window, if there was one.
-    void display(const Finding& finding, const std::optional<Paragraph>& replayNote);
+    void display(const Finding& finding);
     void setReplayAllowed(bool allowed);
+    // What its buttons do, for a context menu.
+    void addActionsTo(QMenu& menu) const;
 
 signals:
-    void replayWanted();
+    void replayWanted(const basquin::Finding& finding);
+    void minimiseWanted(const basquin::Finding& finding);
     void lineWanted(int line);
+    void reviewChanged(const std::string& id, const basquin::Review& review);
 
 private:
-    std::string m_id;
-    int m_line = 0;
-    bool m_hasRecipe = false;
+    void copy(const std::string& text);
+
+    const ShownCampaign& m_campaign;
+    Finding m_finding;
     bool m_replayAllowed = false;
     Label* m_sentence;
     QPushButton* m_replay;
+    QPushButton* m_minimise;
+    QPushButton* m_copy;
     QPushButton* m_showLine;
+    QAction* m_copyCurl = nullptr;
     StyledText* m_account = new StyledText("Account");
-    StyledText* m_stack = new StyledText("Stack");
-    StyledText* m_response = new StyledText("Response");
+    ReviewBar* m_review;
+    Evidence* m_evidence;
 };
 
 } // namespace basquin::ui

@@ -1,158 +1,129 @@
 #include "findings/FindingsModel.h"
 
-#include "widgets/PlainText.h"
-#include "widgets/Theme.h"
-
-#include <QGuiApplication>
+#include "results/Cells.h"
 
 namespace basquin::ui {
 namespace {
 
-using Model = FindingsModel;
-
-QString textOf(const Finding& finding, int column)
+QList<Column> findingColumns()
 {
-    switch (column) {
-    case Model::KindColumn:
-        return qt(nameOf(finding.kind));
-    case Model::RouteColumn:
-        return qt(printable(finding.route));
-    case Model::WorstColumn:
-        return qt(amountText(finding.worst, finding.unit));
-    case Model::BudgetColumn:
-        return qt(amountText(finding.budget, finding.unit));
-    case Model::CountColumn:
-        return qt(withThousands(finding.count));
-    default:
-        return qt(proofText(finding));
-    }
+    return {{QObject::tr("Kind"), QObject::tr("The sort of fault. Sorting by it puts the gravest first."), 15},
+            {QObject::tr("Route"), QObject::tr("The grammar’s request that is at fault.")},
+            {QObject::tr("Worst"), QObject::tr("The largest value that was measured. The bar is its part beyond the budget."), 8, true},
+            {QObject::tr("Budget"), QObject::tr("What was allowed."), 8, true},
+            {QObject::tr("Count"), QObject::tr("How many times it happened."), 8, true},
+            {QObject::tr("Proof"), QObject::tr("Whether replaying the recipe showed it again."), 20},
+            {QObject::tr("State"), QObject::tr("Your verdict, which lasts across campaigns. A known finding does not fail the run."), 18}};
 }
 
-QVariant sortValueOf(const Finding& finding, int column)
+double excessOf(const Finding& finding)
 {
-    switch (column) {
-    case Model::KindColumn:
-        return static_cast<int>(finding.kind);
-    case Model::WorstColumn:
-        return finding.worst.value_or(-1);
-    case Model::BudgetColumn:
-        return finding.budget.value_or(-1);
-    case Model::CountColumn:
-        return static_cast<qlonglong>(finding.count);
-    default:
-        return textOf(finding, column);
-    }
+    if (!finding.worst || !finding.budget || *finding.worst <= *finding.budget)
+        return 0;
+    return 1 - *finding.budget / *finding.worst;
 }
 
-QVariant alignmentOf(int column)
+double proofRankOf(const Finding& finding)
 {
-    const bool isNumber = column >= Model::WorstColumn && column <= Model::CountColumn;
-    return (Qt::AlignVCenter | (isNumber ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    if (finding.proof == Finding::Proof::Unreplayed)
+        return -1;
+    return finding.replays > 0 ? 1.0 * finding.reproduced / finding.replays : 1;
 }
 
 } // namespace
 
-void FindingsModel::apply(const std::vector<Finding>& changed)
+FindingsModel::FindingsModel(const ShownCampaign& campaign)
+    : OrderedModel(findingColumns())
+    , m_campaign(campaign)
 {
-    const int64_t oldMaxCount = m_maxCount;
-    for (const Finding& finding : changed) {
-        m_maxCount = std::max(m_maxCount, finding.count);
-        const auto [known, isNew] = m_rowOf.try_emplace(finding.id, rowCount());
-        const int row = known->second;
-        if (isNew) {
-            beginInsertRows({}, row, row);
-            m_findings.push_back(finding);
-            endInsertRows();
-        } else {
-            m_findings[static_cast<size_t>(row)] = finding;
-            emit dataChanged(index(row, 0), index(row, ColumnCount - 1));
-        }
-    }
-    if (m_maxCount != oldMaxCount)
-        emit dataChanged(index(0, CountColumn), index(rowCount() - 1, CountColumn), {BarRole});
 }
 
-void FindingsModel::replaceWith(const std::vector<Finding>& all)
+void FindingsModel::refresh(const FindingFilter& filter)
 {
-    if (m_findings.empty() || all.empty()) { // there is no selection to keep, and a reset sorts only once
-        beginResetModel();
-        m_findings = all;
-        endResetModel();
-    }
-    std::set<std::string_view> kept;
+    if (m_revision == m_campaign.revision() && m_filter == filter)
+        return;
+    m_revision = m_campaign.revision();
+    m_filter = filter;
     m_maxCount = 1;
-    for (const Finding& finding : all) {
-        kept.insert(finding.id);
-        m_maxCount = std::max(m_maxCount, finding.count);
-    }
-    for (int row = rowCount() - 1; row >= 0; --row) {
-        if (!kept.contains(at(row).id)) {
-            beginRemoveRows({}, row, row);
-            m_findings.erase(m_findings.begin() + row);
-            endRemoveRows();
+    std::vector<int> admitted;
+    for (int item = 0; item < std::ssize(m_campaign.findings()); ++item) {
+        const Finding& finding = findingOf(item);
+        if (filter.admits(finding, m_campaign.reviewOf(finding))) {
+            admitted.push_back(item);
+            m_maxCount = std::max(m_maxCount, finding.count);
         }
     }
-    m_rowOf.clear();
-    for (int row = 0; row < rowCount(); ++row)
-        m_rowOf[at(row).id] = row;
-    apply(all);
+    showItems(admitted);
 }
 
-int FindingsModel::rowCount(const QModelIndex& parent) const
+void FindingsModel::clear()
 {
-    return parent.isValid() ? 0 : static_cast<int>(m_findings.size());
+    m_revision.reset();
+    OrderedModel::clear();
 }
 
-int FindingsModel::columnCount(const QModelIndex& parent) const
+Cell FindingsModel::cellOf(int item, int column) const
 {
-    return parent.isValid() ? 0 : ColumnCount;
-}
-
-QVariant FindingsModel::data(const QModelIndex& index, int role) const
-{
-    if (!index.isValid())
-        return {};
-    const Finding& finding = at(index.row());
-    switch (role) {
-    case Qt::DisplayRole:
-        return textOf(finding, index.column());
-    case Qt::ToolTipRole:
-        return plainToolTip(index.column() == RouteColumn ? textOf(finding, RouteColumn) : qt(finding.summary));
-    case Qt::TextAlignmentRole:
-        return alignmentOf(index.column());
-    case Qt::ForegroundRole:
-        return finding.failsRun() && index.column() != BudgetColumn ? QVariant()
-                                                                    : colourOf(Tone::Muted, QGuiApplication::palette());
-    case Qt::FontRole:
-        return index.column() == KindColumn ? scaledFont(1, QFont::Bold) : QVariant();
-    case IdRole:
-        return qt(finding.id);
-    case SortRole:
-        return sortValueOf(finding, index.column());
-    case BarRole:
-        return index.column() == CountColumn ? static_cast<double>(finding.count) / static_cast<double>(m_maxCount)
-                                             : QVariant();
+    const Finding& finding = findingOf(item);
+    const Tone tone = finding.failsRun() ? Tone::Normal : Tone::Muted;
+    const auto count = static_cast<double>(finding.count);
+    switch (column) {
+    case KindColumn:
+        return {.text = oneLine(nameOf(finding.kind)), .value = static_cast<int>(finding.kind), .tone = tone, .bold = true,
+                .tip = oneLine(finding.summary)};
+    case RouteColumn:
+        return {.text = oneLine(finding.route), .tone = tone};
+    case WorstColumn:
+        return {.text = oneLine(amountText(finding.worst, finding.unit)), .value = finding.worst, .tone = tone,
+                .share = excessOf(finding)};
+    case BudgetColumn:
+        return {oneLine(amountText(finding.budget, finding.unit)), finding.budget, Tone::Muted};
+    case CountColumn:
+        return {.text = numberText(finding.count), .value = count, .tone = tone,
+                .share = std::min(count / static_cast<double>(m_maxCount), 1.0)};
+    case ProofColumn:
+        return {.text = oneLine(proofText(finding)), .tone = tone};
     default:
-        return {};
+        return stateCell(finding);
     }
 }
 
-QVariant FindingsModel::headerData(int section, Qt::Orientation orientation, int role) const
+Cell FindingsModel::stateCell(const Finding& finding) const
 {
-    static const QList<std::pair<QString, QString>> columns{
-        {tr("Kind"), tr("The sort of fault. Sorting by it puts the gravest first.")},
-        {tr("Route"), tr("The grammar’s request that is at fault.")},
-        {tr("Worst"), tr("The largest value that was measured.")},
-        {tr("Budget"), tr("What was allowed.")},
-        {tr("Count"), tr("How many times it happened.")},
-        {tr("Proof"), tr("Whether replaying the recipe showed it again.")}};
-    if (orientation != Qt::Horizontal || section < 0 || section >= ColumnCount)
-        return {};
-    if (role == Qt::TextAlignmentRole)
-        return alignmentOf(section);
-    return role == Qt::DisplayRole ? columns[section].first
-        : role == Qt::ToolTipRole  ? columns[section].second
-                                   : QVariant();
+    const Review* review = m_campaign.reviewOf(finding);
+    const Review::State state = review ? review->state : Review::State::New;
+    Cell cell{.text = stateText(state), .tone = state == Review::State::New ? Tone::Accent : Tone::Normal};
+    if (finding.known)
+        cell = {.text = state == Review::State::New ? tr("Known") : tr("Known: %1").arg(cell.text.toLower()), .tone = Tone::Muted};
+    if (review && !review->note.empty()) {
+        cell.tip = cell.text + '\n' + oneLine(review->note);
+        cell.text += " ✎";
+    }
+    return cell;
+}
+
+bool FindingsModel::precedes(int item, int other, int column) const
+{
+    const auto by = [&](auto key) { return std::invoke(key, findingOf(item)) < std::invoke(key, findingOf(other)); };
+    switch (column) {
+    case KindColumn:
+        return isGraver(findingOf(item), findingOf(other));
+    case RouteColumn:
+        return by(&Finding::route);
+    case WorstColumn: // bytes cannot be compared with milliseconds
+        return by([](const Finding& finding) { return std::pair(finding.unit, finding.worst); });
+    case BudgetColumn:
+        return by([](const Finding& finding) { return std::tuple(finding.budget.has_value(), finding.unit, finding.budget); });
+    case CountColumn:
+        return by(&Finding::count);
+    case ProofColumn:
+        return by(proofRankOf);
+    default:
+        return by([&](const Finding& finding) {
+            const Review* review = m_campaign.reviewOf(finding);
+            return std::pair(finding.known, review ? review->state : Review::State::New);
+        });
+    }
 }
 
 } // namespace basquin::ui

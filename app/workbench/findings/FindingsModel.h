@@ -1,35 +1,34 @@
 #pragma once
 
-#include "triage/Finding.h"
-
-#include <QAbstractTableModel>
-
-#include <unordered_map>
+#include "findings/FindingFilter.h"
+#include "results/ShownCampaign.h"
+#include "widgets/OrderedModel.h"
 
 namespace basquin::ui {
 
-// Findings in the order that they arrived. Rows are inserted and updated, since a reset would lose the selection.
-class FindingsModel : public QAbstractTableModel {
+// The campaign's findings, each known by its place there. It must be cleared before they are replaced.
+class FindingsModel : public OrderedModel {
 public:
-    enum Column { KindColumn, RouteColumn, WorstColumn, BudgetColumn, CountColumn, ProofColumn, ColumnCount };
-    enum Role { SortRole = Qt::UserRole, BarRole, IdRole }; // a raw value; a share from 0 to 1
+    enum { KindColumn, RouteColumn, WorstColumn, BudgetColumn, CountColumn, ProofColumn, StateColumn };
 
-    using QAbstractTableModel::QAbstractTableModel;
+    explicit FindingsModel(const ShownCampaign& campaign);
 
-    void apply(const std::vector<Finding>& changed);
-    // Also removes those that are not among them.
-    void replaceWith(const std::vector<Finding>& all);
-    const std::vector<Finding>& all() const { return m_findings; }
-    const Finding& at(int row) const { return m_findings.at(static_cast<size_t>(row)); }
+    // Does nothing unless the findings or the filter have changed.
+    void refresh(const FindingFilter& filter);
+    void clear() override;
+    const Finding& at(int row) const { return findingOf(itemAt(row)); }
 
-    int rowCount(const QModelIndex& parent = {}) const override;
-    int columnCount(const QModelIndex& parent = {}) const override;
-    QVariant data(const QModelIndex& index, int role) const override;
-    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+protected:
+    Cell cellOf(int item, int column) const override;
+    bool precedes(int item, int other, int column) const override;
 
 private:
-    std::vector<Finding> m_findings;
-    std::unordered_map<std::string, int> m_rowOf;
+    const Finding& findingOf(int item) const { return m_campaign.findings().at(static_cast<size_t>(item)); }
+    Cell stateCell(const Finding& finding) const;
+
+    const ShownCampaign& m_campaign;
+    FindingFilter m_filter;
+    std::optional<int64_t> m_revision;
     int64_t m_maxCount = 1;
 };
 

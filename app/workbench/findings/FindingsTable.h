@@ -1,32 +1,23 @@
 #pragma once
 
 #include "findings/FindingsModel.h"
-
-#include <QTreeView>
-
-class QSortFilterProxyModel;
+#include "widgets/Table.h"
 
 namespace basquin::ui {
 
-// Sortable findings, the gravest first to begin with. While there is a row, one is selected.
-class FindingsTable : public QTreeView {
+// Sortable findings, the gravest first to begin with.
+class FindingsTable : public Table {
     Q_OBJECT
 
 public:
-    FindingsTable();
-    ~FindingsTable() override;
+    explicit FindingsTable(const ShownCampaign& campaign)
+        : Table(tr("Findings"), new FindingsModel(campaign), FindingsModel::KindColumn, Qt::AscendingOrder)
+    {
+    }
 
-    FindingsModel& findings() const { return *m_findings; }
-    // Valid until the model next changes.
-    const Finding* selected() const;
-    void keepOneSelected();
-
-signals:
-    void selectedChanged();
-
-private:
-    FindingsModel* m_findings = new FindingsModel(this);
-    QSortFilterProxyModel* m_sorted;
+    FindingsModel& findings() const { return *static_cast<FindingsModel*>(model()); }
+    // Valid until the campaign next changes.
+    const Finding* selected() const { return currentIndex().isValid() ? &findings().at(currentIndex().row()) : nullptr; }
 };
 
 } // namespace basquin::ui

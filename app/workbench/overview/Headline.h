@@ -1,41 +1,57 @@
 #pragma once
 
 #include "store/Summary.h"
+#include "triage/Finding.h"
 #include "widgets/Card.h"
 
 class QBoxLayout;
+class QPushButton;
 
 namespace basquin::ui {
 
 class CoverageBar;
 class Label;
 
-// A campaign's main figures, over its coverage bar.
+// The main figures of a campaign's mode, over its coverage bar.
 class Headline : public Card {
+    Q_OBJECT
+
 public:
     Headline();
 
-    void display(const Summary& summary, int findings, int failing);
+    void display(const Summary& summary, const std::vector<Finding>& findings);
+
+signals:
+    void loadTestWanted();
 
 private:
     struct Figure {
+        QWidget* box = nullptr;
         Label* value = nullptr;
         Label* note = nullptr;
 
         // No value shows as a dash, never as zero.
-        void set(const std::optional<std::string>& text, const QString& noteText) const;
+        void set(const QString& text, const QString& noteText, Tone tone = Tone::Normal) const;
     };
 
     static Figure addFigure(QBoxLayout* row, const QString& name, int stretch);
     void displayCoverage(const Summary& summary);
+    void displayFindings(const std::vector<Finding>& findings);
+    void displayLoad(const Summary& summary, const QString& rate);
 
     Figure m_coverage;
+    Figure m_throughput;
     Figure m_findings;
     Figure m_requests;
     Figure m_latency;
+    Figure m_errors;
+    Figure m_refused;
+    Figure m_corpus;
     Figure m_elapsed;
     CoverageBar* m_bar;
     Label* m_whyUnmeasured;
+    QPushButton* m_loadTest;
+    QWidget* m_footer = new QWidget;
 };
 
 } // namespace basquin::ui

@@ -27,17 +27,27 @@ QList<Paragraph> noticesOf(const Summary& summary)
         add(Tone::Warning, QObject::tr("Failed requests"), joined(failures, ", "));
     for (const std::string& warning : summary.warnings)
         add(Tone::Warning, QObject::tr("Warning"), warning);
+    return notices;
+}
 
-    std::map<std::string, std::vector<std::string>> kindsByReason;
-    for (const std::string& kind : summary.notEvaluated) {
-        const auto reason = summary.notEvaluatedReasons.find(kind);
-        kindsByReason[reason == summary.notEvaluatedReasons.end() ? "" : reason->second].push_back(kind);
+QList<Paragraph> briefNoticesOf(const Summary& summary)
+{
+    constexpr qsizetype maxNotices = 3;
+    constexpr qsizetype maxCharacters = 240;
+    QList<Paragraph> notices = noticesOf(summary);
+    if (const qsizetype count = notices.size(); count > maxNotices) {
+        notices.resize(maxNotices - 1);
+        notices.append({QObject::tr("Target lists them all."), Paragraph::Style::Prose, Tone::Warning,
+                        QObject::tr("%1 more doubts").arg(count - notices.size())});
     }
-    QStringList groups;
-    for (const auto& [reason, kinds] : kindsByReason)
-        groups << qt(joined(kinds, ", ") + (reason.empty() ? "" : " (" + reason + ")"));
-    if (!groups.isEmpty())
-        notices.append({groups.join("; "), Paragraph::Style::Prose, Tone::Accent, QObject::tr("Not evaluated")});
+    for (Paragraph& notice : notices) {
+        notice.text = notice.text.simplified();
+        if (notice.text.size() > maxCharacters)
+            notice.text = QObject::tr("%1… Target has the rest.").arg(notice.text.left(maxCharacters));
+    }
+    if (!summary.notEvaluated.empty())
+        notices.append({QObject::tr("%1. Target says why, and what to change.").arg(qt(joined(summary.notEvaluated, ", "))),
+                        Paragraph::Style::Prose, Tone::Accent, QObject::tr("Not evaluated")});
     return notices;
 }
 
@@ -47,13 +57,17 @@ bool isUnderWay(const Summary& summary)
         || summary.state == "triage";
 }
 
-QString clockText(double seconds)
+Explanation whyNoFindings(const Summary& summary)
 {
-    const auto whole = static_cast<qlonglong>(seconds);
-    const auto padded = [](qlonglong value) { return QString::number(value).rightJustified(2, '0'); };
-    const QString start =
-        whole < 3600 ? QString::number(whole / 60) : QString::number(whole / 3600) + ':' + padded(whole / 60 % 60);
-    return start + ':' + padded(whole % 60);
+    if (summary.state == "starting")
+        return {QObject::tr("Starting"), QObject::tr("The first requests go out once the target is ready.")};
+    if (isUnderWay(summary))
+        return {QObject::tr("No findings so far"), QObject::tr("They appear here as they are found.")};
+    if (summary.problem || summary.requests == 0 || summary.state == "interrupted")
+        return {QObject::tr("No verdict"), QObject::tr("The campaign did not check enough to call the target clean.")};
+    return {QObject::tr("Nothing found"),
+            QObject::tr("No fault showed in %1. To look further, add routes to the grammar, tighten the budgets or run for longer.")
+                .arg(qt(counted(summary.requests, "request")))};
 }
 
 } // namespace basquin::ui

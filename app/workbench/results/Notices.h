@@ -1,14 +1,22 @@
 #pragma once
 
 #include "store/Summary.h"
+#include "widgets/Scale.h"
 #include "widgets/StyledText.h"
 
 namespace basquin::ui {
 
 // Every reason to doubt a campaign's figures, the gravest first.
 QList<Paragraph> noticesOf(const Summary& summary);
+// The gravest of them, and what was not evaluated, in a few lines.
+QList<Paragraph> briefNoticesOf(const Summary& summary);
 bool isUnderWay(const Summary& summary);
-// "1:05", or "2:01:05".
-QString clockText(double seconds);
+
+struct Explanation {
+    QString title;
+    QString text;
+};
+// Tells "not yet", "cannot say" and "clean" apart.
+Explanation whyNoFindings(const Summary& summary);
 
 } // namespace basquin::ui

@@ -1,19 +1,25 @@
 #include "results/ResultsPage.h"
 
+#include "compare/ComparePage.h"
 #include "findings/FindingDetail.h"
-#include "findings/FindingsTable.h"
-#include "overview/Headline.h"
+#include "findings/FindingsPage.h"
+#include "overview/OverviewPage.h"
+#include "redirects/RedirectsPage.h"
 #include "results/Notices.h"
+#include "routes/RoutesPage.h"
+#include "target/TargetPage.h"
 #include "widgets/AppIcon.h"
 #include "widgets/Banner.h"
 #include "widgets/EmptyState.h"
 #include "widgets/PlainText.h"
-#include "widgets/Splitter.h"
 
 #include <QVBoxLayout>
 
 namespace basquin::ui {
 namespace {
+
+// Painting takes its time from the campaign, and nobody reads figures faster than this.
+constexpr int restMs = 250;
 
 Paragraph note(Tone tone, const QString& lead, const QString& text)
 {
@@ -25,160 +31,201 @@ Paragraph note(Tone tone, const QString& lead, const QString& text)
 ResultsPage::ResultsPage()
     : m_welcome(new EmptyState)
     , m_banner(new Banner)
-    , m_headline(new Headline)
-    , m_noFindings(new EmptyState)
-    , m_table(new FindingsTable)
-    , m_detail(new FindingDetail)
-    , m_findings(new Splitter("findings", Qt::Vertical, makeCard(m_table), m_detail, 42))
+    , m_neverBegan(new EmptyState)
+    , m_findings(new FindingsPage(m_campaign))
+    , m_routes(new RoutesPage(m_campaign))
+    , m_redirects(new RedirectsPage(m_campaign))
+    , m_compare(new ComparePage(m_campaign))
 {
     m_welcome->addPicture(appIcon());
     m_welcome->setMessage(
         tr("No campaign yet"),
         tr("Choose a target, check the grammar and press Start. Basquin sends the grammar’s requests, follows the code "
            "that they reach, and reports those that are slow, wasteful or leave something behind."));
-    auto* layout = new QVBoxLayout(m_campaign);
+    m_neverBegan->setMessage(tr("The campaign did not begin"),
+                             tr("Nothing was stored. Fix the problem above, and press Start again."));
+    auto* layout = new QVBoxLayout(m_body);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(10);
     layout->addWidget(m_banner);
-    layout->addWidget(m_headline);
-    layout->addWidget(m_noFindings, 1);
-    layout->addWidget(m_findings, 1);
+    layout->addWidget(m_neverBegan, 1);
+    layout->addWidget(m_sections, 1);
     addWidget(m_welcome);
-    addWidget(m_campaign);
+    addWidget(m_body);
 
-    connect(m_table, &FindingsTable::selectedChanged, this, &ResultsPage::refreshDetail);
-    connect(m_detail, &FindingDetail::lineWanted, this, &ResultsPage::lineWanted);
-    connect(m_detail, &FindingDetail::replayWanted, this, [this] {
-        if (const Finding* finding = m_table->selected())
-            emit replayWanted(Finding(*finding));
+    auto* overview = new OverviewPage(m_campaign);
+    for (ResultSection* section : std::initializer_list<ResultSection*>{overview, m_findings, m_routes, m_redirects,
+                                                                        new TargetPage(m_campaign), m_compare})
+        addSection(section);
+    connect(overview, &OverviewPage::loadTestWanted, this, &ResultsPage::loadTestWanted);
+    connect(m_redirects, &RedirectsPage::declarationWanted, this, &ResultsPage::declarationWanted);
+    connect(m_compare, &ComparePage::comparisonWanted, this, &ResultsPage::comparisonWanted);
+    const FindingDetail* detail = &m_findings->detail();
+    connect(detail, &FindingDetail::lineWanted, this, &ResultsPage::lineWanted);
+    connect(detail, &FindingDetail::replayWanted, this, &ResultsPage::replayWanted);
+    connect(detail, &FindingDetail::minimiseWanted, this, &ResultsPage::minimiseWanted);
+    connect(detail, &FindingDetail::reviewChanged, this, [this](const std::string& id, const Review& review) {
+        m_campaign.setReview(id, review);
+        refreshSoon();
+        emit reviewChanged(id, review);
     });
+    m_rest.setSingleShot(true);
+    m_rest.callOnTimeout(this, [this] {
+        if (m_stale)
+            refresh();
+    });
+}
+
+ResultsPage::~ResultsPage()
+{
+    disconnect(&m_findings->detail(), nullptr, this, nullptr);
+    delete m_body; // its sections read m_campaign
 }
 
 void ResultsPage::showSection(Section section)
 {
-    m_section = section;
-    m_headline->setVisible(section != Section::Findings);
+    m_sections->setCurrentIndex(static_cast<int>(section));
+    if (currentWidget() == m_body)
+        refresh();
 }
 
 void ResultsPage::selectFinding(const std::string& id)
 {
-    for (int row = 0; row < m_table->model()->rowCount(); ++row) {
-        const QModelIndex index = m_table->model()->index(row, 0);
-        if (index.data(FindingsModel::IdRole) == qt(id))
-            m_table->setCurrentIndex(index);
-    }
-}
-
-const std::vector<Finding>& ResultsPage::findings() const
-{
-    return m_table->findings().all();
-}
-
-std::map<std::string, int> ResultsPage::findingsByRoute() const
-{
-    std::map<std::string, int> counts;
-    for (const Finding& finding : findings())
-        ++counts[finding.route];
-    return counts;
+    m_findings->select(id);
 }
 
 void ResultsPage::clear()
 {
-    m_replayNotes.clear();
+    for (auto* section : m_sections->findChildren<ResultSection*>(Qt::FindDirectChildrenOnly))
+        section->forget();
+    m_failure.reset();
+    m_campaign.replayNotes.clear();
+    m_campaign.targetLog.clear();
+    m_campaign.watchedLive = false;
     conclude({}, {});
 }
 
 void ResultsPage::apply(const Snapshot& snapshot)
 {
-    m_summary = snapshot.summary;
-    m_table->findings().apply(snapshot.changedFindings);
-    refresh();
+    const bool isNews = snapshot.summary.state != m_campaign.summary.state;
+    m_campaign.summary = snapshot.summary;
+    m_campaign.watchedLive = true;
+    if (snapshot.targetLog)
+        m_campaign.targetLog = *snapshot.targetLog;
+    for (const Finding& finding : snapshot.changedFindings)
+        m_campaign.put(finding);
+    m_stale = true;
+    if (isNews || !m_rest.isActive())
+        refresh();
+    setCurrentWidget(m_body);
 }
 
 void ResultsPage::conclude(const Summary& summary, const std::vector<Finding>& findings)
 {
-    m_summary = summary;
-    m_table->findings().replaceWith(findings);
+    m_findings->releaseFindings();
+    m_campaign.summary = summary;
+    m_campaign.replaceFindings(findings);
     refresh();
+    setCurrentWidget(m_body);
 }
 
 void ResultsPage::showFailureToStart(const std::string& message, bool wasStopped)
 {
-    if (wasStopped)
-        return setCurrentWidget(m_welcome);
-    m_headline->hide();
-    m_banner->setNotices({note(Tone::Error, tr("Could not start"), asSentence(message))});
-    m_noFindings->setMessage(tr("The campaign did not begin"),
-                             tr("Nothing was stored. Fix the problem above, and press Start again."));
+    if (!wasStopped)
+        m_failure = note(Tone::Error, tr("Could not start"), asSentence(message));
+    refresh();
+    setCurrentWidget(wasStopped ? m_welcome : m_body);
+}
+
+void ResultsPage::setBaseline(const Baseline& baseline)
+{
+    m_campaign.setBaseline(baseline);
+    refreshSoon();
+}
+
+void ResultsPage::setComparison(const QString& otherName, const Comparison& comparison)
+{
+    m_compare->display(otherName, comparison);
+}
+
+void ResultsPage::clearComparison()
+{
+    m_compare->forget();
 }
 
 void ResultsPage::setReplayAllowed(bool allowed)
 {
-    m_detail->setReplayAllowed(allowed);
+    m_findings->detail().setReplayAllowed(allowed);
 }
 
 void ResultsPage::showReplayBegun(const std::string& findingId)
 {
-    m_replayNotes[findingId] = note(Tone::Accent, tr("Replaying…"), {});
-    refreshDetail();
+    m_campaign.replayNotes[findingId] = note(Tone::Accent, tr("Replaying…"), {});
+    refresh();
 }
 
 void ResultsPage::showReplayEnded(const std::string& findingId, const Result<ReplayOutcome>& outcome,
                                   const std::string& whyNotStored)
 {
+    Paragraph& told = m_campaign.replayNotes[findingId];
     if (!outcome) {
-        m_replayNotes[findingId] = note(Tone::Warning, tr("No verdict"), asSentence(outcome.problem().message));
+        told = note(Tone::Warning, tr("No verdict"), asSentence(outcome.problem().message));
     } else if (outcome->stillHappens) {
-        m_replayNotes[findingId] = note(Tone::Error, tr("Still happens"),
-                                        asSentence(proofText(outcome->finding)) + ' ' + asSentence(whyNotStored));
-        m_table->findings().apply({outcome->finding});
+        told = note(Tone::Error, tr("Still happens"), asSentence(proofText(outcome->finding)) + ' ' + asSentence(whyNotStored));
+        m_campaign.put(outcome->finding);
     } else {
-        m_replayNotes[findingId] = note(
-            Tone::Good, tr("Did not happen"),
-            m_summary.mode == "load" ? tr("It was found under load, though, and a replay sends one request at a time.")
-                                     : tr("The replay no longer shows it."));
+        told = note(Tone::Good, tr("Did not happen"),
+                    summary().mode == "load" ? tr("It was found under load, though, and a replay sends one request at a time.")
+                                             : tr("The replay no longer shows it."));
     }
     refresh();
 }
 
+void ResultsPage::addSection(ResultSection* section)
+{
+    m_sections->addWidget(section);
+    connect(section, &ResultSection::lineWanted, this, &ResultsPage::lineWanted);
+    connect(section, &ResultSection::findingWanted, this, [this](const std::string& id) {
+        selectFinding(id);
+        goTo(Section::Findings);
+    });
+    connect(section, &ResultSection::routeWanted, this, [this](const std::string& route) {
+        m_routes->select(route);
+        goTo(Section::Routes);
+    });
+    connect(section, &ResultSection::redirectsWanted, this, [this](const std::string& route) {
+        m_redirects->select(route);
+        goTo(Section::Redirects);
+    });
+}
+
+void ResultsPage::goTo(Section section)
+{
+    showSection(section);
+    m_sections->currentWidget()->setFocus();
+    emit sectionWanted(section);
+}
+
+// Not at once, since the section may be what caused the change.
+void ResultsPage::refreshSoon()
+{
+    m_stale = true;
+    m_rest.start(0);
+}
+
 void ResultsPage::refresh()
 {
-    const FindingsModel& findings = m_table->findings();
-    int failing = 0;
-    for (int row = 0; row < findings.rowCount(); ++row)
-        failing += findings.at(row).failsRun() ? 1 : 0;
-    m_banner->setNotices(noticesOf(m_summary));
-    m_headline->display(m_summary, findings.rowCount(), failing);
-    showSection(m_section);
-    m_noFindings->setVisible(findings.rowCount() == 0);
-    m_findings->setVisible(findings.rowCount() > 0);
-    explainNoFindings();
-    m_table->keepOneSelected();
-    refreshDetail();
-    setCurrentWidget(m_campaign);
-}
-
-void ResultsPage::refreshDetail()
-{
-    if (const Finding* finding = m_table->selected()) {
-        const auto known = m_replayNotes.find(finding->id);
-        m_detail->display(*finding, known == m_replayNotes.end() ? std::nullopt : std::optional(known->second));
-    }
-}
-
-void ResultsPage::explainNoFindings()
-{
-    if (m_summary.state == "starting")
-        m_noFindings->setMessage(tr("Starting"), tr("The first requests go out once the target is ready."));
-    else if (isUnderWay(m_summary))
-        m_noFindings->setMessage(tr("No findings so far"), tr("They appear here as they are found."));
-    else if (m_summary.problem || m_summary.requests == 0 || m_summary.state == "interrupted")
-        m_noFindings->setMessage(tr("No verdict"), tr("The campaign did not check enough to call the target clean."));
-    else
-        m_noFindings->setMessage(tr("Nothing found"),
-                                 tr("No fault showed in %1. To look further, add routes to the grammar, tighten the "
-                                    "budgets or run for longer.")
-                                     .arg(qt(counted(m_summary.requests, "request"))));
+    m_stale = false;
+    m_rest.start(restMs);
+    const auto section = static_cast<Section>(m_sections->currentIndex());
+    QList<Paragraph> notices = m_failure ? QList{*m_failure} : briefNoticesOf(summary());
+    if (!m_failure && section != Section::Overview) // Target has them all, and the others keep only the gravest
+        notices.removeIf([&](const Paragraph& notice) { return notice.tone != Tone::Error || section == Section::Target; });
+    m_banner->setNotices(notices);
+    m_neverBegan->setHidden(!m_failure);
+    m_sections->setHidden(m_failure.has_value());
+    if (auto* shown = static_cast<ResultSection*>(m_sections->currentWidget()); shown->isVisible())
+        shown->refresh();
 }
 
 } // namespace basquin::ui

@@ -1,19 +1,27 @@
 #pragma once
 
 #include "campaign/Replay.h"
-#include "widgets/StyledText.h"
+#include "results/ShownCampaign.h"
 
 #include <QStackedWidget>
+#include <QTimer>
+
+namespace basquin {
+struct Comparison;
+}
 
 namespace basquin::ui {
 
 class Banner;
+class ComparePage;
 class EmptyState;
-class FindingDetail;
-class FindingsTable;
-class Headline;
+class FindingsPage;
+class RedirectsPage;
+class ResultSection;
+class RoutesPage;
 
-// One campaign, live or stored, a section at a time. Only the section that is visible is kept up to date.
+// One campaign, live or stored, a section at a time. Only the section that is visible is kept up to date, and that at
+// most four times a second; what the functions here return is always current.
 class ResultsPage : public QStackedWidget {
     Q_OBJECT
 
@@ -22,21 +30,28 @@ public:
     Q_ENUM(Section)
 
     ResultsPage();
+    ~ResultsPage() override;
 
     void showSection(Section section);
+    // In Findings, which it does not show. Filters that hide the finding are lifted.
     void selectFinding(const std::string& id);
-
-    const Summary& summary() const { return m_summary; }
-    const std::vector<Finding>& findings() const;
-    std::map<std::string, int> findingsByRoute() const;
-
     // Shown until there is a campaign.
     EmptyState& welcome() const { return *m_welcome; }
 
+    const Summary& summary() const { return m_campaign.summary; }
+    const std::vector<Finding>& findings() const { return m_campaign.findings(); }
+    std::map<std::string, int> findingsByRoute() const { return m_campaign.findingsByRoute(); }
+
+    // Drops the comparison too, and keeps the baseline.
     void clear();
     void apply(const Snapshot& snapshot);
     void conclude(const Summary& summary, const std::vector<Finding>& findings);
     void showFailureToStart(const std::string& message, bool wasStopped);
+
+    void setBaseline(const Baseline& baseline);
+    // The other campaign is the comparison's "before".
+    void setComparison(const QString& otherName, const Comparison& comparison);
+    void clearComparison();
 
     void setReplayAllowed(bool allowed);
     void showReplayBegun(const std::string& findingId);
@@ -48,27 +63,31 @@ signals:
     void minimiseWanted(const basquin::Finding& finding);
     void lineWanted(int line);
     void declarationWanted(const std::string& route, const std::string& destination, bool accepted);
+    void reviewChanged(const std::string& id, const basquin::Review& review);
     void loadTestWanted();
     void comparisonWanted();
-    // A click has led to another section.
+    // A click has led to another section, which is already shown.
     void sectionWanted(basquin::ui::ResultsPage::Section section);
 
 private:
+    void addSection(ResultSection* section);
+    void goTo(Section section);
+    void refreshSoon();
     void refresh();
-    void refreshDetail();
-    void explainNoFindings();
 
-    Section m_section = Section::Overview;
-    Summary m_summary;
-    std::map<std::string, Paragraph> m_replayNotes;
+    ShownCampaign m_campaign;
+    std::optional<Paragraph> m_failure;
+    QTimer m_rest; // runs after each refresh, and holds the next one back
+    bool m_stale = false;
     EmptyState* m_welcome;
-    QWidget* m_campaign = new QWidget;
+    QWidget* m_body = new QWidget;
     Banner* m_banner;
-    Headline* m_headline;
-    EmptyState* m_noFindings;
-    FindingsTable* m_table;
-    FindingDetail* m_detail;
-    QWidget* m_findings;
+    EmptyState* m_neverBegan;
+    QStackedWidget* m_sections = new QStackedWidget;
+    FindingsPage* m_findings;
+    RoutesPage* m_routes;
+    RedirectsPage* m_redirects;
+    ComparePage* m_compare;
 };
 
 } // namespace basquin::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "triage/Finding.h"
+
+#include <QWidget>
+
+class QLineEdit;
+class QPushButton;
+
+namespace basquin::ui {
+
+class FlameGraph;
+class Label;
+
+// A finding's flame graph, with its search and a line that reads it out.
+class ProfileView : public QWidget {
+    Q_OBJECT
+
+public:
+    ProfileView();
+
+    void display(const Finding& finding);
+
+private:
+    void readOut();
+
+    Finding::Unit m_unit = Finding::Unit::None;
+    FlameGraph* m_graph;
+    QLineEdit* m_search;
+    QPushButton* m_back;
+    Label* m_reading;
+};
+
+} // namespace basquin::ui

@@ -1,0 +1,80 @@
+#include "overview/TimeCharts.h"
+
+#include "results/Notices.h"
+#include "widgets/PlainText.h"
+
+namespace basquin::ui {
+namespace {
+
+using Unit = Scale::Unit;
+
+// `read` gives a point's optional value.
+template <typename Read>
+QList<QPointF> pointsOf(const Summary& summary, Read read, double factor = 1)
+{
+    QList<QPointF> points;
+    for (const TimelinePoint& point : summary.timeline) {
+        if (const auto value = std::invoke(read, point))
+            points.emplace_back(point.seconds, static_cast<double>(*value) * factor);
+    }
+    return points;
+}
+
+// `kind` is one that needs the same measurement, so that it shares the reason.
+QString whyNone(const Summary& summary, const std::string& kind, const QString& otherwise)
+{
+    const auto reason = summary.notEvaluatedReasons.find(kind);
+    if (reason != summary.notEvaluatedReasons.end())
+        return LineChart::tr("Not measured: %1.").arg(qt(reason->second));
+    return isUnderWay(summary) ? LineChart::tr("Not measured yet.") : LineChart::tr("Not measured: %1.").arg(otherwise);
+}
+
+QString whyNoHeap(const Summary& summary)
+{
+    const Scale bytes{Unit::Bytes};
+    if (summary.memory)
+        return LineChart::tr("Read only at the start and the end:\n%1, then %2.")
+            .arg(bytes.textOf(static_cast<double>(summary.memory->firstRetainedBytes)),
+                 bytes.textOf(static_cast<double>(summary.memory->lastRetainedBytes)));
+    if (summary.mode == "load" && !summary.notEvaluatedReasons.contains("retention"))
+        return LineChart::tr("Not measured under load, since a forced collection would show as latency.");
+    return whyNone(summary, "retention", LineChart::tr("no collection was forced"));
+}
+
+} // namespace
+
+TimeCharts::TimeCharts()
+    : coverage(new LineChart(LineChart::tr("Coverage"), {Unit::Clock}, {Unit::Percent}))
+    , throughput(new LineChart(LineChart::tr("Requests a second"), {Unit::Clock}, {Unit::Count}))
+    , latency(new LineChart(LineChart::tr("Latency"), {Unit::Clock}, {Unit::Milliseconds, true}))
+    , heap(new LineChart(LineChart::tr("Retained heap"), {Unit::Clock}, {Unit::Bytes}))
+    , threads(new LineChart(LineChart::tr("Threads"), {Unit::Clock}, {Unit::Count}))
+{
+}
+
+void TimeCharts::display(const Summary& summary) const
+{
+    const auto one = [](const QList<QPointF>& points) { return QList<Line>{{{}, Tone::Accent, points}}; };
+    const auto percentile = [&](double Percentiles::*which) {
+        return pointsOf(summary, [&](const TimelinePoint& point) {
+            return point.latencyMs ? std::optional(*point.latencyMs.*which) : std::nullopt;
+        });
+    };
+    const auto rate = [](const TimelinePoint& point) { return std::optional(point.requestsPerSecond); };
+    const auto total = static_cast<double>(summary.coverage ? summary.coverage->total : 0);
+    const QString unreported = summary.target.server.empty() && summary.mode == "load"
+        ? LineChart::tr("it needs the valve and its token")
+        : LineChart::tr("the target reported none");
+
+    coverage->setLines(one(total > 0 ? pointsOf(summary, &TimelinePoint::covered, 100 / total) : QList<QPointF>()),
+                       whyNone(summary, "coverage", unreported));
+    throughput->setLines(one(pointsOf(summary, rate)), whyNone(summary, {}, LineChart::tr("no request was sent")));
+    latency->setLines({{"p50", Tone::Good, percentile(&Percentiles::p50)},
+                       {"p90", Tone::Accent, percentile(&Percentiles::p90)},
+                       {"p99", Tone::Warning, percentile(&Percentiles::p99)}},
+                      whyNone(summary, {}, LineChart::tr("no request was answered")));
+    heap->setLines(one(pointsOf(summary, &TimelinePoint::retainedBytes)), whyNoHeap(summary));
+    threads->setLines(one(pointsOf(summary, &TimelinePoint::threads)), whyNone(summary, {}, unreported));
+}
+
+} // namespace basquin::ui

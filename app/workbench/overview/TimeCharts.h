@@ -1,0 +1,24 @@
+#pragma once
+
+#include "store/Summary.h"
+#include "widgets/LineChart.h"
+
+#include <array>
+
+namespace basquin::ui {
+
+// The five charts of a campaign's timeline, for a layout to take and own.
+struct TimeCharts {
+    TimeCharts();
+
+    void display(const Summary& summary) const;
+    std::array<LineChart*, 5> all() const { return {coverage, throughput, latency, heap, threads}; }
+
+    LineChart* coverage;
+    LineChart* throughput;
+    LineChart* latency;
+    LineChart* heap;
+    LineChart* threads;
+};
+
+} // namespace basquin::ui

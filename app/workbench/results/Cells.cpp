@@ -1,0 +1,49 @@
+#include "results/Cells.h"
+
+#include "common/Text.h"
+
+namespace basquin::ui {
+
+QString oneLine(std::string_view text, size_t maxBytes)
+{
+    return QString::fromStdString(printable(elided(text, maxBytes)));
+}
+
+QString numberText(int64_t number)
+{
+    return QString::fromStdString(withThousands(number));
+}
+
+QString shareText(int64_t part, int64_t whole)
+{
+    const double percent = 100.0 * static_cast<double>(part) / static_cast<double>(std::max<int64_t>(whole, 1));
+    return part > 0 && percent < 0.1 ? "< 0.1%" : Scale{Scale::Unit::Percent}.textOf(percent);
+}
+
+Cell textCell(std::string_view text)
+{
+    return {oneLine(text)};
+}
+
+Cell amountCell(std::optional<double> amount, Scale::Unit unit)
+{
+    return amount ? Cell{Scale{unit}.textOf(*amount), amount}
+                  : Cell{.text = "–", .tone = Tone::Muted, .tip = QObject::tr("Not measured")};
+}
+
+Cell alarmCell(int64_t count, Tone tone)
+{
+    return {numberText(count), static_cast<double>(count), count > 0 ? tone : Tone::Muted};
+}
+
+int64_t errorsIn(const Counts& statuses, const Counts& failures)
+{
+    int64_t errors = 0;
+    for (const auto& [status, count] : statuses)
+        errors += status.starts_with('5') ? count : 0;
+    for (const auto& [cause, count] : failures)
+        errors += count;
+    return errors;
+}
+
+} // namespace basquin::ui

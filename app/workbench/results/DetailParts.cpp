@@ -1,0 +1,50 @@
+#include "results/DetailParts.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+#include <QTabWidget>
+
+namespace basquin::ui {
+
+Label* makeDetailTitle()
+{
+    Label* title = makeHeading({});
+    title->setWordWrap(true);
+    title->setIndent(4); // in line with the text below
+    title->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // a long word must not widen the window
+    return title;
+}
+
+void layOutDetail(QWidget& card, QWidget* title, const QList<QPushButton*>& buttons, QWidget* body)
+{
+    auto* row = new QHBoxLayout;
+    row->setSpacing(6);
+    row->addWidget(title, 1);
+    for (QPushButton* button : buttons)
+        row->addWidget(button, 0, Qt::AlignTop);
+    auto* layout = new QVBoxLayout(&card);
+    layout->setContentsMargins(10, 10, 10, 10);
+    layout->addLayout(row);
+    layout->addWidget(body, 1);
+}
+
+void addEvidenceTab(QTabWidget& tabs, QWidget* page, const QString& title)
+{
+    auto* ground = new QWidget; // a tab's own is too pale in the dark
+    ground->setBackgroundRole(QPalette::Base);
+    ground->setAutoFillBackground(true);
+    auto* layout = new QVBoxLayout(ground);
+    layout->setContentsMargins(2, 2, 2, 2);
+    layout->addWidget(page);
+    tabs.addTab(ground, title);
+}
+
+void offerLine(QPushButton& button, int line)
+{
+    button.setAccessibleName(QObject::tr("Go to line"));
+    button.setText(QObject::tr("Go to &Line %1").arg(line));
+    button.setHidden(line <= 0);
+}
+
+} // namespace basquin::ui

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "store/Baseline.h"
+#include "store/Summary.h"
+#include "triage/Finding.h"
+#include "widgets/StyledText.h"
+
+#include <unordered_map>
+
+namespace basquin::ui {
+
+// What every section reads. A finding keeps its place in findings() until they are all replaced.
+class ShownCampaign {
+public:
+    Summary summary;
+    bool watchedLive = false;
+    std::string targetLog;
+    std::map<std::string, Paragraph> replayNotes;
+
+    const std::vector<Finding>& findings() const { return m_findings; }
+    const std::map<std::string, int>& findingsByRoute() const { return m_findingsByRoute; }
+    // -1 if there is none.
+    int placeOf(const std::string& id) const;
+    void put(const Finding& finding);
+    void replaceFindings(const std::vector<Finding>& findings);
+
+    // Null until it has been reviewed.
+    const Review* reviewOf(const Finding& finding) const;
+    void setBaseline(const Baseline& baseline);
+    void setReview(const std::string& id, const Review& review);
+    // Changes whenever a finding or a review does.
+    int64_t revision() const { return m_revision; }
+
+    const RouteSummary* routeNamed(const std::string& route) const;
+
+private:
+    std::vector<Finding> m_findings;
+    std::unordered_map<std::string, int> m_placeOf;
+    std::map<std::string, int> m_findingsByRoute;
+    Baseline m_baseline;
+    int64_t m_revision = 0;
+};
+
+} // namespace basquin::ui

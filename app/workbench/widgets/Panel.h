@@ -1,0 +1,27 @@
+#pragma once
+
+#include "widgets/Card.h"
+
+class QBoxLayout;
+class QStackedLayout;
+
+namespace basquin::ui {
+
+class Label;
+
+// A card with a title over its content, or over the reason why there is none.
+class Panel : public Card {
+public:
+    Panel(const QString& title, QWidget* content);
+
+    void addBesideTitle(QWidget* widget);
+    // An empty reason brings the content back.
+    void showInstead(const QString& reason);
+
+private:
+    QBoxLayout* m_titleRow;
+    QStackedLayout* m_stack;
+    Label* m_reason;
+};
+
+} // namespace basquin::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "widgets/OrderedModel.h"
+
+#include <QTreeView>
+
+namespace basquin::ui {
+
+// A flat, sortable table with bars. It owns its model, and remembers its columns under its accessible name.
+class Table : public QTreeView {
+    Q_OBJECT
+
+public:
+    Table(const QString& name, OrderedModel* model, int sortColumn, Qt::SortOrder order);
+    ~Table() override;
+
+    void keepOneSelected();
+    // For a short list whose rows lead elsewhere: no header, and a click or Enter emits opened().
+    void makeLinks();
+
+signals:
+    void selectedChanged();
+    void opened(const QModelIndex& index);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+    void rowsAboutToBeRemoved(const QModelIndex& parent, int first, int last) override;
+
+private:
+    QString settingsKey() const { return "tables/" + accessibleName(); }
+};
+
+} // namespace basquin::ui
