@@ -11,3 +11,8 @@ foreach(file IN LISTS grammar_files)
     list(APPEND copies "${BASQUIN_SHARE}/demo/${file}")
 endforeach()
 add_custom_target(demo_grammar ALL DEPENDS ${copies})
+
+# Where KSyntaxHighlighting looks, and so Kate and Qt Creator too.
+set(syntax_dir share/org.kde.syntax-highlighting/syntax)
+configure_file(syntax/basquin-grammar.xml "${PROJECT_BINARY_DIR}/${syntax_dir}/basquin-grammar.xml" COPYONLY)
+install(FILES syntax/basquin-grammar.xml DESTINATION ${syntax_dir} COMPONENT syntax)

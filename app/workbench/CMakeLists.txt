@@ -6,6 +6,14 @@ target_include_directories(basquin_workbench PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}
 target_link_libraries(basquin_workbench PUBLIC basquin_campaign basquin_import basquin_report basquin_trial
     Qt6::Charts Qt6::Widgets)
 
+# Debian 12 has it for Qt 5 only. Without it, the editor colours the parser's tokens.
+find_package(KF6SyntaxHighlighting CONFIG QUIET)
+if(KF6SyntaxHighlighting_FOUND)
+    target_link_libraries(basquin_workbench PRIVATE KF6::SyntaxHighlighting)
+    set_source_files_properties(editor/DefinitionHighlighter.cpp editor/TokenHighlighter.cpp
+        PROPERTIES COMPILE_DEFINITIONS BASQUIN_KSYNTAXHIGHLIGHTING)
+endif()
+
 add_executable(basquin-workbench main.cpp)
 target_link_libraries(basquin-workbench PRIVATE basquin_workbench)
 add_dependencies(basquin-workbench valve basquinjvmti demo_shop demo_grammar)

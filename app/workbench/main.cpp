@@ -49,6 +49,7 @@ int main(int argc, char** argv)
         window.openDemo();
     for (const QString& path : parser.positionalArguments())
         window.open(path);
-    window.workspace().editor->offerRecovery();
+    if (window.workspace().editor->offerRecovery())
+        window.showPage(basquin::ui::Page::Grammar);
     return QApplication::exec();
 }

@@ -56,14 +56,10 @@ Choices generatorChoices()
 
 Choices captureKindChoices()
 {
-    return {{"input:", "An input's value"},
-            {"inputpair:", "An input by patterns for its name and value"},
-            {"header:", "A response header"},
-            {"cookie:", "A cookie"},
-            {"json:", "The value at a JSON pointer"},
-            {"regex:", "The first group of a pattern"},
-            {"attr:", "SELECTOR@ATTRIBUTE"},
-            {"form:", "All the fields of a form"}};
+    return {{"input:", "An input's value"},           {"inputpair:", "An input by patterns for its name and value"},
+            {"header:", "A response header"},         {"cookie:", "A cookie"},
+            {"json:", "The value at a JSON pointer"}, {"regex:", "The first group of a pattern"},
+            {"attr:", "SELECTOR@ATTRIBUTE"},          {"form:", "All the fields of a form"}};
 }
 
 Choices directiveChoices(bool indented)

@@ -80,7 +80,8 @@ Entry entryAt(const Grammar& grammar, const SourceText& source, int line)
             grammar.entries, [line](const Entry& candidate) { return candidate.steps.front()->line > line; });
         return entry == grammar.entries.end() || entry->name == entry->steps.front()->route ? Entry{} : *entry;
     }
-    const bool isDirective = text.starts_with('@') && !text.starts_with("@logged-out") && !source.indentOf(line).empty();
+    const bool isDirective =
+        text.starts_with('@') && !text.starts_with("@logged-out") && !source.indentOf(line).empty();
     Entry entry;
     for (const auto& step : stepsByLine(grammar)) {
         if (step->line == line || (isDirective && step->line < line))

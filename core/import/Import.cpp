@@ -11,7 +11,7 @@ Result<importing::Recording> read(std::string text)
 {
     using namespace importing;
     static const Regex json(R"(^\s*(?:\{|\[\s*[\[\]{"]))");
-    static const Regex jsonOpenApi(R"("(?:openapi|swagger)"\s * :\s * "?\d)");
+    static const Regex jsonOpenApi(R"re("(?:openapi|swagger)"\s*:\s*"?\d)re");
     static const Regex yamlOpenApi(R"((?m)^["']?(?:openapi|swagger)["']?\s*:)");
     static const Regex curl(R"((?m)^[ \t]*(?:\S*[$>%] ?)?curl(?:\.exe)?\s)");
     static const Regex otherCopy(R"(Invoke-WebRequest|^\s*(?:await )?fetch\()");

@@ -87,7 +87,7 @@ private slots:
     void theDemoIsCopiedNotOverwritten()
     {
         const GrammarOrigin demo{qt(demoGrammar()), {}};
-        const std::string text = contentsOf(demo.path);
+        const GrammarSources text{contentsOf(demo.path), {}};
         QVERIFY(QFile::link(demo.path, m_home.filePath("link.grammar")));
         QVERIFY(demo.save(text, demo.path).has_value());
         QVERIFY(demo.save(text, m_home.filePath("link.grammar")).has_value());
@@ -99,7 +99,7 @@ private slots:
     {
         const GrammarSources sources{"$a = @../outside.txt\n/?a=${a}\n", {{"../outside.txt", "1\n"}}};
         QVERIFY(QDir(m_home.path()).mkdir("inner"));
-        QVERIFY(!(GrammarOrigin{{}, sources}.save(sources.text, m_home.filePath("inner/a.grammar"))));
+        QVERIFY(!(GrammarOrigin{{}, sources}.save({sources.text, {}}, m_home.filePath("inner/a.grammar"))));
         QVERIFY(!QFile::exists(m_home.filePath("outside.txt")));
     }
 

@@ -88,7 +88,8 @@ private slots:
         QVERIFY(comesToRest(*m_window));
         QCOMPARE(results().summary().mode, "load");
         QVERIFY(results().summary().requests > 0);
-        QVERIFY(readBaseline(m_home.filePath("shop.baseline.json").toStdString())->at(error.id).note == "until the next release");
+        QVERIFY(readBaseline(m_home.filePath("shop.baseline.json").toStdString())->at(error.id).note
+                == "until the next release");
         QVERIFY(!anyFileHolds(m_home.path(), "demo-password"));
         QVERIFY(!qEnvironmentVariableIsSet("SHOP_TEST_PASSWORD"));
         typist.stop();
@@ -123,7 +124,8 @@ private slots:
         QVERIFY(!hasChildProcess());
 
         const QDir campaigns(QString::fromStdString(m_window->workspace().form->base().campaignsPath));
-        const auto stored = readCampaign(campaigns.entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).value(0).filePath().toStdString());
+        const auto stored =
+            readCampaign(campaigns.entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).value(0).filePath().toStdString());
         QVERIFY(bool(stored));
         QCOMPARE(stored->summary.state, "stopped");
         QCOMPARE(stored->summary.requests, results().summary().requests);

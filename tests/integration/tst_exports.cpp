@@ -57,15 +57,20 @@ private:
             return peer.respond(302, "Location: home\r\nSet-Cookie: sid=s1; Path=/\r\nX-Token: a b/\"c\r\n");
         if (peer.target == "/app/data")
             return peer.respond(200, "", R"({"a/b": [{"id": 42, "name": "x \"y\"\né"}]})");
-        peer.respond(200, "", R"(<META name=_csrf content='m&amp;<1>'><a class="big next" href="../up?p=a b&#47;c#top">
+        peer.respond(
+            200, "",
+            R"(<META name=_csrf content='m&amp;<1>'><a class="big next" href="../up?p=a b&#47;c#top">
             <form id=other><input name=stray value=1></form>
-            <form id=edit action=save><INPUT value="t'$(x)" NAME=token><input name=abcdef value=-12>
-            <input type=checkbox name=no><input type=checkbox name=yes checked><input type=submit name=go value=Go>
-            <input name=off disabled><textarea name=area>
-a <b> &amp;lt; c</textarea><input name=text value=old>
-            <select name=one><option>first<option value=2 selected>second</select>
-            <select name=many multiple><option selected>a</option><option>b</option><option selected>c</option></select>
-            </form><input form=edit name=outside value=o> order=7781)");
+            <form id=edit action=save><INPUT value="t'$(x)" NAME = token > <input name = abcdef value = -12>
+                    <input type = checkbox name = no><input type = checkbox name = yes checked>
+                    <input type = submit name = go value = Go><input name = off disabled><textarea name = area>
+                        a<b> & amp;
+            lt; c</ textarea><input name = text value = old><select name = one><option> first<option value = 2 selected>
+                    second</ select><select name = many multiple><option selected>
+                        a</ option><option>
+                            b</ option><option selected>
+                                c</ option></ select></ form><input form = edit name = outside value = o>
+                                    order = 7781) ");
     }
 
     std::mutex m_mutex;
@@ -229,10 +234,11 @@ void TestExports::hostileTextStaysTextInChromium()
     const auto attack = [](const std::string& place) {
         return "\"'></code></pre><script>document.title=" + place + "</script><img/src=x/onerror=" + place + ">";
     };
-    const Results results = runCampaign(
-        Arguments{"explore", "--url", m_tomcat->url, "--iterations", "4", "--triage", "0s", "--no-feedback"}
-        + grammarOption("$message = " + attack("message") + "\n$header = /" + attack("header") + "\n/fail?why=${message}&"
-                        + attack("route") + "\n/away?to=//${header}\n  @accept /elsewhere"));
+    const Results results =
+        runCampaign(Arguments{"explore", "--url", m_tomcat->url, "--iterations", "4", "--triage", "0s", "--no-feedback"}
+                    + grammarOption("$message = " + attack("message") + "\n$header = /" + attack("header")
+                                    + "\n/fail?why=${message}&" + attack("route")
+                                    + "\n/away?to=//${header}\n  @accept /elsewhere"));
     CHECK_EXIT(results, 1);
     const Ended report = runBasquin({"report", results.folder, "--format", "html"});
     CHECK_EXIT(report, 0);
@@ -240,7 +246,8 @@ void TestExports::hostileTextStaysTextInChromium()
     const Ended browser = inChromium(report.out);
     CHECK_EXIT(browser, 0);
     CHECK_EQUAL(countInjected(browser.out), 0);
-    for (const auto& [before, place] : Pairs{{"&amp;", "route"}, {"planted ", "message"}, {"Location: ///", "header"}}) {
+    for (const auto& [before, place] :
+         Pairs{{"&amp;", "route"}, {"planted ", "message"}, {"Location: ///", "header"}}) {
         std::string asText = attack(place); // as Chromium writes a text node out
         replaceAll(asText, "<", "&lt;");
         replaceAll(asText, ">", "&gt;");

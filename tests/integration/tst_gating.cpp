@@ -89,8 +89,9 @@ void TestGating::onlyNewFindingsFail()
 
 void TestGating::knownFindingExcusesOnlyItsOwnFailures()
 {
-    const ScriptedServer server(
-        [](const auto& peer) { peer.target == "/drop" ? peer.reset() : peer.respond(peer.target == "/a" ? 200 : 500); });
+    const ScriptedServer server([](const auto& peer) {
+        peer.target == "/drop" ? peer.reset() : peer.respond(peer.target == "/a" ? 200 : 500);
+    });
     const Arguments load{"load", "--url", server.url(), "--requests", "60", "--latency-ms", "0", "--triage", "0s"};
     const Arguments baseline = baselineOf(runCampaign(load + grammarOption("/a\n/broken\n/drop")));
     CHECK_EXIT(runCampaign(load + baseline + grammarOption("/a\n/broken")), 0);
@@ -101,8 +102,9 @@ void TestGating::knownFindingExcusesOnlyItsOwnFailures()
 
 void TestGating::knownFindingDoesNotStopAHardRunInProcess()
 {
-    const Arguments run{"run", "targets.Tidy", "--classpath", inBuild("tests/apps/targets"), "--iterations",
-                        "12", "--latency-ms", "0", "--mode", "hard", "--off", "cold-start"};
+    const Arguments run{"run",          "targets.Tidy", "--classpath",  inBuild("tests/apps/targets"),
+                        "--iterations", "12",           "--latency-ms", "0",
+                        "--mode",       "hard",         "--off",        "cold-start"};
     const Results first = runCampaign(run);
     CHECK_EXIT(first, 1);
     const Results again = runCampaign(run + baselineOf(first));
@@ -116,7 +118,8 @@ void TestGating::flagsOverrideTheProject()
     fs::create_directory(folder);
     const std::string project = folder + "/p.basquin.json";
     QVERIFY(!writeFile(folder + "/p.grammar", "/fail"));
-    QVERIFY(!writeFile(project, R"({"formatVersion": 1, "grammar": "p.grammar", "target": {"url": ")" + m_tomcat->url + R"("},
+    QVERIFY(!writeFile(project,
+                       R"({"formatVersion": 1, "grammar": "p.grammar", "target": {"url": ")" + m_tomcat->url + R"("},
         "seed": 5, "triageSeconds": 0, "modes": {"cold-start": "off"},
         "explore": {"iterations": 7}, "load": {"requests": 9, "concurrency": 2}})"));
 
@@ -154,9 +157,9 @@ void TestGating::projectSaysWhatIsMissing()
     CHECK_CONTAINS(error(war, brief), "need GATING_UNSET from the environment");
 
     // The JVM's complaint shows what it was given.
-    const Results filled = runCampaign(
-        Arguments{"explore", "--war", testApplication("probe11"), "--jvm=-XX:+${env:GATING_FLAG}"} + brief,
-        {{"GATING_FLAG", "NoSuchFlag"}});
+    const Results filled =
+        runCampaign(Arguments{"explore", "--war", testApplication("probe11"), "--jvm=-XX:+${env:GATING_FLAG}"} + brief,
+                    {{"GATING_FLAG", "NoSuchFlag"}});
     CHECK_CONTAINS(filled.err, "'NoSuchFlag'");
 }
 

@@ -179,10 +179,8 @@ void TestProject::baselineReadsBackAndSaysWhatIsKnown()
     using enum Review::State;
     const std::string path = scratchPath("baseline.json");
     QVERIFY(readBaseline(path)->empty());
-    const Baseline baseline{{"a", {New, "two\nlines, \"é\"", "heap", "GET /a"}},
-                            {"b", {Confirmed}},
-                            {"c", {AcceptedRisk}},
-                            {"d", {Fixed}}};
+    const Baseline baseline{
+        {"a", {New, "two\nlines, \"é\"", "heap", "GET /a"}}, {"b", {Confirmed}}, {"c", {AcceptedRisk}}, {"d", {Fixed}}};
     QVERIFY(!writeBaseline(path, baseline));
     QVERIFY(*readBaseline(path) == baseline);
     CHECK_EQUAL(knownIds(baseline), {"b", "c"});

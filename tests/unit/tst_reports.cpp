@@ -110,7 +110,10 @@ void TestReports::goneNeedsARetest()
     CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.routes.clear(); }), "does not have the route");
     CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.routes[0].requests = 0; }), "not requested");
     CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.routes[0].requests = 5; }), "one of 25 requests");
-    CHECK_EQUAL(reason(slow, [](auto& after) { after.summary.routes[0].statuses = Counts{{"404", 9}, {"503", 1}}; }),
+    CHECK_EQUAL(reason(slow,
+                       [](auto& after) {
+                           after.summary.routes[0].statuses = Counts{{"404", 9}, {"503", 1}};
+                       }),
                 "the route only answered 9 × 404, 1 × 503");
     CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.mode = "load"; }), "found by explore");
     CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.problem = "lost"; }), "no trustworthy result");
@@ -198,7 +201,8 @@ void TestReports::markdownKeepsTextAsText()
     CHECK_CONTAINS(text, "### server-error on `` GET /a`b<i> ``\n\nIt threw `<img>` `@all` after 1.5 s. ");
     CHECK_CONTAINS(text, "\n- Thread `*x*`: `[a](b)`\n");
     CHECK_CONTAINS(text, "\n`````text\n```\n# Title\n````\n`````\n");
-    CHECK_EQUAL(curlScript(finding, "http://localhost"), "# No request is known to cause finding " + finding.id + ".\n");
+    CHECK_EQUAL(curlScript(finding, "http://localhost"),
+                "# No request is known to cause finding " + finding.id + ".\n");
 }
 
 void TestReports::htmlDrawsNothingUnmeasured()

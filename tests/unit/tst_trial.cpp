@@ -25,7 +25,8 @@ Trial trialOf(const QString& grammarText, int line)
             peer.respond(200, {}, "done");
     });
     TrialSession session({});
-    return *session.fire({server.url()}, recipeAtLine(grammarOf(grammarText), line, 1).value(), {}, std::chrono::seconds(30));
+    return *session.fire({server.url()}, recipeAtLine(grammarOf(grammarText), line, 1).value(), {},
+                         std::chrono::seconds(30));
 }
 
 } // namespace
@@ -46,7 +47,8 @@ private slots:
 
     void everyHopAndCaptureIsShown()
     {
-        const Trial trial = trialOf("@sequence s\n  /form <<t=input:token\n  POST /save token=${{t}}\n    @accept /saved", 1);
+        const Trial trial =
+            trialOf("@sequence s\n  /form <<t=input:token\n  POST /save token=${{t}}\n    @accept /saved", 1);
         CHECK_EQUAL(trial.rows.size(), 3);
         CHECK_EQUAL(trial.rows[0].captures.at(0).value, "t1");
         CHECK_CONTAINS(trial.rows[1].requestText, "Cookie: id=7\r\n");
@@ -78,15 +80,29 @@ private slots:
         QTest::addColumn<QString>("body");
         QTest::addColumn<QString>("selected");
         QTest::addColumn<QString>("source");
-        QTest::newRow("input") << "<input value='a&amp;b' name=_csrf>" << "a&amp;b" << "input:_csrf";
-        QTest::newRow("meta") << "<meta name=x content=y><meta name=_csrf content=k9>" << "k9"
+        QTest::newRow("input") << "<input value='a&amp;b' name=_csrf>"
+                               << "a&amp;b"
+                               << "input:_csrf";
+        QTest::newRow("meta") << "<meta name=x content=y><meta name=_csrf content=k9>"
+                              << "k9"
                               << R"(attr:meta[name="_csrf"]@content)";
-        QTest::newRow("action") << "<form id=f action='/go?s=4'>" << "/go?s=4" << "attr:form#f@action";
-        QTest::newRow("json string") << R"({"a":[{"t":"x\/y"}]})" << R"(x\/y)" << "json:/a/0/t";
-        QTest::newRow("json number") << R"({"a/b":417})" << "417" << "json:/a~1b";
-        QTest::newRow("script") << "<script>var crumb = \"c-5\";</script>" << "c-5" << R"(regex:ar\s+crumb\s+=\s+"([^"]+))";
-        QTest::newRow("the grammar's own signs") << "<<a # b 42" << "42" << R"(regex:^<\x3ca\s+\x23\s+b\s+(\d+))";
-        QTest::newRow("a later twin") << "a the order no. 1, b the order no. 2" << "2"
+        QTest::newRow("action") << "<form id=f action='/go?s=4'>"
+                                << "/go?s=4"
+                                << "attr:form#f@action";
+        QTest::newRow("json string") << R"({"a":[{"t":"x\/y"}]})"
+                                     << R"(x\/y)"
+                                     << "json:/a/0/t";
+        QTest::newRow("json number") << R"({"a/b":417})"
+                                     << "417"
+                                     << "json:/a~1b";
+        QTest::newRow("script") << "<script>var crumb = \"c-5\";</script>"
+                                << "c-5"
+                                << R"(regex:ar\s+crumb\s+=\s+"([^"]+))";
+        QTest::newRow("the grammar's own signs") << "<<a # b 42"
+                                                 << "42"
+                                                 << R"(regex:^<\x3ca\s+\x23\s+b\s+(\d+))";
+        QTest::newRow("a later twin") << "a the order no. 1, b the order no. 2"
+                                      << "2"
                                       << R"(regex:\s+no\.\s+1,\s+b\s+the\s+order\s+no\.\s+(\d+))";
     }
 
@@ -95,7 +111,8 @@ private slots:
         QFETCH(const QString, body);
         QFETCH(const QString, selected);
         QFETCH(const QString, source);
-        const auto offer = offerForBody(pageOf(body), static_cast<size_t>(body.indexOf(selected)), selected.toUtf8().size());
+        const auto offer =
+            offerForBody(pageOf(body), static_cast<size_t>(body.indexOf(selected)), selected.toUtf8().size());
         CHECK_EQUAL(offer.value_or(CaptureOffer()).source, source.toStdString());
         const Grammar grammar = grammarOf("/x <<" + qt(offer->name) + "=" + source);
         CHECK_EQUAL(grammar.entries.front().steps.front()->captures.at(0).source, offer->source);
@@ -104,9 +121,9 @@ private slots:
     void onlyFieldsThatBindAreOffered()
     {
         std::vector<std::string> sources;
-        for (const CaptureOffer& offer : fieldOffers(pageOf(
-                 "<form id=a><input name=t value=1></form><form action=/b><input name=t value=2><input name='x <<y=form'>"
-                 "</form><input name=loose>")))
+        for (const CaptureOffer& offer : fieldOffers(pageOf("<form id=a><input name=t value=1></form><form "
+                                                            "action=/b><input name=t value=2><input name='x <<y=form'>"
+                                                            "</form><input name=loose>")))
             sources.push_back(offer.source);
         CHECK_EQUAL(joined(sources, " "), R"(form:form#a input:t form:form[action="/b"] input:loose)");
     }

@@ -1,32 +1,44 @@
 #pragma once
 
-#include "grammar/SourceText.h"
-#include "widgets/Theme.h"
-
-#include <QPlainTextEdit>
+#include "editor/CodeEdit.h"
+#include "editor/LineHealth.h"
+#include "grammar/Completion.h"
 
 namespace basquin::ui {
 
+class CompletionPopup;
 class GrammarHighlighter;
 
-// The text area: line numbers, colours and underlined mistakes.
-class GrammarEdit : public QPlainTextEdit {
+// The grammar's text area: colours, underlined mistakes, completion, and how each line did in a campaign.
+class GrammarEdit : public CodeEdit {
+    Q_OBJECT
+
 public:
     GrammarEdit();
 
-    // Exactly what was typed: toPlainText() would turn a no-break space into a plain one.
-    std::string text() const;
     void annotate(const std::vector<Token>& tokens, const std::vector<Diagnostic>& diagnostics);
-    void goTo(const Span& span);
-    // As one undo step.
-    void apply(Edits edits);
+    // With none, the gutter has only its numbers.
+    void showHealth(HealthByLine health);
+    void offerCompletions();
+
+    std::function<Completions(int line, std::string_view start)> completionsAfter;
+
+signals:
+    void definitionWanted();
+    void routeWanted(const std::string& route);
 
 protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
     bool viewportEvent(QEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+
+    int marginWidth() const override;
+    void paintMargin(QPainter& painter, int line, const QRectF& cell) const override;
+    QString marginTip(int line) const override;
+    void marginClicked(int line) override;
+    std::optional<Tone> alarmOn(const QTextBlock& block) const override;
+    QList<QTextEdit::ExtraSelection> underlines() const override;
 
 private:
     // A cursor follows the text while it is edited.
@@ -35,14 +47,10 @@ private:
         Diagnostic diagnostic;
     };
 
-    QTextCursor rangeOf(const Span& span) const;
-    void placeGutter();
-    void paintGutter();
-    void showMarks();
-
     GrammarHighlighter* m_highlighter;
-    QWidget* m_gutter = new QWidget(this);
+    CompletionPopup* m_completions;
     QList<Mark> m_marks;
+    HealthByLine m_health;
 };
 
 } // namespace basquin::ui

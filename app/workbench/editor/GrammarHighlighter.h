@@ -2,26 +2,23 @@
 
 #include "grammar/Diagnostic.h"
 
-#include <QSyntaxHighlighter>
-
 #include <vector>
+
+class QTextDocument;
 
 namespace basquin::ui {
 
-// A span counts characters and a QString counts UTF-16 units. A column past the line's end gives its end.
-int offsetOfColumn(const QString& line, int column);
-
-// All that the editor knows of colouring, so another highlighter need only offer these two calls.
-class GrammarHighlighter : public QSyntaxHighlighter {
+// All that the editor knows of colouring.
+class GrammarHighlighter {
 public:
-    using QSyntaxHighlighter::QSyntaxHighlighter;
+    virtual ~GrammarHighlighter() = default;
 
     // They must come from the document's present text.
-    void setTokens(const std::vector<Token>& tokens);
-    void refreshColours() { rehighlight(); }
-
-protected:
-    void highlightBlock(const QString& text) override;
+    virtual void setTokens(const std::vector<Token>& tokens) = 0;
+    virtual void refreshColours() = 0;
 };
+
+// KSyntaxHighlighting with our definition where the build found it, else the parser's tokens. The document owns it.
+GrammarHighlighter* makeHighlighter(QTextDocument* document);
 
 } // namespace basquin::ui

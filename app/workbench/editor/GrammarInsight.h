@@ -1,35 +1,55 @@
 #pragma once
 
-#include "grammar/Parser.h"
+#include "grammar/Symbols.h"
 #include "widgets/StyledText.h"
 
+class QListView;
 class QListWidget;
+class QPushButton;
+class QStringListModel;
+class QTabWidget;
 
 namespace basquin::ui {
 
 class Label;
+class Leads;
 
-// Requests that the grammar could send. Any thread may call it.
-QList<Paragraph> sampleRequests(const ParsedGrammar& parsed, uint64_t seed);
-
-// Beside the editor: the grammar's mistakes, and a sample of its requests.
+// Beside the editor: what a line expands to, the outline, what a campaign left to follow up, and the mistakes.
 class GrammarInsight : public QWidget {
     Q_OBJECT
 
 public:
     GrammarInsight();
 
-    void display(const ParsedGrammar& parsed, const QList<Paragraph>& sample);
+    Leads& leads() const { return *m_leads; }
+    void display(std::shared_ptr<const ParsedGrammar> parsed, std::vector<Heading> headings);
+    void showLine(int line);
+    void showLeadCount(int count);
 
 signals:
     void spanChosen(const basquin::Span& span);
-    void anotherSampleWanted();
+    void valueFileChosen(const std::string& name);
+    void fixWanted();
 
 private:
-    std::vector<Diagnostic> m_diagnostics;
-    Label* m_verdict;
-    QListWidget* m_list;
+    QWidget* makePreview();
+    void showPreview();
+    void showOutline(std::vector<Heading> headings);
+    void showMistakes();
+
+    std::shared_ptr<const ParsedGrammar> m_parsed = std::make_shared<ParsedGrammar>();
+    std::vector<Heading> m_headings;
+    int m_line = 1;
+    uint64_t m_seed = 1;
+    QTabWidget* m_tabs;
+    Label* m_subject;
     StyledText* m_sample = new StyledText("Sample requests");
+    QStringListModel* m_outlineModel;
+    QListView* m_outline;
+    Leads* m_leads;
+    Label* m_verdict;
+    QPushButton* m_fix;
+    QListWidget* m_list;
 };
 
 } // namespace basquin::ui

@@ -1,109 +1,75 @@
 #include "editor/GrammarPage.h"
 
-#include "common/Files.h"
+#include "editor/CampaignFeedback.h"
+#include "editor/DiskNotice.h"
+#include "editor/EditMenu.h"
+#include "editor/EditorTabs.h"
+#include "editor/FindBar.h"
 #include "editor/GrammarEdit.h"
 #include "editor/GrammarInsight.h"
-#include "grammar/GrammarFile.h"
 #include "grammar/LineEdits.h"
-#include "widgets/Card.h"
 #include "widgets/PlainText.h"
 #include "widgets/Splitter.h"
 
-#include <QFileDialog>
-#include <QMenu>
-#include <QVBoxLayout>
+#include <QBoxLayout>
+#include <QDir>
 
 namespace basquin::ui {
 namespace {
 
 constexpr int typingPauseMs = 80;
-constexpr auto fileFilter = QT_TR_NOOP("Grammars (*.grammar);;All files (*)");
-constexpr auto starter = "# A rule lists the values to try: text, a @file, a ~structure or a <generator>.\n"
-                         "$query = shoes | ~[a-z]{1,8} | <string>\n\n"
-                         "# A request is [METHOD ]/path[ body]. Put your application's routes here.\n"
-                         "/\n"
-                         "/search?q=${query}\n";
 
 } // namespace
 
 GrammarPage::GrammarPage()
-    : m_edit(new GrammarEdit)
+    : m_edit(m_tabs->grammar())
     , m_insight(new GrammarInsight)
-    , m_menu(new QMenu(tr("&Edit"), this))
+    , m_feedback(std::make_unique<CampaignFeedback>())
 {
-    QAction* trial = m_menu->addAction(tr("&Try This Line"), this, &GrammarPage::trialWanted);
-    trial->setShortcuts({QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")});
-    addAction(trial);
-
+    auto* find = new FindBar([this]() -> QPlainTextEdit& { return m_tabs->current(); });
+    m_menu = new EditMenu(*this, *m_tabs, *find);
+    auto* left = new QWidget;
+    auto* column = new QVBoxLayout(left);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(m_disk);
+    column->addWidget(makeCard(m_tabs), 1);
+    column->addWidget(find);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
-    layout->addWidget(new Splitter("grammar", Qt::Horizontal, makeCard(m_edit), m_insight, 68));
-    setFocusProxy(m_edit);
+    layout->addWidget(new Splitter("grammar", Qt::Horizontal, left, m_insight, 70));
+    setFocusProxy(&m_edit);
 
+    m_edit.completionsAfter = [this](int line, std::string_view start) {
+        return completionsFor(*m_parsed, line, start, [this](const std::string& folder) { return entriesOf(folder); });
+    };
     m_pause.setSingleShot(true);
     m_pause.setInterval(typingPauseMs);
-    connect(&m_pause, &QTimer::timeout, this, &GrammarPage::analyse);
-    connect(m_edit->document(), &QTextDocument::contentsChange, &m_pause, qOverload<>(&QTimer::start));
-    connect(m_edit, &QPlainTextEdit::modificationChanged, this, &GrammarPage::stateChanged);
-    connect(m_insight, &GrammarInsight::spanChosen, m_edit, &GrammarEdit::goTo);
-    connect(m_insight, &GrammarInsight::anotherSampleWanted, this, [this] {
-        ++m_sampleSeed;
-        analyse();
-    });
+    m_pause.callOnTimeout(this, &GrammarPage::analyse);
+    connect(m_tabs, &EditorTabs::textEdited, &m_pause, qOverload<>(&QTimer::start));
+    connect(m_disk, &DiskNotice::filesChanged, this, &GrammarPage::analyse);
+    connect(this, &GrammarFiles::replaced, this, &GrammarPage::analyse);
+    connect(&m_edit, &QPlainTextEdit::cursorPositionChanged, m_insight, [this] { m_insight->showLine(cursorLine()); });
+    connect(&m_edit, &GrammarEdit::routeWanted, this, &GrammarPage::routeWanted);
+    connect(m_menu, &EditMenu::trialWanted, this, &GrammarPage::trialWanted);
+    connect(m_insight, &GrammarInsight::spanChosen, this, &GrammarPage::goTo);
+    connect(m_insight, &GrammarInsight::valueFileChosen, this, &GrammarPage::openValueFile);
+    connect(m_insight, &GrammarInsight::fixWanted, m_menu, &EditMenu::offerFixes);
+    connect(&m_insight->leads(), &Leads::lineChosen, this, [this](int line) { goTo({line, 1, 0}); });
+    connect(&m_insight->leads(), &Leads::addWanted, this, &GrammarPage::addLead);
     startNew();
 }
 
-bool GrammarPage::isModified() const
+// The editors signal while they are destroyed, which is after this.
+GrammarPage::~GrammarPage()
 {
-    return m_edit->document()->isModified();
+    m_edit.disconnect(m_insight);
+    m_tabs->disconnect();
 }
 
-std::string GrammarPage::text() const
+QMenu* GrammarPage::menu() const
 {
-    return m_edit->text();
+    return m_menu;
 }
-
-bool GrammarPage::startNew()
-{
-    return replace({}, starter);
-}
-
-bool GrammarPage::chooseAndOpen()
-{
-    const QString path = QFileDialog::getOpenFileName(
-        this, tr("Open Grammar"), isInstalledDemo(m_origin.path) ? "" : m_origin.path, tr(fileFilter));
-    return !path.isEmpty() && open(path);
-}
-
-bool GrammarPage::open(const QString& path)
-{
-    // Asked before reading, since the answer may be to save over this very file.
-    if (!mayDiscard())
-        return false;
-    const auto contents = readTextFile(path.toStdString(), maxGrammarBytes);
-    if (!contents) {
-        showProblem(this, tr("Open Grammar"), contents.problem().message);
-        return false;
-    }
-    m_edit->setPlainText(qt(*contents));
-    adopt({QFileInfo(path).absoluteFilePath(), {}});
-    return true;
-}
-
-bool GrammarPage::openStored(const GrammarSources& sources)
-{
-    return replace({{}, sources}, sources.text);
-}
-
-bool GrammarPage::openDraft(const std::string& text)
-{
-    if (!replace({}, text))
-        return false;
-    m_edit->document()->setModified(true);
-    return true;
-}
-
-void GrammarPage::offerRecovery() { }
 
 void GrammarPage::setTrialPane(QWidget* pane)
 {
@@ -113,60 +79,71 @@ void GrammarPage::setTrialPane(QWidget* pane)
 
 int GrammarPage::cursorLine() const
 {
-    return m_edit->textCursor().blockNumber() + 1;
+    return m_edit.textCursor().blockNumber() + 1;
 }
 
 bool GrammarPage::addCapture(const std::string& route, int line, const std::string& name, const std::string& source)
 {
     const auto edits = captureEdits(text(), route, line, name, source);
-    m_edit->apply(edits.value_or(Edits{}));
+    m_edit.apply(edits.value_or(Edits{}));
     return edits.has_value();
 }
 
 bool GrammarPage::declare(const std::string& route, const std::string& destination, bool accepted)
 {
     const auto edits = declarationEdits(text(), route, destination, accepted);
-    m_edit->apply(edits.value_or(Edits{}));
+    m_edit.apply(edits.value_or(Edits{}));
+    if (edits && !edits->empty())
+        goTo({edits->back().span.line, 1, 0});
     return edits.has_value();
 }
 
-void GrammarPage::showCampaign(const Summary&, const std::map<std::string, int>&) { }
-
-void GrammarPage::showCampaignFolder(const QString&) { }
-
-void GrammarPage::clearCampaign() { }
-
-bool GrammarPage::save()
+void GrammarPage::addLead(const Lead& lead)
 {
-    return m_origin.path.isEmpty() || isInstalledDemo(m_origin.path) ? saveAs() : saveTo(m_origin.path);
+    const auto edits = m_feedback->editsAdding(lead, text());
+    if (!edits)
+        return showProblem(this, tr("Add to the Grammar"),
+                           "nothing was added, since the grammar would no longer mean the same; add it by hand");
+    m_edit.apply(*edits);
+    goTo({edits->back().span.line + 1, 1, 0});
 }
 
-bool GrammarPage::saveAs()
+void GrammarPage::showCampaign(const Summary& summary, const std::map<std::string, int>& findingsByRoute)
 {
-    QFileDialog dialog(this, tr("Save Grammar As"), {}, tr(fileFilter));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("grammar");
-    dialog.selectFile(isInstalledDemo(m_origin.path) ? QDir::home().filePath(m_origin.name()) : m_origin.path);
-    return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().constFirst());
+    m_feedback->update(summary, findingsByRoute);
+    showFeedback();
 }
 
-bool GrammarPage::mayDiscard()
+void GrammarPage::showCampaignFolder(const QString& folder)
 {
-    if (!isModified())
-        return true;
-    const auto answer = ask(this, tr("Unsaved Grammar"), tr("Save the changes to “%1”?").arg(m_origin.name()),
-                            {QMessageBox::Discard, QMessageBox::Cancel, QMessageBox::Save}, tr("Discard"));
-    return answer == QMessageBox::Save ? save() : answer == QMessageBox::Discard;
+    m_folder = folder;
+    if (m_reader.isBusy() || folder.isEmpty())
+        return;
+    m_reader.run([this, folder] {
+        return [this, folder, leads = CampaignFeedback::storedLeads(folder.toStdString())] {
+            if (folder != m_folder)
+                return showCampaignFolder(m_folder);
+            m_feedback->setStoredLeads(leads);
+            showFeedback();
+        };
+    });
+}
+
+void GrammarPage::clearCampaign()
+{
+    m_folder.clear();
+    *m_feedback = {};
+    showFeedback();
 }
 
 std::shared_ptr<const Grammar> GrammarPage::checkedGrammar()
 {
-    ParsedGrammar parsed = m_origin.parse(text());
+    ParsedGrammar parsed = parse();
     const auto error = std::ranges::find(parsed.diagnostics, Diagnostic::Severity::Error, &Diagnostic::severity);
-    analyse(); // a value file may have changed
     if (error == parsed.diagnostics.end())
         return std::make_shared<Grammar>(std::move(parsed.grammar));
-    m_edit->goTo(error->span);
+    analyse(); // a value file may have changed
+    goTo(error->span);
     return nullptr;
 }
 
@@ -181,35 +158,25 @@ bool GrammarPage::showLine(int line, const GrammarSources& ran)
     }
     if (!nearest && !openStored(ran))
         return false;
-    m_edit->goTo({nearest.value_or(line), 1, 0});
+    goTo({nearest.value_or(line), 1, 0});
     return true;
 }
 
-bool GrammarPage::replace(GrammarOrigin origin, const std::string& text)
+void GrammarPage::showEvent(QShowEvent*)
 {
-    if (!mayDiscard())
-        return false;
-    m_edit->setPlainText(qt(text));
-    adopt(std::move(origin));
-    return true;
+    m_menu->setAvailable(true);
+    showFeedback();
 }
 
-bool GrammarPage::saveTo(const QString& path)
+void GrammarPage::hideEvent(QHideEvent*)
 {
-    if (const auto problem = m_origin.save(text(), path)) {
-        showProblem(this, tr("Save Grammar"), problem->message);
-        return false;
-    }
-    adopt({path, {}});
-    return true;
+    m_menu->setAvailable(false);
 }
 
-void GrammarPage::adopt(GrammarOrigin origin)
+void GrammarPage::goTo(const Span& span)
 {
-    m_origin = std::move(origin);
-    m_edit->document()->setModified(false);
-    analyse();
-    emit stateChanged();
+    m_tabs->setCurrentWidget(&m_edit);
+    m_edit.goTo(span);
 }
 
 void GrammarPage::analyse()
@@ -217,15 +184,50 @@ void GrammarPage::analyse()
     if (m_parser.isBusy())
         return m_pause.start();
     m_pause.stop();
-    m_parser.run([this, origin = m_origin, source = text(), seed = m_sampleSeed] {
-        const auto parsed = std::make_shared<const ParsedGrammar>(origin.parse(source));
-        return [this, source, parsed, sample = sampleRequests(*parsed, seed)] {
-            if (source != text())
+    m_parser.run([this, from = origin(), edited = m_tabs->edited()] {
+        const auto parsed = std::make_shared<const ParsedGrammar>(from.parse(edited));
+        return [this, parsed, headings = headingsOf(*parsed)] {
+            if (parsed->grammar.sources.text != text())
                 return; // superseded, and the edit has asked for another parse
-            m_edit->annotate(parsed->tokens, parsed->diagnostics);
-            m_insight->display(*parsed, sample);
+            m_parsed = parsed;
+            m_edit.annotate(parsed->tokens, parsed->diagnostics);
+            m_insight->display(parsed, headings);
+            showFeedback();
+            std::vector<std::string> valueFiles;
+            for (const Heading& heading : headings) {
+                if (heading.kind == Heading::Kind::File)
+                    valueFiles.push_back(heading.text);
+            }
+            m_disk->watch(valueFiles);
         };
     });
+}
+
+void GrammarPage::showFeedback()
+{
+    if (!isVisible())
+        return;
+    HealthByLine health = m_feedback->healthOf(m_parsed->grammar);
+    std::vector<Lead> leads = m_feedback->leadsFor(m_parsed->grammar, health);
+    m_insight->showLeadCount(static_cast<int>(std::ranges::count_if(
+        leads, [](const Lead& lead) { return lead.kind == Lead::Kind::Flag || lead.canBeAdded(); })));
+    m_insight->leads().display(std::move(leads),
+                               m_feedback->isEmpty()
+                                   ? tr("Run a campaign to see the lines that get nowhere, the parameters that the "
+                                        "code reads, and the code that nothing reached.")
+                                   : tr("The campaign suggests nothing for this grammar."));
+    m_edit.showHealth(std::move(health));
+}
+
+std::vector<std::string> GrammarPage::entriesOf(const std::string& folder) const
+{
+    std::vector<std::string> names;
+    if (origin().path.isEmpty())
+        return names;
+    for (const QFileInfo& entry :
+         QDir(origin().pathOf(folder + ".")).entryInfoList(QDir::AllEntries | QDir::NoDotAndDotDot))
+        names.push_back(entry.fileName().toStdString() + (entry.isDir() ? "/" : ""));
+    return names;
 }
 
 } // namespace basquin::ui

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "editor/GrammarOrigin.h"
+#include "editor/GrammarFiles.h"
 #include "engine/Background.h"
-
-#include <QTimer>
-#include <QWidget>
 
 class QMenu;
 
@@ -14,33 +11,19 @@ struct Summary;
 
 namespace basquin::ui {
 
+class CampaignFeedback;
+class EditMenu;
 class GrammarEdit;
 class GrammarInsight;
+struct Lead;
 
-// One grammar being edited. Whatever replaces its text asks about unsaved work first, and is false if it did not go on.
-class GrammarPage : public QWidget {
+// The editor, with what the parser and the campaign on show have to say of its text.
+class GrammarPage : public GrammarFiles {
     Q_OBJECT
 
 public:
     GrammarPage();
-
-    const GrammarOrigin& origin() const { return m_origin; }
-    bool isModified() const;
-    // Nothing was opened or typed.
-    bool isBlank() const { return m_origin.path.isEmpty() && !m_origin.stored && !isModified(); }
-    std::string text() const;
-
-    bool startNew();
-    bool chooseAndOpen();
-    bool open(const QString& path);
-    bool openStored(const GrammarSources& sources);
-    // A new, unsaved grammar.
-    bool openDraft(const std::string& text);
-    // Asks about work that a crash left unsaved. Call it once, at start-up.
-    void offerRecovery();
-    bool save();
-    bool saveAs();
-    bool mayDiscard();
+    ~GrammarPage() override;
 
     // Of the present text. Null when it has errors, and then the cursor is on the first.
     std::shared_ptr<const Grammar> checkedGrammar();
@@ -48,11 +31,10 @@ public:
     bool showLine(int line, const GrammarSources& ran);
 
     // For the window's menu bar.
-    QList<QMenu*> menus() const { return {m_menu}; }
+    QMenu* menu() const;
     // Goes under the text. The caller shows and hides it.
     void setTrialPane(QWidget* pane);
     int cursorLine() const;
-
     // Each is one undo step, and is false if the route is gone or the text would change the grammar's structure.
     bool addCapture(const std::string& route, int line, const std::string& name, const std::string& source);
     bool declare(const std::string& route, const std::string& destination, bool accepted);
@@ -62,21 +44,28 @@ public:
     void clearCampaign();
 
 signals:
-    void stateChanged();
     void trialWanted();
+    void routeWanted(const std::string& route);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
 
 private:
-    bool replace(GrammarOrigin origin, const std::string& text);
-    bool saveTo(const QString& path);
-    void adopt(GrammarOrigin origin);
+    void goTo(const Span& span);
+    void addLead(const Lead& lead);
     void analyse();
+    void showFeedback();
+    std::vector<std::string> entriesOf(const std::string& folder) const;
 
-    GrammarOrigin m_origin;
-    GrammarEdit* m_edit;
+    GrammarEdit& m_edit;
     GrammarInsight* m_insight;
-    QMenu* m_menu;
+    EditMenu* m_menu = nullptr;
+    std::shared_ptr<const ParsedGrammar> m_parsed = std::make_shared<ParsedGrammar>();
+    std::unique_ptr<CampaignFeedback> m_feedback;
+    QString m_folder; // of the campaign on show, once it has ended
     QTimer m_pause;
-    uint64_t m_sampleSeed = 1;
+    Background m_reader;
     Background m_parser; // value files may be large
 };
 

@@ -28,6 +28,7 @@ CampaignController::CampaignController(Workspace& workspace, ProjectController& 
     connect(results, &ResultsPage::lineWanted, this, &CampaignController::showLine);
     connect(results, &ResultsPage::declarationWanted, this, &CampaignController::declare);
     connect(results, &ResultsPage::loadTestWanted, this, &CampaignController::loadTestCorpus);
+    connect(workspace.editor, &GrammarPage::routeWanted, results, &ResultsPage::showRoute);
     connect(&project, &ProjectController::replaced, this, [this] { show({}); });
 }
 

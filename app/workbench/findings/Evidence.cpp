@@ -55,7 +55,8 @@ void Evidence::display(const Finding& finding, const RouteSummary* route, bool u
     offer(ProfileTab, !finding.profile.empty());
     displayGrowth(finding);
     displayDistribution(finding, route, underLoad);
-    m_response->setParagraphs({finding.response.empty() ? Paragraph{tr("No response was kept."), Style::Prose, Tone::Muted}
+    m_response->setParagraphs({finding.response.empty()
+                                   ? Paragraph{tr("No response was kept."), Style::Prose, Tone::Muted}
                                    : Paragraph{QString::fromStdString(finding.response), Style::Code}});
 }
 
@@ -85,7 +86,8 @@ void Evidence::displayDistribution(const Finding& finding, const RouteSummary* r
     if (!comparable)
         return;
     // Under load the worst value is a percentile, not one input's.
-    QList<DistributionChart::Mark> marks{{underLoad ? tr("this finding") : tr("this input"), *finding.worst, Tone::Error}};
+    QList<DistributionChart::Mark> marks{
+        {underLoad ? tr("this finding") : tr("this input"), *finding.worst, Tone::Error}};
     if (finding.budget > 0)
         marks.append({tr("budget"), *finding.budget});
     m_distribution->display(isHeap ? route->bytesDistribution : route->latencyDistributionMs,

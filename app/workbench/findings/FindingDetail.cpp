@@ -39,7 +39,8 @@ QList<Paragraph> accountOf(const Finding& finding)
 {
     QList<Paragraph> account{{qt(adviceFor(finding.kind))}};
     const bool shrank = finding.minimised && describe(*finding.minimised) != describe(finding.recipe);
-    account << stepsOf(finding.minimised && !shrank ? QObject::tr("Recipe, already minimal") : QObject::tr("Recipe"), finding.recipe);
+    account << stepsOf(finding.minimised && !shrank ? QObject::tr("Recipe, already minimal") : QObject::tr("Recipe"),
+                       finding.recipe);
     if (shrank)
         account << stepsOf(QObject::tr("Minimised"), *finding.minimised);
     account.append({QObject::tr("Facts"), Style::Heading});
@@ -73,9 +74,8 @@ FindingDetail::FindingDetail(const ShownCampaign& campaign)
     m_minimise->setToolTip(tr("Replay it, and drop steps and values for as long as it still happens."));
     m_copy->setAccessibleName(tr("Copy finding"));
     m_copy->setMenu(new QMenu(this));
-    m_copyCurl = m_copy->menu()->addAction(tr("Copy as &curl"), QKeySequence("Ctrl+Shift+C"), this, [this] {
-        copy(curlScript(m_finding, m_campaign.summary.target.url));
-    });
+    m_copyCurl = m_copy->menu()->addAction(tr("Copy as &curl"), QKeySequence("Ctrl+Shift+C"), this,
+                                           [this] { copy(curlScript(m_finding, m_campaign.summary.target.url)); });
     m_copy->menu()->addAction(tr("Copy as Mar&kdown"), QKeySequence("Ctrl+Shift+M"), this,
                               [this] { copy(findingMarkdown(m_finding)); });
     addActions(m_copy->menu()->actions());

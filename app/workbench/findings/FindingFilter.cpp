@@ -31,7 +31,8 @@ QString stateText(Review::State state)
 bool FindingFilter::admits(const Finding& finding, const Review* review) const
 {
     const auto breaks = [&](const Rule& rule) {
-        return ((rule.field == Rule::Field::Kind ? nameOf(finding.kind) : finding.route) == rule.value) == rule.excludes;
+        return ((rule.field == Rule::Field::Kind ? nameOf(finding.kind) : finding.route) == rule.value)
+            == rule.excludes;
     };
     if ((kind && kind != finding.kind) || (state && state != (review ? review->state : Review::State::New))
         || (onlyFailing && !finding.failsRun()) || std::ranges::any_of(rules, breaks))

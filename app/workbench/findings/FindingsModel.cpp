@@ -9,11 +9,13 @@ QList<Column> findingColumns()
 {
     return {{QObject::tr("Kind"), QObject::tr("The sort of fault. Sorting by it puts the gravest first."), 15},
             {QObject::tr("Route"), QObject::tr("The grammar’s request that is at fault.")},
-            {QObject::tr("Worst"), QObject::tr("The largest value that was measured. The bar is its part beyond the budget."), 8, true},
+            {QObject::tr("Worst"),
+             QObject::tr("The largest value that was measured. The bar is its part beyond the budget."), 8, true},
             {QObject::tr("Budget"), QObject::tr("What was allowed."), 8, true},
             {QObject::tr("Count"), QObject::tr("How many times it happened."), 8, true},
             {QObject::tr("Proof"), QObject::tr("Whether replaying the recipe showed it again."), 20},
-            {QObject::tr("State"), QObject::tr("Your verdict, which lasts across campaigns. A known finding does not fail the run."), 18}};
+            {QObject::tr("State"),
+             QObject::tr("Your verdict, which lasts across campaigns. A known finding does not fail the run."), 18}};
 }
 
 double excessOf(const Finding& finding)
@@ -69,17 +71,24 @@ Cell FindingsModel::cellOf(int item, int column) const
     const auto count = static_cast<double>(finding.count);
     switch (column) {
     case KindColumn:
-        return {.text = oneLine(nameOf(finding.kind)), .value = static_cast<int>(finding.kind), .tone = tone, .bold = true,
+        return {.text = oneLine(nameOf(finding.kind)),
+                .value = static_cast<int>(finding.kind),
+                .tone = tone,
+                .bold = true,
                 .tip = oneLine(finding.summary)};
     case RouteColumn:
         return {.text = oneLine(finding.route), .tone = tone};
     case WorstColumn:
-        return {.text = oneLine(amountText(finding.worst, finding.unit)), .value = finding.worst, .tone = tone,
+        return {.text = oneLine(amountText(finding.worst, finding.unit)),
+                .value = finding.worst,
+                .tone = tone,
                 .share = excessOf(finding)};
     case BudgetColumn:
         return {oneLine(amountText(finding.budget, finding.unit)), finding.budget, Tone::Muted};
     case CountColumn:
-        return {.text = numberText(finding.count), .value = count, .tone = tone,
+        return {.text = numberText(finding.count),
+                .value = count,
+                .tone = tone,
                 .share = std::min(count / static_cast<double>(m_maxCount), 1.0)};
     case ProofColumn:
         return {.text = oneLine(proofText(finding)), .tone = tone};
@@ -94,7 +103,8 @@ Cell FindingsModel::stateCell(const Finding& finding) const
     const Review::State state = review ? review->state : Review::State::New;
     Cell cell{.text = stateText(state), .tone = state == Review::State::New ? Tone::Accent : Tone::Normal};
     if (finding.known)
-        cell = {.text = state == Review::State::New ? tr("Known") : tr("Known: %1").arg(cell.text.toLower()), .tone = Tone::Muted};
+        cell = {.text = state == Review::State::New ? tr("Known") : tr("Known: %1").arg(cell.text.toLower()),
+                .tone = Tone::Muted};
     if (review && !review->note.empty()) {
         cell.tip = cell.text + '\n' + oneLine(review->note);
         cell.text += " ✎";
@@ -113,7 +123,9 @@ bool FindingsModel::precedes(int item, int other, int column) const
     case WorstColumn: // bytes cannot be compared with milliseconds
         return by([](const Finding& finding) { return std::pair(finding.unit, finding.worst); });
     case BudgetColumn:
-        return by([](const Finding& finding) { return std::tuple(finding.budget.has_value(), finding.unit, finding.budget); });
+        return by([](const Finding& finding) {
+            return std::tuple(finding.budget.has_value(), finding.unit, finding.budget);
+        });
     case CountColumn:
         return by(&Finding::count);
     case ProofColumn:

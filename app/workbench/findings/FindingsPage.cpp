@@ -41,7 +41,8 @@ void FindingsPage::refresh()
     FindingsModel& model = m_table->findings();
     model.refresh(m_filters->filter());
     const int all = static_cast<int>(m_campaign.findings().size());
-    const Explanation why = all == 0 ? whyNoFindings(m_campaign.summary)
+    const Explanation why = all == 0
+        ? whyNoFindings(m_campaign.summary)
         : Explanation{tr("No finding matches"), tr("The filters hide them all. Change or reset them above.")};
     m_empty->setMessage(why.title, why.text);
     m_filters->showCount(model.rowCount(), all);
@@ -104,7 +105,8 @@ void FindingsPage::showMenu(const QPoint& point)
     offer(tr("Hide This Kind"), {Field::Kind, kind, true});
     offer(tr("Only This Route"), {Field::Route, finding->route, false});
     offer(tr("Hide This Route"), {Field::Route, finding->route, true});
-    menu->addAction(tr("Reset Filters"), m_filters, &FilterBar::reset)->setEnabled(m_filters->filter() != FindingFilter());
+    menu->addAction(tr("Reset Filters"), m_filters, &FilterBar::reset)
+        ->setEnabled(m_filters->filter() != FindingFilter());
     menu->popup(m_table->viewport()->mapToGlobal(point));
 }
 

@@ -17,7 +17,10 @@ public:
 
     FindingsModel& findings() const { return *static_cast<FindingsModel*>(model()); }
     // Valid until the campaign next changes.
-    const Finding* selected() const { return currentIndex().isValid() ? &findings().at(currentIndex().row()) : nullptr; }
+    const Finding* selected() const
+    {
+        return currentIndex().isValid() ? &findings().at(currentIndex().row()) : nullptr;
+    }
 };
 
 } // namespace basquin::ui

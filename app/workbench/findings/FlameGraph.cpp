@@ -138,7 +138,8 @@ void FlameGraph::keyPressEvent(QKeyEvent* event)
 
 int FlameGraph::flameAt(const QPointF& point) const
 {
-    const auto found = std::ranges::find_if(m_flames, [&](const Flame& flame) { return rectOf(flame).contains(point); });
+    const auto found =
+        std::ranges::find_if(m_flames, [&](const Flame& flame) { return rectOf(flame).contains(point); });
     return found == m_flames.end() ? -1 : static_cast<int>(found - m_flames.begin());
 }
 

@@ -60,7 +60,8 @@ void ProfileView::readOut()
     else if (!m_search->text().isEmpty())
         m_reading->setText(tr("Matches: %1").arg(part(weightMatching(m_graph->flames(), m_search->text()))));
     else
-        m_reading->setText(tr("%1 sampled. The application’s own methods are coloured; click one to zoom.").arg(amount(all)));
+        m_reading->setText(
+            tr("%1 sampled. The application’s own methods are coloured; click one to zoom.").arg(amount(all)));
     m_back->setEnabled(m_graph->isZoomed());
 }
 

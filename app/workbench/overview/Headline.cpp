@@ -28,7 +28,7 @@ public:
     {
         const auto scaled = [&](int64_t count) { return static_cast<int>(count * steps / coverage.total); };
         const int atStart = scaled(coverage.atStart);
- if (std::exchange(m_atStart, atStart) == atStart && value() == scaled(coverage.covered))
+        if (std::exchange(m_atStart, atStart) == atStart && value() == scaled(coverage.covered))
             return;
         setValue(scaled(coverage.covered));
         update();
@@ -144,7 +144,8 @@ void Headline::displayLoad(const Summary& summary, const QString& rate)
     const WriteCounts& writes = summary.writes;
     if (const int64_t judged = writes.accepted + writes.refused; judged > 0)
         m_refused.set(shareText(writes.refused, judged),
-                      (writes.guessed ? tr("%1 of %2, a guess") : tr("%1 of %2")).arg(numberText(writes.refused), numberText(judged)),
+                      (writes.guessed ? tr("%1 of %2, a guess") : tr("%1 of %2"))
+                          .arg(numberText(writes.refused), numberText(judged)),
                       writes.refused > 0 ? Tone::Error : Tone::Normal);
     else
         m_refused.set({}, writes.unknown > 0 ? tr("outcomes unknown") : tr("no writes"));
@@ -160,9 +161,9 @@ void Headline::displayCoverage(const Summary& summary)
     m_whyUnmeasured->setHidden(measured || awaited);
     if (measured) {
         m_bar->setCoverage(*summary.coverage);
-        return m_coverage.set(
-            shareText(summary.coverage->covered, summary.coverage->total),
-            tr("%1 of %2 instructions").arg(numberText(summary.coverage->covered), numberText(summary.coverage->total)));
+        return m_coverage.set(shareText(summary.coverage->covered, summary.coverage->total),
+                              tr("%1 of %2 instructions")
+                                  .arg(numberText(summary.coverage->covered), numberText(summary.coverage->total)));
     }
     m_bar->reset();
     m_coverage.set({}, awaited ? tr("not measured yet") : tr("not measured"));

@@ -68,7 +68,8 @@ void OverviewPage::forget()
 
 void OverviewPage::rankFindings()
 {
-    std::vector<std::reference_wrapper<const Finding>> ranked(m_campaign.findings().begin(), m_campaign.findings().end());
+    std::vector<std::reference_wrapper<const Finding>> ranked(m_campaign.findings().begin(),
+                                                              m_campaign.findings().end());
     const auto end = ranked.begin() + std::min<ptrdiff_t>(std::ssize(ranked), Ranking::maxRows);
     std::partial_sort(ranked.begin(), end, ranked.end(), isGraver);
     std::vector<Row> rows;
@@ -96,7 +97,8 @@ void OverviewPage::rankRoutes()
             largest.push_back({route.route, {name, amountCell(route.maxBytes, Scale::Unit::Bytes)}});
         if (route.writes && route.writes->refused > 0) {
             const Cell guessed{tr("(guess) %1").arg(name.text)};
-            refused.push_back({route.route, {route.writes->guessed ? guessed : name, amountCell(route.writes->refused)}});
+            refused.push_back(
+                {route.route, {route.writes->guessed ? guessed : name, amountCell(route.writes->refused)}});
         }
     }
     for (std::vector<Row>* rows : {&slowest, &largest, &refused})
@@ -105,11 +107,13 @@ void OverviewPage::rankRoutes()
     const QString unmeasured = isUnderWay(summary) ? tr("Not measured yet.") : tr("Not measured.");
     m_slowest->display(std::move(slowest), unmeasured);
     m_largest->display(std::move(largest),
-                       summary.mode == "load" ? tr("Not measured under load. Explore measures each request.") : unmeasured);
+                       summary.mode == "load" ? tr("Not measured under load. Explore measures each request.")
+                                              : unmeasured);
     m_refused->display(std::move(refused),
-                       summary.writes.accepted > 0     ? tr("No write is known to have been refused.")
-                           : summary.writes.unknown > 0 ? tr("Not known: the grammar does not say what an accepted write looks like.")
-                                                        : tr("No write has been sent."));
+                       summary.writes.accepted > 0 ? tr("No write is known to have been refused.")
+                           : summary.writes.unknown > 0
+                           ? tr("Not known: the grammar does not say what an accepted write looks like.")
+                           : tr("No write has been sent."));
 }
 
 void OverviewPage::openEvidence(const std::string& route, Kind kind)

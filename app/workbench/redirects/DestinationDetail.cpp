@@ -26,11 +26,14 @@ QString remarkOn(const RouteSummary& route, const DestinationSummary& destinatio
     if (destination.destination == Destinations::other)
         return DestinationDetail::tr("This route went to more destinations than are kept apart. These are the rest.");
     if (!route.writes)
-        return DestinationDetail::tr("This route is a read, so its redirects are not judged. Marking one makes it a write.");
+        return DestinationDetail::tr(
+            "This route is a read, so its redirects are not judged. Marking one makes it a write.");
     if (destination.guessed)
-        return DestinationDetail::tr("The meaning is a guess from the destination’s words. Mark it, and the next campaign will know.");
+        return DestinationDetail::tr(
+            "The meaning is a guess from the destination’s words. Mark it, and the next campaign will know.");
     if (destination.accepted + destination.refused == 0)
-        return DestinationDetail::tr("The grammar does not say what this means. Mark it, and the next campaign will know.");
+        return DestinationDetail::tr(
+            "The grammar does not say what this means. Mark it, and the next campaign will know.");
     return {};
 }
 

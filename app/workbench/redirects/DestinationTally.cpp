@@ -15,14 +15,17 @@ void DestinationTally::add(const DestinationSummary& destination)
 Cell DestinationTally::meaning() const
 {
     QStringList parts;
-    for (const auto& [count, word] : {std::pair(refused, QObject::tr("refused")), std::pair(accepted, QObject::tr("accepted")),
-                                      std::pair(unknown, QObject::tr("unknown"))}) {
+    for (const auto& [count, word] :
+         {std::pair(refused, QObject::tr("refused")), std::pair(accepted, QObject::tr("accepted")),
+          std::pair(unknown, QObject::tr("unknown"))}) {
         if (count > 0)
             parts << (count == total() ? word : numberText(count) + ' ' + word);
     }
     const QString text = parts.join(", ");
     return {.text = guessed ? QObject::tr("guess: %1").arg(text) : text,
-            .tone = refused > 0 ? Tone::Error : accepted > 0 ? Tone::Good : Tone::Muted};
+            .tone = refused > 0 ? Tone::Error
+                : accepted > 0  ? Tone::Good
+                                : Tone::Muted};
 }
 
 Cell DestinationTally::bar(int64_t longest) const

@@ -19,11 +19,13 @@ namespace {
 
 QList<Column> destinationColumns()
 {
-    return {{RedirectsPage::tr("Destination"), RedirectsPage::tr("The Location, without what only echoes the request."), 36},
+    return {{RedirectsPage::tr("Destination"), RedirectsPage::tr("The Location, without what only echoes the request."),
+             36},
             {{}, RedirectsPage::tr("Accepted, refused and unknown redirects.")},
             {RedirectsPage::tr("Redirects"), RedirectsPage::tr("How many went there."), 10, true},
             {RedirectsPage::tr("Meaning"),
-             RedirectsPage::tr("By the grammar’s @accept and @refuse, or by a guess. Those of reads are unknown."), 34}};
+             RedirectsPage::tr("By the grammar’s @accept and @refuse, or by a guess. Those of reads are unknown."),
+             34}};
 }
 
 Line rateOf(const Summary& summary, const QString& name, Tone tone, int64_t RedirectCounts::*which)
@@ -145,12 +147,15 @@ void RedirectsPage::refreshBars()
     std::vector<Row> rows;
     for (const auto& [destination, tally] : tallies) {
         if (tally.total() > 0)
-            rows.push_back({destination, {textCell(destination), tally.bar(longest), amountCell(tally.total()), tally.meaning()}});
+            rows.push_back(
+                {destination, {textCell(destination), tally.bar(longest), amountCell(tally.total()), tally.meaning()}});
     }
     m_model->setRows(std::move(rows));
-    m_legend->setEntries({{tr("%1 accepted").arg(numberText(all.accepted)), Tone::Good},
-                          {(all.guessed ? tr("%1 refused, partly guessed") : tr("%1 refused")).arg(numberText(all.refused)), Tone::Error},
-                          {tr("%1 unknown").arg(numberText(all.unknown)), Tone::Muted}});
+    m_legend->setEntries(
+        {{tr("%1 accepted").arg(numberText(all.accepted)), Tone::Good},
+         {(all.guessed ? tr("%1 refused, partly guessed") : tr("%1 refused")).arg(numberText(all.refused)),
+          Tone::Error},
+         {tr("%1 unknown").arg(numberText(all.unknown)), Tone::Muted}});
     m_bars->keepOneSelected();
     refreshDetail();
 }
@@ -161,7 +166,8 @@ void RedirectsPage::refreshChart()
     m_overTime->setLines({rateOf(summary, tr("accepted"), Tone::Good, &RedirectCounts::accepted),
                           rateOf(summary, tr("refused"), Tone::Error, &RedirectCounts::refused),
                           rateOf(summary, tr("unknown"), Tone::Muted, &RedirectCounts::unknown)},
-                         isUnderWay(summary) ? tr("Not measured yet.") : tr("Not measured: this campaign did not record them over time."));
+                         isUnderWay(summary) ? tr("Not measured yet.")
+                                             : tr("Not measured: this campaign did not record them over time."));
 }
 
 void RedirectsPage::refreshDetail()

@@ -46,8 +46,9 @@ QList<Paragraph> briefNoticesOf(const Summary& summary)
             notice.text = QObject::tr("%1… Target has the rest.").arg(notice.text.left(maxCharacters));
     }
     if (!summary.notEvaluated.empty())
-        notices.append({QObject::tr("%1. Target says why, and what to change.").arg(qt(joined(summary.notEvaluated, ", "))),
-                        Paragraph::Style::Prose, Tone::Accent, QObject::tr("Not evaluated")});
+        notices.append(
+            {QObject::tr("%1. Target says why, and what to change.").arg(qt(joined(summary.notEvaluated, ", "))),
+             Paragraph::Style::Prose, Tone::Accent, QObject::tr("Not evaluated")});
     return notices;
 }
 
@@ -65,9 +66,11 @@ Explanation whyNoFindings(const Summary& summary)
         return {QObject::tr("No findings so far"), QObject::tr("They appear here as they are found.")};
     if (summary.problem || summary.requests == 0 || summary.state == "interrupted")
         return {QObject::tr("No verdict"), QObject::tr("The campaign did not check enough to call the target clean.")};
-    return {QObject::tr("Nothing found"),
-            QObject::tr("No fault showed in %1. To look further, add routes to the grammar, tighten the budgets or run for longer.")
-                .arg(qt(counted(summary.requests, "request")))};
+    return {
+        QObject::tr("Nothing found"),
+        QObject::tr(
+            "No fault showed in %1. To look further, add routes to the grammar, tighten the budgets or run for longer.")
+            .arg(qt(counted(summary.requests, "request")))};
 }
 
 } // namespace basquin::ui

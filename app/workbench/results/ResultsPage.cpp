@@ -94,6 +94,12 @@ void ResultsPage::selectFinding(const std::string& id)
     m_findings->select(id);
 }
 
+void ResultsPage::showRoute(const std::string& route)
+{
+    m_routes->select(route);
+    goTo(Section::Routes);
+}
+
 void ResultsPage::clear()
 {
     for (auto* section : m_sections->findChildren<ResultSection*>(Qt::FindDirectChildrenOnly))
@@ -171,12 +177,14 @@ void ResultsPage::showReplayEnded(const std::string& findingId, const Result<Rep
     if (!outcome) {
         told = note(Tone::Warning, tr("No verdict"), asSentence(outcome.problem().message));
     } else if (outcome->stillHappens) {
-        told = note(Tone::Error, tr("Still happens"), asSentence(proofText(outcome->finding)) + ' ' + asSentence(whyNotStored));
+        told = note(Tone::Error, tr("Still happens"),
+                    asSentence(proofText(outcome->finding)) + ' ' + asSentence(whyNotStored));
         m_campaign.put(outcome->finding);
     } else {
         told = note(Tone::Good, tr("Did not happen"),
-                    summary().mode == "load" ? tr("It was found under load, though, and a replay sends one request at a time.")
-                                             : tr("The replay no longer shows it."));
+                    summary().mode == "load"
+                        ? tr("It was found under load, though, and a replay sends one request at a time.")
+                        : tr("The replay no longer shows it."));
     }
     refresh();
 }
@@ -189,10 +197,7 @@ void ResultsPage::addSection(ResultSection* section)
         selectFinding(id);
         goTo(Section::Findings);
     });
-    connect(section, &ResultSection::routeWanted, this, [this](const std::string& route) {
-        m_routes->select(route);
-        goTo(Section::Routes);
-    });
+    connect(section, &ResultSection::routeWanted, this, &ResultsPage::showRoute);
     connect(section, &ResultSection::redirectsWanted, this, [this](const std::string& route) {
         m_redirects->select(route);
         goTo(Section::Redirects);
@@ -220,7 +225,8 @@ void ResultsPage::refresh()
     const auto section = static_cast<Section>(m_sections->currentIndex());
     QList<Paragraph> notices = m_failure ? QList{*m_failure} : briefNoticesOf(summary());
     if (!m_failure && section != Section::Overview) // Target has them all, and the others keep only the gravest
-        notices.removeIf([&](const Paragraph& notice) { return notice.tone != Tone::Error || section == Section::Target; });
+        notices.removeIf(
+            [&](const Paragraph& notice) { return notice.tone != Tone::Error || section == Section::Target; });
     m_banner->setNotices(notices);
     m_neverBegan->setHidden(!m_failure);
     m_sections->setHidden(m_failure.has_value());

@@ -35,6 +35,7 @@ public:
     void showSection(Section section);
     // In Findings, which it does not show. Filters that hide the finding are lifted.
     void selectFinding(const std::string& id);
+    void showRoute(const std::string& route);
     // Shown until there is a campaign.
     EmptyState& welcome() const { return *m_welcome; }
 

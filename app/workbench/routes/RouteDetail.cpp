@@ -40,7 +40,8 @@ QList<Paragraph> answersOf(const RouteSummary& route)
 
     const WriteCounts writes = route.writes.value_or(WriteCounts());
     if (const int64_t all = writes.accepted + writes.refused + writes.unknown; all > 0) {
-        answers.append({writes.guessed ? RouteDetail::tr("Writes, partly guessed") : RouteDetail::tr("Writes"), Style::Heading});
+        answers.append(
+            {writes.guessed ? RouteDetail::tr("Writes, partly guessed") : RouteDetail::tr("Writes"), Style::Heading});
         add(RouteDetail::tr("Accepted"), writes.accepted, all, Tone::Good);
         add(RouteDetail::tr("Refused"), writes.refused, all, Tone::Error);
         add(RouteDetail::tr("Unknown"), writes.unknown, all, Tone::Muted);
@@ -55,8 +56,9 @@ QList<Paragraph> accountOf(const RouteSummary& route, const Summary& summary)
         account.append({RouteDetail::tr("Slowest input"), Style::Heading});
     for (const std::string& request : route.slowestInput)
         account.append({oneLine(request), Style::Code});
-    for (const auto& [title, learned] : {std::pair(RouteDetail::tr("Parameters that it reads and the grammar lacks"), &summary.learnedParameters),
-                                         std::pair(RouteDetail::tr("Headers that it reads and the grammar lacks"), &summary.learnedHeaders)}) {
+    for (const auto& [title, learned] :
+         {std::pair(RouteDetail::tr("Parameters that it reads and the grammar lacks"), &summary.learnedParameters),
+          std::pair(RouteDetail::tr("Headers that it reads and the grammar lacks"), &summary.learnedHeaders)}) {
         if (const auto names = learned->find(route.route); names != learned->end())
             account << Paragraph{title, Style::Heading} << Paragraph{oneLine(joined(names->second, ", ")), Style::Code};
     }

@@ -25,7 +25,8 @@ QList<Column> routeColumns()
             number("p50", RoutesPage::tr("Half of its requests were quicker than this."), 8),
             number("p99", RoutesPage::tr("99 in 100 of its requests were quicker than this."), 8),
             number(RoutesPage::tr("Slowest"), RoutesPage::tr("Its slowest request."), 8),
-            number(RoutesPage::tr("Allocation"), RoutesPage::tr("The most that one request allocated. Load does not measure it."), 10),
+            number(RoutesPage::tr("Allocation"),
+                   RoutesPage::tr("The most that one request allocated. Load does not measure it."), 10),
             number(RoutesPage::tr("Errors"), RoutesPage::tr("5xx responses, and requests with no whole response."), 7),
             number(RoutesPage::tr("Refused"), RoutesPage::tr("Writes that were refused without an error status."), 8),
             number(RoutesPage::tr("Findings"), RoutesPage::tr("Findings on this route."), 8)};
@@ -38,7 +39,9 @@ Row rowOf(const RouteSummary& route, int findings)
                           Scale::Unit::Milliseconds);
     };
     const bool judged = route.writes && route.writes->accepted + route.writes->refused > 0;
-    const Cell refused = judged ? alarmCell(route.writes->refused, Tone::Error) : route.writes ? amountCell({}) : Cell();
+    const Cell refused = judged ? alarmCell(route.writes->refused, Tone::Error)
+        : route.writes          ? amountCell({})
+                                : Cell();
     return {route.route,
             {textCell(route.route), amountCell(route.requests), latency(&Percentiles::p50), latency(&Percentiles::p99),
              latency(&Percentiles::max), amountCell(route.maxBytes, Scale::Unit::Bytes),

@@ -20,8 +20,7 @@ void MainWindow::addMenus()
     auto* tour = new QAction(tr("Take the &Tour"), this);
     connect(tour, &QAction::triggered, &m_tour, &Tour::begin);
     addFileMenu(tour);
-    for (QMenu* menu : m_workspace.editor->menus())
-        menuBar()->addMenu(menu);
+    menuBar()->addMenu(m_workspace.editor->menu());
     addCampaignMenu();
     addViewMenu();
     QMenu* help = menuBar()->addMenu(tr("&Help"));

@@ -16,9 +16,14 @@ QString remedyFor(const std::string& reason)
     static const QList<std::pair<std::string_view, QString>> remedies{
         {"switched off", QObject::tr("Set it to soft or hard in the budgets.")},
         {"no budget", QObject::tr("Give it a budget.")},
-        {"no valve", QObject::tr("Copy basquin-valve.jar into Tomcat’s lib folder, and add <Valve className=\"com.basquin.valve.BasquinValve\"/> inside <Engine> in server.xml. Or choose the WAR as the target, and Basquin starts a Tomcat that has it.")},
+        {"no valve",
+         QObject::tr("Copy basquin-valve.jar into Tomcat’s lib folder, and add <Valve "
+                     "className=\"com.basquin.valve.BasquinValve\"/> inside <Engine> in server.xml. Or choose the WAR "
+                     "as the target, and Basquin starts a Tomcat that has it.")},
         {"BASQUIN_TOKEN", QObject::tr("Give the token that the valve was started with.")},
-        {"JaCoCo", QObject::tr("Start its JVM with -javaagent:org.jacoco.agent-runtime.jar=output=none,includes=com.acme.*, naming your own package. The jar is in share/basquin.")},
+        {"JaCoCo",
+         QObject::tr("Start its JVM with -javaagent:org.jacoco.agent-runtime.jar=output=none,includes=com.acme.*, "
+                     "naming your own package. The jar is in share/basquin.")},
         {"--include", QObject::tr("Name the application’s packages in the target’s settings.")},
         {"virtual threads", QObject::tr("Test with useVirtualThreads=\"false\" on Tomcat’s connector.")},
         {"System.gc()", QObject::tr("Start its JVM without -XX:+DisableExplicitGC.")},
@@ -49,9 +54,10 @@ QList<Paragraph> uncheckedOf(const Summary& summary)
             unchecked.append({"→ " + remedy, Style::Prose, Tone::Muted});
     }
     if (summary.target.threadTracking == "ThreadMXBean")
-        unchecked << Paragraph{QObject::tr("The native agent is not at work, so findings have fewer stacks."), Style::Prose,
-                               Tone::Warning, QObject::tr("allocation sites")}
-                  << Paragraph{"→ " + QObject::tr("Start its JVM with -agentpath:libbasquinjvmti.so, from lib/basquin."),
+        unchecked << Paragraph{QObject::tr("The native agent is not at work, so findings have fewer stacks."),
+                               Style::Prose, Tone::Warning, QObject::tr("allocation sites")}
+                  << Paragraph{"→ "
+                                   + QObject::tr("Start its JVM with -agentpath:libbasquinjvmti.so, from lib/basquin."),
                                Style::Prose, Tone::Muted};
     return unchecked;
 }
@@ -76,7 +82,8 @@ QList<Paragraph> checksOf(const Summary& summary)
     addGroup(QObject::tr("Doubts"), noticesOf(summary));
     addGroup(QObject::tr("Not evaluated"), uncheckedOf(summary));
     if (summary.state == "starting")
-        return checks << Paragraph{QObject::tr("The rest is known once the target has answered."), Style::Prose, Tone::Muted};
+        return checks << Paragraph{QObject::tr("The rest is known once the target has answered."), Style::Prose,
+                                   Tone::Muted};
 
     std::vector<std::string> checked;
     if (summary.coverage)

@@ -29,21 +29,25 @@ QList<Paragraph> connectionOf(const Summary& summary)
     add(TargetPage::tr("Server"), oneLine(target.server));
     add(TargetPage::tr("Java"), oneLine(target.java));
     if (target.threadTracking.empty())
-        add(TargetPage::tr("Valve"), TargetPage::tr("not reached, so only what a client sees is measured"), Tone::Warning);
+        add(TargetPage::tr("Valve"), TargetPage::tr("not reached, so only what a client sees is measured"),
+            Tone::Warning);
     else
         add(TargetPage::tr("Threads"),
-            target.threadTracking == "jvmti" ? TargetPage::tr("followed by the native agent")
-                                             : TargetPage::tr("followed through %1").arg(oneLine(target.threadTracking)));
+            target.threadTracking == "jvmti"
+                ? TargetPage::tr("followed by the native agent")
+                : TargetPage::tr("followed through %1").arg(oneLine(target.threadTracking)));
     if (const auto& coverage = summary.coverage)
         add(TargetPage::tr("Coverage"),
-            TargetPage::tr("%1 in %2").arg(oneLine(counted(coverage->classes, "class")), oneLine(joined(coverage->includes, ", "))));
+            TargetPage::tr("%1 in %2")
+                .arg(oneLine(counted(coverage->classes, "class")), oneLine(joined(coverage->includes, ", "))));
     if (const auto& measured = summary.measurements)
         add(TargetPage::tr("Measurements"),
             TargetPage::tr("%1 received, %2 missed").arg(numberText(measured->received), numberText(measured->missed)),
             measured->missed > 0 ? Tone::Warning : Tone::Muted);
     if (target.restarts > 0)
         add(TargetPage::tr("Restarts"), numberText(target.restarts), Tone::Warning);
-    add(TargetPage::tr("Campaign"), TargetPage::tr("%1, seed %2").arg(oneLine(summary.mode), QString::number(summary.seed)));
+    add(TargetPage::tr("Campaign"),
+        TargetPage::tr("%1, seed %2").arg(oneLine(summary.mode), QString::number(summary.seed)));
     add(TargetPage::tr("Started"),
         QDateTime::fromString(oneLine(summary.startedAt), Qt::ISODate).toLocalTime().toString("yyyy-MM-dd HH:mm:ss"));
     return facts;
@@ -55,8 +59,9 @@ QString whyNoLog(const ShownCampaign& campaign)
         return TargetPage::tr("Nothing has been logged yet.");
     if (campaign.summary.target.application.empty())
         return TargetPage::tr("Basquin did not launch this server, so its log is wherever the server keeps it.");
-    return campaign.watchedLive ? TargetPage::tr("Tomcat has logged nothing.")
-                                : TargetPage::tr("The log is not stored with a campaign. It shows here while one runs.");
+    return campaign.watchedLive
+        ? TargetPage::tr("Tomcat has logged nothing.")
+        : TargetPage::tr("The log is not stored with a campaign. It shows here while one runs.");
 }
 
 } // namespace

@@ -76,7 +76,9 @@ void DistributionChart::paintEvent(QPaintEvent*)
     double most = 10;
     for (const auto& [bound, count] : m_ranges)
         most = std::max(most, static_cast<double>(count));
-    const auto yOf = [&](double count) { return area.bottom() - area.height() * std::log(2 * count) / std::log(2 * most); };
+    const auto yOf = [&](double count) {
+        return area.bottom() - area.height() * std::log(2 * count) / std::log(2 * most);
+    };
 
     double lastY = height() + line;
     for (int decade = 0; std::pow(10, decade) <= most; ++decade) {
@@ -89,7 +91,8 @@ void DistributionChart::paintEvent(QPaintEvent*)
                          Scale().textOf(count));
     }
     for (const double tick : std::as_const(m_ticks))
-        painter.drawText(QRectF(xOf(tick) - 50, area.bottom() + 4, 100, line), Qt::AlignCenter, m_scale.tickTextOf(tick));
+        painter.drawText(QRectF(xOf(tick) - 50, area.bottom() + 4, 100, line), Qt::AlignCenter,
+                         m_scale.tickTextOf(tick));
     painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), ruleColour(palette()));
     for (const auto& [bound, count] : m_ranges) {
         const double left = std::round(xOf(lowerBoundOf(bound)));
@@ -104,7 +107,8 @@ void DistributionChart::paintEvent(QPaintEvent*)
             const double x = std::round(xOf(mark.value));
             const double length = fontMetrics().horizontalAdvance(textOf(mark)) + 6;
             const QRectF box(x + length + 2 > width() ? x - length : x + 2, top, length, line);
-            painter.setPen(QPen(colourOf(mark.tone, palette()), 1, mark.tone == Tone::Muted ? Qt::DashLine : Qt::SolidLine));
+            painter.setPen(
+                QPen(colourOf(mark.tone, palette()), 1, mark.tone == Tone::Muted ? Qt::DashLine : Qt::SolidLine));
             if (texts) {
                 painter.fillRect(box, palette().base());
                 painter.drawText(box, Qt::AlignCenter, textOf(mark));

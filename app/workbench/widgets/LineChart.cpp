@@ -124,7 +124,8 @@ protected:
         const QRectF area = chart()->plotArea();
         QColor colour = colourOf(Tone::Accent, palette());
         colour.setAlphaF(m_dragStart ? 0.2F : 0.6F);
-        const QRectF marked(QPointF(m_dragStart.value_or(*m_pointer + 1), area.top()), QPointF(*m_pointer, area.bottom()));
+        const QRectF marked(QPointF(m_dragStart.value_or(*m_pointer + 1), area.top()),
+                            QPointF(*m_pointer, area.bottom()));
         painter->fillRect(marked.normalized(), colour);
     }
 

@@ -1,8 +1,11 @@
-#include "editor/GrammarHighlighter.h"
+#ifndef BASQUIN_KSYNTAXHIGHLIGHTING
 
+#include "editor/CodeEdit.h"
+#include "editor/GrammarHighlighter.h"
 #include "widgets/Theme.h"
 
 #include <QGuiApplication>
+#include <QSyntaxHighlighter>
 #include <QTextDocument>
 
 namespace basquin::ui {
@@ -32,17 +35,18 @@ QTextCharFormat formatOf(Token::Kind kind, const QPalette& palette)
     return format;
 }
 
-} // namespace
+class TokenHighlighter : public QSyntaxHighlighter, public GrammarHighlighter {
+public:
+    using QSyntaxHighlighter::QSyntaxHighlighter;
 
-int offsetOfColumn(const QString& line, int column)
-{
-    int offset = 0;
-    for (; column > 1 && offset < line.size(); --column)
-        offset += line[offset].isHighSurrogate() ? 2 : 1;
-    return std::min(offset, static_cast<int>(line.size()));
-}
+    void setTokens(const std::vector<Token>& tokens) override;
+    void refreshColours() override { rehighlight(); }
 
-void GrammarHighlighter::setTokens(const std::vector<Token>& tokens)
+protected:
+    void highlightBlock(const QString& text) override;
+};
+
+void TokenHighlighter::setTokens(const std::vector<Token>& tokens)
 {
     QHash<int, std::vector<Token>> byLine;
     for (const Token& token : tokens)
@@ -60,7 +64,7 @@ void GrammarHighlighter::setTokens(const std::vector<Token>& tokens)
     }
 }
 
-void GrammarHighlighter::highlightBlock(const QString& text)
+void TokenHighlighter::highlightBlock(const QString& text)
 {
     const auto* line = static_cast<const LineTokens*>(currentBlockUserData());
     if (!line)
@@ -72,4 +76,13 @@ void GrammarHighlighter::highlightBlock(const QString& text)
     }
 }
 
+} // namespace
+
+GrammarHighlighter* makeHighlighter(QTextDocument* document)
+{
+    return new TokenHighlighter(document);
+}
+
 } // namespace basquin::ui
+
+#endif

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "editor/Recovery.h"
+
+#include <QTimer>
+#include <QWidget>
+
+namespace basquin::ui {
+
+class DiskNotice;
+class EditorTabs;
+
+// A grammar and its value files in their editors: opening, saving, and never losing them. Whatever replaces the text
+// asks about unsaved work first, and is false if it did not go on.
+class GrammarFiles : public QWidget {
+    Q_OBJECT
+
+public:
+    const GrammarOrigin& origin() const { return m_origin; }
+    bool isModified() const;
+    // Nothing was opened or typed.
+    bool isBlank() const { return m_origin.path.isEmpty() && !m_origin.stored && !isModified(); }
+    std::string text() const;
+    // As the editors have it now.
+    ParsedGrammar parse() const;
+
+    bool startNew();
+    bool open(const QString& path);
+    bool openStored(const GrammarSources& sources);
+    // A new, unsaved grammar.
+    bool openDraft(const std::string& text);
+    // In a tab. One that does not exist starts empty.
+    void openValueFile(const std::string& name);
+    // Asks about work that a crash left unsaved, and is true if some was opened. Call it once, at start-up.
+    bool offerRecovery();
+    bool save();
+    bool saveAs();
+    bool mayDiscard();
+
+signals:
+    void stateChanged();
+    void replaced();
+
+protected:
+    GrammarFiles();
+
+    // For the page to lay out.
+    EditorTabs* const m_tabs;
+    DiskNotice* const m_disk;
+
+private:
+    bool replace(GrammarOrigin origin, const std::string& text);
+    void load(GrammarOrigin origin, const std::string& text);
+    void recover(const UnsavedWork& work);
+    bool saveTo(const QString& path);
+    void keepForRecovery();
+
+    GrammarOrigin m_origin;
+    Recovery m_recovery;
+    QTimer m_recoveryDue;
+};
+
+} // namespace basquin::ui
