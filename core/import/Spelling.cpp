@@ -3,6 +3,7 @@
 #include "common/Regex.h"
 #include "import/Words.h"
 
+#include <QList>
 #include <QString>
 
 #include <algorithm>
