@@ -118,14 +118,13 @@ public:
     void send(const ResponseParser::Expectation& expectation)
     {
         busy = true;
-        m_expectation = expectation;
         m_parser.begin(expectation);
         m_answered = false;
-        // A server may close an idle connection at any time. A read is sent again then, but a write never is.
-        m_repeatable = outgoing.starts_with("GET ") || outgoing.starts_with("HEAD ");
-        if (m_stream && !m_repeatable && hasBeenClosed())
+        m_dropped = false;
+        if (m_stream && hasBeenClosed())
             close();
-        m_repeatable &= m_stream != nullptr;
+        // A server may close an idle connection at any time. A read is sent again then, but a write never is.
+        m_repeatable = m_stream && (outgoing.starts_with("GET ") || outgoing.starts_with("HEAD "));
         m_stream ? write() : connect();
     }
 
@@ -191,12 +190,20 @@ private:
                                            if (error && address + 1 < addresses.size())
                                                return connect(address + 1);
                                            if (error)
-                                               return fail(failureOf(error, true), error.message());
+                                               return failToConnect(error);
                                            Error ignored;
                                            m_stream->socket.set_option(Tcp::no_delay(true), ignored);
                                            m_stream->socket.non_blocking(true, ignored);
                                            m_server->m_impl->tls ? shakeHands() : write();
                                        }));
+    }
+
+    // A request that took the server down was not refused, though its repeat is.
+    void failToConnect(const Error& error)
+    {
+        if (m_dropped)
+            return fail(Failure::Reset, "the connection ended with no answer, and the next failed: " + error.message());
+        fail(failureOf(error, true), error.message());
     }
 
     void shakeHands()
@@ -253,8 +260,10 @@ private:
     void ended(const Error& error)
     {
         close();
-        if (!m_answered && m_repeatable)
-            return send(m_expectation);
+        if (!m_answered && std::exchange(m_repeatable, false)) {
+            m_dropped = true;
+            return connect();
+        }
         if (error != asio::error::eof && error != asio::ssl::error::stream_truncated)
             return fail(m_answered ? Failure::Truncated : failureOf(error, false), error.message());
         m_parser.endOfStream();
@@ -274,9 +283,9 @@ private:
     Handler m_handler;
     std::shared_ptr<Stream> m_stream;
     ResponseParser m_parser;
-    ResponseParser::Expectation m_expectation;
     bool m_answered = false;
     bool m_repeatable = false;
+    bool m_dropped = false; // and is being repeated
 };
 
 Connection::Connection(EventLoop& loop, std::shared_ptr<const Server> server, Handler handler)

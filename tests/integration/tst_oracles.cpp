@@ -188,10 +188,12 @@ private slots:
 
     void deadTargetIsRestartedAndKeepsItsCoverage()
     {
-        const Results results =
-            runCampaign(Arguments{"explore", "--war", testApplication("faults"), "--iterations", "40", "--triage", "0s"}
-                        + grammarOption("/hello?q=before\n/halt?q=x\n/garbage?q=after\n"));
+        const Results results = runCampaign(Arguments{"explore", "--war", testApplication("faults"), "--iterations",
+                                                      "40", "--triage", "0s", "--off", "cold-start"}
+                                            + grammarOption("/hello?q=before\n/halt?q=x\n/garbage?q=after\n"));
         CHECK_EXIT(results, 1);
+        CHECK_EQUAL(results.findings(), "target-down GET /halt?q=x");
+        CHECK_EQUAL(results.at("/failures"), Json{{"reset", 1}});
         const Json down = results.finding("target-down", "GET /halt");
         CHECK_CONTAINS(jsonText(down.at("facts")), "GET /hello?q=before");
         CHECK_EQUAL(results.count("/target/restarts"), 1);
