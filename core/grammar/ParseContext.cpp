@@ -194,7 +194,7 @@ std::optional<Part> ParseContext::parseReference(std::string_view whole, std::st
         return Part{Part::Kind::Environment, std::string(name), raw};
     }
     mark(whole, isCapture ? Token::Kind::Capture : Token::Kind::Rule);
-    const Part part{isCapture ? Part::Kind::Capture : Part::Kind::Rule, std::string(name), raw};
+    Part part{isCapture ? Part::Kind::Capture : Part::Kind::Rule, std::string(name), raw};
     m_references.push_back({part.kind, part.text, spanOf(whole)});
     return part;
 }

@@ -69,7 +69,8 @@ void warnOfOpenRepeats(ParseContext& context, std::string_view text)
             context.warn(context.spanOf(text.substr(i, 1)),
                          std::string("this is sent as text; to repeat write {1,8}, and \\") + c + " for the character");
         if (c == '\\') {
-            repeatable = ++i < text.size() && !inClass && contains("dws", text.substr(i, 1));
+            ++i;
+            repeatable = i < text.size() && !inClass && contains("dws", text.substr(i, 1));
         } else {
             repeatable = inClass ? c == ']' : c == ')';
             inClass = inClass ? c != ']' : c == '[';

@@ -123,7 +123,7 @@ void TestGrammarProperties::decodingGivesTheValue()
         const std::string value = *values;
         const Request form = requestWith("POST /${v}?q=${v}&z=1 q=${v}&z=1", value);
         const auto decoded = [](std::string_view text, bool plusIsSpace) {
-            QByteArray bytes(text.data(), std::ssize(text));
+            QByteArray bytes = QByteArrayView(text).toByteArray();
             return QByteArray::fromPercentEncoding(plusIsSpace ? bytes.replace('+', ' ') : bytes).toStdString();
         };
         const auto [path, query] = splitOnce(splitOnce(form.target, '#').first, '?');
