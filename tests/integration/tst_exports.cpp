@@ -57,20 +57,16 @@ private:
             return peer.respond(302, "Location: home\r\nSet-Cookie: sid=s1; Path=/\r\nX-Token: a b/\"c\r\n");
         if (peer.target == "/app/data")
             return peer.respond(200, "", R"({"a/b": [{"id": 42, "name": "x \"y\"\né"}]})");
-        peer.respond(
-            200, "",
-            R"(<META name=_csrf content='m&amp;<1>'><a class="big next" href="../up?p=a b&#47;c#top">
+        peer.respond(200, "",
+                     R"html(<META name=_csrf content='m&amp;<1>'><a class="big next" href="../up?p=a b&#47;c#top">
             <form id=other><input name=stray value=1></form>
-            <form id=edit action=save><INPUT value="t'$(x)" NAME = token > <input name = abcdef value = -12>
-                    <input type = checkbox name = no><input type = checkbox name = yes checked>
-                    <input type = submit name = go value = Go><input name = off disabled><textarea name = area>
-                        a<b> & amp;
-            lt; c</ textarea><input name = text value = old><select name = one><option> first<option value = 2 selected>
-                    second</ select><select name = many multiple><option selected>
-                        a</ option><option>
-                            b</ option><option selected>
-                                c</ option></ select></ form><input form = edit name = outside value = o>
-                                    order = 7781) ");
+            <form id=edit action=save><INPUT value="t'$(x)" NAME=token><input name=abcdef value=-12>
+            <input type=checkbox name=no><input type=checkbox name=yes checked><input type=submit name=go value=Go>
+            <input name=off disabled><textarea name=area>
+a <b> &amp;lt; c</textarea><input name=text value=old>
+            <select name=one><option>first<option value=2 selected>second</select>
+            <select name=many multiple><option selected>a</option><option>b</option><option selected>c</option></select>
+            </form><input form=edit name=outside value=o> order=7781)html");
     }
 
     std::mutex m_mutex;

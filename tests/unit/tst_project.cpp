@@ -183,7 +183,7 @@ void TestProject::baselineReadsBackAndSaysWhatIsKnown()
         {"a", {New, "two\nlines, \"é\"", "heap", "GET /a"}}, {"b", {Confirmed}}, {"c", {AcceptedRisk}}, {"d", {Fixed}}};
     QVERIFY(!writeBaseline(path, baseline));
     QVERIFY(*readBaseline(path) == baseline);
-    CHECK_EQUAL(knownIds(baseline), {"b", "c"});
+    CHECK_EQUAL(knownIds(baseline), Json{"b", "c"});
 
     const auto windows =
         readBaseline(scratchFile("b.json", "\xEF\xBB\xBF{\"formatVersion\":1,\r\n\"findings\":{\"b\":{}}}"));

@@ -3,6 +3,8 @@
 #include "common/Text.h"
 #include "grammar/SourceText.h"
 
+#include <algorithm>
+
 namespace basquin::ui {
 namespace {
 
