@@ -45,7 +45,10 @@ std::string suggestion(std::string_view wrong, const std::vector<std::string>& k
     for (const std::string& name : known) {
         if (std::max(wrong.size(), name.size()) > longestCompared)
             continue;
-        if (const size_t distance = editDistance(lowered(wrong), lowered(name)); distance < nearest) {
+        size_t distance = editDistance(lowered(wrong), lowered(name));
+        if (distance == 2 && std::ranges::is_permutation(wrong, name)) // two letters swapped
+            distance = 1;
+        if (distance < nearest) {
             nearest = distance;
             fallback = "did you mean '" + name + "'?";
         }

@@ -63,7 +63,8 @@ Stack shortStack(const Stack& stack)
 std::string readable(std::string_view text)
 {
     QString result;
-    for (const QChar c : QString::fromUtf8(text.data(), std::ssize(text)).replace("\r\n", "\n")) {
+    const QString decoded = QString::fromUtf8(text.data(), std::ssize(text)).replace("\r\n", "\n");
+    for (const QChar c : decoded) {
         const char16_t code = c.unicode();
         const bool reorders = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
         if (c.category() == QChar::Other_Control && c != '\n' && c != '\t')

@@ -84,7 +84,8 @@ def percent(text): return quote(text, "", errors="surrogateescape")
 def in_target(text): return escape(r'[^!-~]|["#<>[\\\]^`{|}]', text)
 def in_header(text): return escape(r"[\0-\x08\n-\x1f\x7f]", text)
 def in_name(text): return in_header(re.sub(r'(["\\])', r"\\\1", text))
-def in_json(text): return json.dumps(text, ensure_ascii=False)
+def in_json(text):
+    return '"%s"' % re.sub(r"[\x00-\x1f]", lambda found: "\\u%04X" % ord(found[0]), re.sub(r'["\\]', r"\\\g<0>", text))
 encoders = {
     "text": str, "percent": percent, "target": in_target, "header": in_header, "name": in_name,
     "form": lambda text: escape(r"[^!-~]", text),

@@ -11,8 +11,8 @@
 #include <QMenu>
 #include <QStandardPaths>
 #include <QTabWidget>
-#include <QTreeWidget>
 #include <QTextBlock>
+#include <QTreeWidget>
 
 using namespace basquin;
 using namespace basquin::ui;
@@ -230,10 +230,13 @@ private slots:
     void linesThatGetNowhereAreFlagged()
     {
         const Grammar grammar = parseGrammarSources({"/gone\n/private\n/logout\n/fine\n@sequence s\n"
-                                                     "  /form <<t=input:t\n  POST /save t=${{t}}\n/new", {}}).grammar;
+                                                     "  /form <<t=input:t\n  POST /save t=${{t}}\n/new",
+                                                     {}})
+                                    .grammar;
         std::vector<RouteSummary> routes;
         const auto add = [&](const std::string& route, const Counts& statuses) -> RouteSummary& {
-            return routes.emplace_back(RouteSummary{.route = route, .statuses = statuses, .firings = statuses.empty() ? 0 : 4});
+            return routes.emplace_back(
+                RouteSummary{.route = route, .statuses = statuses, .firings = statuses.empty() ? 0 : 4});
         };
         add("GET /gone", {{"404", 4}});
         add("GET /private", {{"302", 4}, {"200", 4}}).destinations = {{"/signin?next", 4}};
@@ -244,8 +247,9 @@ private slots:
         QStringList flags;
         for (const auto& [line, health] : healthByLine(grammar, routes, {}))
             flags << QString::number(line) + qt(joined(health.flags, " "));
-        QCOMPARE(flags, QStringList({"1It only ever got 404.", "2It always bounced to the login.", "3", "4",
-                                     "6The capture t never bound.", "7It was never sent, since a capture did not bind."}));
+        QCOMPARE(flags,
+                 QStringList({"1It only ever got 404.", "2It always bounced to the login.", "3", "4",
+                              "6The capture t never bound.", "7It was never sent, since a capture did not bind."}));
     }
 
     void learnedParametersAreOneClickAway()
@@ -262,7 +266,7 @@ private slots:
         auto* leads = named<QTreeWidget>(*m_page, "Leads");
         for (const int left : {2, 1}) {
             QTRY_COMPARE(leads->findItems("Add", Qt::MatchRecursive, 1).size(), left);
-            const QRect row = leads->visualItemRect(leads->topLevelItem(0)->child(0));
+            const QRect row = leads->visualItemRect(leads->topLevelItem(1));
             QTest::mouseClick(leads->viewport(), Qt::LeftButton, {}, {row.right() - 5, row.center().y()});
         }
         QVERIFY2(m_page->text().ends_with("\n/report?mode=${mode}&debug=${debug}\n"), m_page->text().c_str());
@@ -274,7 +278,9 @@ private:
     void command(const QString& start)
     {
         const QList<QAction*> actions = m_page->menu()->actions();
-        (*std::ranges::find_if(actions, [&](const QAction* action) { return action->text().remove('&').startsWith(start); }))->trigger();
+        (*std::ranges::find_if(actions, [&](const QAction* action) {
+            return action->text().remove('&').startsWith(start);
+        }))->trigger();
     }
 
     void type(const QString& text)

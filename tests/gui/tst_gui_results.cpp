@@ -1,13 +1,23 @@
 #include "GuiSupport.h"
 #include "findings/FindingsTable.h"
+#include "findings/FlameGraph.h"
+#include "report/Comparison.h"
 #include "results/ResultsPage.h"
 
+#include <QClipboard>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+#include <QTabWidget>
 #include <QTextDocumentFragment>
 
 using namespace basquin;
 using namespace basquin::ui;
 
 namespace {
+
+using Section = ResultsPage::Section;
 
 Finding findingOf(Kind kind, const std::string& route, int64_t count)
 {
@@ -34,6 +44,7 @@ private slots:
     void init()
     {
         m_page = std::make_unique<ResultsPage>();
+        m_page->resize(1100, 700);
         m_page->show();
         m_table = m_page->findChild<FindingsTable*>();
         m_table->sortByColumn(FindingsModel::KindColumn, Qt::AscendingOrder);
@@ -44,10 +55,11 @@ private slots:
     void selectionSurvivesUpdates()
     {
         const Finding slow = findingOf(Kind::Latency, "GET /slow", 9);
+        m_page->showSection(Section::Findings);
         const Finding leak = findingOf(Kind::ThreadLeak, "GET /leak", 1000);
         m_page->apply({summaryIn("running"), {slow, findingOf(Kind::Heap, "GET /big", 1)}});
         m_page->apply({summaryIn("running"), {leak, findingOf(Kind::Latency, "GET /slow", 20)}});
-        QCOMPARE(routes(), QStringList({"GET /leak", "GET /slow", "GET /big"}));
+        QTRY_COMPARE(routes(), QStringList({"GET /leak", "GET /slow", "GET /big"}));
         QCOMPARE(m_table->selected()->count, 20);
 
         m_page->conclude(summaryIn("finished"), {leak, slow});
@@ -81,9 +93,11 @@ private slots:
         summary.notEvaluatedReasons = {{"coverage", "no agent"}, {"heap", "no budget"}};
         m_page->conclude(summary, {});
         QVERIFY(banner->isVisible());
-        QVERIFY(banner->toPlainText().contains("3 requests") && banner->toPlainText().contains("heap (no budget)"));
+        QVERIFY(banner->toPlainText().contains("3 requests") && banner->toPlainText().contains("coverage, heap"));
         QVERIFY(shows(*m_page, "Coverage was not measured: no agent."));
         QCOMPARE(named<QLabel>(*m_page, "Coverage")->text(), "–");
+        m_page->showSection(Section::Target);
+        QVERIFY(named<QTextEdit>(*m_page, "Checks")->toPlainText().contains("heap  No budget.\n→ Give it a budget."));
     }
 
     void markupStaysText()
@@ -95,15 +109,114 @@ private slots:
         finding.facts = {{markup, markup}};
         Summary summary = summaryIn("finished");
         summary.warnings = {markup};
+        summary.routes = {
+            {.route = markup, .redirects = 1, .destinations = {{markup, 1, 0, 0, false, markup, markup}}}};
         m_page->conclude(summary, {finding});
 
         const QString text = QString::fromStdString(markup);
-        for (const auto* view : m_page->findChildren<QTextEdit*>())
-            QVERIFY2(view->toPlainText().contains(text), qPrintable(view->accessibleName()));
+        for (const auto& [section, name] : {std::pair(Section::Overview, "Notices"),
+                                            {Section::Findings, "Account"},
+                                            {Section::Findings, "Stack"},
+                                            {Section::Findings, "Response"},
+                                            {Section::Redirects, "Sample request"},
+                                            {Section::Target, "Checks"}}) {
+            m_page->showSection(section);
+            QVERIFY2(named<QTextEdit>(*m_page, name)->toPlainText().contains(text), name);
+        }
+        m_page->showSection(Section::Routes);
         for (const auto* label : m_page->findChildren<QLabel*>())
             QVERIFY(label->text().isEmpty() || label->textFormat() == Qt::PlainText);
         const QString tip = m_table->model()->index(0, FindingsModel::RouteColumn).data(Qt::ToolTipRole).toString();
         QCOMPARE(QTextDocumentFragment::fromHtml(tip).toPlainText(), text);
+    }
+
+    void triageWorksFromTheKeyboard()
+    {
+        const Finding slow = findingOf(Kind::Latency, "GET /slow", 9);
+        m_page->conclude(summaryIn("finished"),
+                         {slow, findingOf(Kind::Spin, "GET /spin", 1), findingOf(Kind::Heap, "GET /big", 5)});
+        m_page->showSection(Section::Findings);
+        QTest::keyClick(m_table, Qt::Key_5);
+        QCOMPARE(routes(), QStringList({"GET /slow", "GET /big", "GET /spin"}));
+        auto* search = named<QLineEdit>(*m_page, "Search findings");
+        QTest::keyClicks(search, "SLOW fault");
+        QTest::keyClick(search, Qt::Key_Return);
+        QCOMPARE(routes(), QStringList{"GET /slow"});
+
+        Baseline stored;
+        connect(m_page.get(), &ResultsPage::reviewChanged,
+                [&](const std::string& id, const Review& review) { stored[id] = review; });
+        QTest::keyClick(named<QComboBox>(*m_page, "State"), Qt::Key_A);
+        QTest::keyClicks(named<QLineEdit>(*m_page, "Note"), "cached soon");
+        m_page->selectFinding(m_page->findings().back().id); // it lifts the search, and the note stays with its own
+        QCOMPARE(routes().size(), 3);
+        QVERIFY(stored == (Baseline{{slow.id, {Review::State::AcceptedRisk, "cached soon", "latency", "GET /slow"}}}));
+
+        named<QComboBox>(*m_page, "State filter")->setCurrentText("Accepted risk");
+        QCOMPARE(routes(), QStringList{"GET /slow"});
+        named<QPushButton>(*m_page, "Copy finding")->menu()->actions().last()->trigger();
+        QVERIFY(QGuiApplication::clipboard()->text().contains(slow.id.c_str()));
+    }
+
+    void theFlameGraphZoomsAndTotals()
+    {
+        Finding finding = findingOf(Kind::Latency, "GET /slow", 1);
+        finding.profileUnit = Finding::Unit::Milliseconds;
+        finding.profile = {{30, {"* a.Db.query(Db.java:1)", "* a.Page.get(Page.java:2)"}},
+                           {10, {"* a.View.draw(View.java:3)", "* a.Page.get(Page.java:4)"}}};
+        m_page->conclude(summaryIn("finished"), {finding});
+        m_page->showSection(Section::Findings);
+        named<QTabWidget>(*m_page, "Evidence")->setCurrentIndex(1);
+        named<QLineEdit>(*m_page, "Search the flame graph")->setText("query");
+        QVERIFY(named<QLabel>(*m_page, "Flame graph reading")->text().contains("75.0%"));
+
+        auto* graph = m_page->findChild<FlameGraph*>();
+        const Flame& draw = *std::ranges::find(graph->flames(), 10, &Flame::weight);
+        const double width = graph->rectOf(draw).width();
+        QTest::mouseClick(graph->viewport(), Qt::LeftButton, {}, graph->rectOf(draw).center().toPoint());
+        QCOMPARE(qRound(graph->rectOf(draw).width() / width), 4);
+        QTest::keyClick(graph, Qt::Key_Backspace);
+        QCOMPARE(graph->rectOf(draw).width(), width);
+    }
+
+    void aDestinationIsMarkedForItsRoute()
+    {
+        Summary summary = summaryIn("finished");
+        summary.routes = {
+            {.route = "POST /save",
+             .line = 3,
+             .redirects = 9,
+             .destinations = {{"/conflict", 2, 0, 0, false, "POST /save a=1", "/conflict?a=1"}, {"/view", 7, 7}}}};
+        m_page->conclude(summary, {});
+        m_page->showSection(Section::Redirects);
+        auto* bars = named<Table>(*m_page, "Redirect destinations");
+        QCOMPARE(bars->model()->index(0, 0).data(), "/view");
+        QTest::mouseClick(bars->viewport(), Qt::LeftButton, {}, bars->visualRect(bars->model()->index(1, 1)).center());
+        QVERIFY(named<QTextEdit>(*m_page, "Sample request")->toPlainText().contains("/conflict?a=1"));
+        std::string declared;
+        connect(m_page.get(), &ResultsPage::declarationWanted,
+                [&](const std::string& route, const std::string& destination, bool accepted) {
+                    declared = route + (accepted ? " accepts " : " refuses ") + destination;
+                });
+        button(*m_page, "Mark as Refused")->click();
+        QCOMPARE(declared, "POST /save refuses /conflict");
+    }
+
+    void aComparisonLeadsToItsFindings()
+    {
+        const Finding added = findingOf(Kind::Heap, "GET /big", 1);
+        Comparison comparison{.added = {added}, .gone = {findingOf(Kind::Spin, "GET /spin", 1)}};
+        comparison.routes = {{"GET /big", std::nullopt, Comparison::Cost{4, {}, 2048}}};
+        m_page->conclude(summaryIn("finished"), {findingOf(Kind::Hang, "GET /hang", 1), added});
+        m_page->setComparison("yesterday", comparison);
+        m_page->showSection(Section::Compare);
+        QVERIFY(shows(*m_page, "1 new · 0 changed · 1 gone"));
+        QCOMPARE(named<Table>(*m_page, "Compared routes")->model()->index(0, 4).data().toString(), "– → 2.0 KB");
+        auto* findings = named<Table>(*m_page, "Compared findings");
+        findings->keepOneSelected();
+        QTest::keyClick(findings, Qt::Key_Return);
+        QVERIFY(m_table->isVisible());
+        QCOMPARE(m_table->selected()->id, added.id);
     }
 
     void coloursFollowThePalette()

@@ -81,7 +81,7 @@ private slots:
         shoot(*m_window, "trial-miss");
 
         auto* fields = named<QTreeWidget>(*m_pane, "Fields");
-        fields->setCurrentItem(fields->findItems("input:_token", Qt::MatchRecursive).value(0));
+        fields->setCurrentItem(fields->findItems("input:_token", Qt::MatchEndsWith).value(0));
         button(*m_pane, "Capture Field")->click();
         QVERIFY2(m_editor->toPlainText().contains("=input:_token  # the form"), qPrintable(m_editor->toPlainText()));
 
@@ -126,6 +126,9 @@ private:
     {
         m_editor->moveCursor(QTextCursor::Start);
         if (!m_editor->find(text))
+            return false;
+        m_window->activateWindow(); // with no window manager, nothing does that after a dialog
+        if (!QTest::qWaitForWindowActive(m_window.get()))
             return false;
         QTest::keyClick(m_editor, Qt::Key_Return, Qt::ControlModifier);
         return comesToRest(*m_window);

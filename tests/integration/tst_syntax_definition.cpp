@@ -11,13 +11,14 @@ using namespace basquin::test;
 namespace {
 
 // In the order of Token::Kind.
-const QStringList kindNames{"Comment", "Directive", "Rule", "Capture", "Method", "Generator", "File", "Structure", "Environment"};
+const QStringList kindNames{"Comment",   "Directive", "Rule",      "Capture",    "Method",
+                            "Generator", "File",      "Structure", "Environment"};
 
 constexpr auto corners = R"($colour = #fff | C# | a \| b | \<x> | <INT>   # comment
 $shape = ~(a|b)[|#]{2}|<empty> | @a b.txt | ${env:HOME}x # comment
   $indented = ${colour} | ~a\|b
-@header X-All: ${raw:colour} issue #5
-get /a?b=${ colour }&c=$${text}#part # comment
+@header X-All: ${ raw:colour } issue #5
+get /a?b=${colour}&c=$${text}#part # comment
 ${colour}/start
 @SEQUENCE s # comment
 	/x <<a=regex:#(\d+) <<b=input:t  # comment
@@ -63,8 +64,10 @@ Picture highlighted(const QString& text)
     const QDir themes(QString::fromStdString(data + "/org.kde.syntax-highlighting/themes"));
     themes.mkpath(".");
     QFile::copy(scratchFile("kinds.theme", theme.dump()).c_str(), themes.filePath("kinds.theme"));
-    const Ended ended = Process("kate-syntax-highlighter", {"--theme", "Kinds", scratchFile("a.grammar", text.toStdString())},
-                                {{"XDG_DATA_HOME", data}, {"XDG_DATA_DIRS", inBuild("share")}}).wait();
+    const Ended ended =
+        Process("kate-syntax-highlighter", {"--theme", "Kinds", scratchFile("a.grammar", text.toStdString())},
+                {{"XDG_DATA_HOME", data}, {"XDG_DATA_DIRS", inBuild("share")}})
+            .wait();
     if (ended.exitCode != 0)
         throw std::runtime_error(ended.text());
 
@@ -76,7 +79,8 @@ Picture highlighted(const QString& text)
         int column = 1;
         for (auto part = block.begin(); !part.atEnd(); ++part) {
             const auto length = static_cast<int>(part.fragment().text().toUcs4().size());
-            if (const QColor colour = part.fragment().charFormat().foreground().color(); colour.red() == 0 && colour.blue() > 0)
+            if (const QColor colour = part.fragment().charFormat().foreground().color();
+                colour.red() == 0 && colour.blue() > 0)
                 paint(picture, {line, column, length}, colour.blue() - 1);
             column += length;
         }
@@ -100,7 +104,8 @@ private slots:
         for (const QString& rest : reference.split("```grammar\n").mid(1))
             examples += rest.section("```", 0, 0);
         QTest::newRow("reference") << examples;
-        for (QDirIterator files(inSource("grammars").c_str(), {"*.grammar"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+        for (QDirIterator files(inSource("grammars").c_str(), {"*.grammar"}, QDir::Files, QDirIterator::Subdirectories);
+             files.hasNext();) {
             const QString text = QString::fromStdString(contentsOf(files.next().toStdString()));
             QTest::newRow(qPrintable(files.fileName())) << text;
         }
@@ -117,7 +122,8 @@ private slots:
         const Picture actual = highlighted(text);
         const QStringList lines = text.split('\n');
         for (int line = 0; line < lines.size(); ++line)
-            QVERIFY2(actual[line] == expected[line], qPrintable('\n' + lines[line] + '\n' + expected[line] + " by the parser\n" + actual[line]));
+            QVERIFY2(actual[line] == expected[line],
+                     qPrintable('\n' + lines[line] + '\n' + expected[line] + " by the parser\n" + actual[line]));
     }
 };
 

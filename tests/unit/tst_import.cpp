@@ -242,7 +242,7 @@ void TestImport::likeUrlsFold()
     const Draft draft = draftOf(log + "a line of something else\n", {"", "/shop"});
     const Grammar grammar = grammarOf(qt(draft.text));
     CHECK_EQUAL(grammar.entries.size(), 2);
-    CHECK_EQUAL(grammar.entries.front().name, "GET /item/${itemId}?sku=${sku}");
+    CHECK_EQUAL(grammar.entries.front().name, "GET /item/${item}?sku=${sku}");
     CHECK_CONTAINS(draft.text, "~[A-Z]{2}-[0-9]{1,3}");
     CHECK_CONTAINS(draft.text, "1 request for static assets");
     CHECK_CONTAINS(draft.text, "the first being line 6");

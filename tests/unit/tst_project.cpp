@@ -10,6 +10,22 @@ using namespace basquin::test;
 using namespace std::chrono_literals;
 namespace fs = std::filesystem;
 
+// Project files, and the baseline.
+class TestProject : public QObject {
+    Q_OBJECT
+
+private slots:
+    void holdsOnlyWhatDiffers();
+    void readsAndWritesEverySetting();
+    void writesNoSecret();
+    void namesEachMistake_data();
+    void namesEachMistake();
+    void keepsTheFileWhenASettingIsBad();
+    void campaignFoldersDiffer();
+    void baselineReadsBackAndSaysWhatIsKnown();
+    void knownFindingsNeitherStopNorFail();
+};
+
 namespace {
 
 constexpr std::string_view everything = R"({
@@ -47,22 +63,6 @@ std::string written(const Project& project, const std::string& path)
 }
 
 } // namespace
-
-// Project files, and the baseline.
-class TestProject : public QObject {
-    Q_OBJECT
-
-private slots:
-    void holdsOnlyWhatDiffers();
-    void readsAndWritesEverySetting();
-    void writesNoSecret();
-    void namesEachMistake_data();
-    void namesEachMistake();
-    void keepsTheFileWhenASettingIsBad();
-    void campaignFoldersDiffer();
-    void baselineReadsBackAndSaysWhatIsKnown();
-    void knownFindingsNeitherStopNorFail();
-};
 
 void TestProject::holdsOnlyWhatDiffers()
 {
@@ -134,7 +134,7 @@ void TestProject::namesEachMistake_data()
     whole(QString(100'000, '['), "it is nested too deeply");
     row(R"("seed": 1,)", "parse error at line 2, column 11");
     row(R"("seed": 1, "seed": 2)", R"("seed" is given twice)");
-    row(R"("budgets": {"latencyMS": 5})", "budgets.latencyMS: unknown key; did you mean latencyMs");
+    row(R"("budgets": {"latencyMS": 5})", "budgets.latencyMS: unknown key; did you mean 'latencyMs'");
     row(R"("budgets": {"latencyMs": "5"})", R"(budgets.latencyMs: "5" is not a number from 0)");
     row(R"("load": {"concurrency": 1.5})", "load.concurrency: 1.5 is not a whole number from 1 to 50000");
     row(R"("load": {"maxErrorShare": 5})", "load.maxErrorShare: 5 is not a number from 0 to 1");

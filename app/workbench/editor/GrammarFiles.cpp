@@ -122,7 +122,8 @@ bool GrammarFiles::offerRecovery()
 // As edits to what is on disk now, so that Undo shows that.
 void GrammarFiles::recover(const UnsavedWork& work)
 {
-    const auto saved = readTextFile(work.origin.path.toStdString(), maxGrammarBytes);
+    const auto saved = work.origin.path.isEmpty() ? Result(std::string())
+                                                  : readTextFile(work.origin.path.toStdString(), maxGrammarBytes);
     load(work.origin, saved ? *saved : "");
     for (const auto& [name, values] : work.edited.valueFiles) {
         const auto old = m_origin.read(name);

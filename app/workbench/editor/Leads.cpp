@@ -51,7 +51,7 @@ Leads::Leads()
     m_tree->setFrameShape(QFrame::NoFrame);
     m_tree->setColumnCount(2);
     m_tree->setHeaderHidden(true);
-    m_tree->setIndentation(12);
+    m_tree->setRootIsDecorated(false);
     m_tree->header()->setStretchLastSection(false);
     m_tree->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_tree->header()->resizeSection(1, 8 * fontMetrics().horizontalAdvance('0'));
@@ -89,17 +89,16 @@ void Leads::rebuild()
 {
     const int scrolled = m_tree->verticalScrollBar()->value();
     m_tree->clear();
-    QTreeWidgetItem* group = nullptr;
     for (size_t i = 0; i < m_leads.size(); ++i) {
         const Lead& lead = m_leads[i];
         if (i == 0 || lead.kind != m_leads[i - 1].kind) {
-            group = new QTreeWidgetItem(m_tree, {titleOf(lead.kind)});
+            auto* group = new QTreeWidgetItem(m_tree, {titleOf(lead.kind)});
             group->setFont(0, scaledFont(1, QFont::Bold));
             group->setSizeHint(0, {0, 2 * fontMetrics().height()});
             group->setFirstColumnSpanned(true);
-            group->setExpanded(true);
+            group->setFlags(Qt::ItemIsEnabled);
         }
-        auto* item = new QTreeWidgetItem(group, cellsOf(lead));
+        auto* item = new QTreeWidgetItem(m_tree, cellsOf(lead));
         item->setData(0, Qt::UserRole, static_cast<int>(i));
         item->setSizeHint(0, {0, fontMetrics().height() + 6});
         item->setToolTip(0, plainToolTip(tipOf(lead)));
@@ -113,7 +112,7 @@ void Leads::rebuild()
 
 void Leads::follow(const QTreeWidgetItem& item, bool adds)
 {
-    if (!item.parent())
+    if (item.isFirstColumnSpanned()) // a title
         return;
     const Lead lead = m_leads.at(item.data(0, Qt::UserRole).toUInt());
     if (lead.kind == Lead::Kind::Flag)

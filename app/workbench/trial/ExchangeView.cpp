@@ -92,6 +92,7 @@ QWidget* ExchangeView::makeFieldsTab()
     m_fields->setAccessibleName(tr("Fields"));
     m_fields->setHeaderLabels({tr("Capture"), tr("Binds")});
     m_fields->setFrameShape(QFrame::NoFrame);
+    m_fields->setRootIsDecorated(false);
     m_fields->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     auto* capture = new QPushButton(tr("Capture Field"));
     const auto chooseCurrent = [this] {
@@ -141,17 +142,13 @@ void ExchangeView::showFields()
 {
     const auto& offers = row().fields;
     m_fields->clear();
-    QTreeWidgetItem* form = nullptr;
     for (size_t i = 0; i < offers.size(); ++i) {
-        auto* item = new QTreeWidgetItem({qt(offers[i].source), qt(printable(elided(offers[i].value, maxValueBytes)))});
+        auto* item = new QTreeWidgetItem(m_fields,
+                                         {(offers[i].insideForm ? "  " : "") + qt(offers[i].source),
+                                          qt(printable(elided(offers[i].value, maxValueBytes)))});
         item->setData(0, Qt::UserRole, static_cast<uint>(i));
         item->setFont(0, codeFont());
-        if (offers[i].insideForm && form)
-            form->addChild(item);
-        else
-            m_fields->addTopLevelItem(form = item);
     }
-    m_fields->expandAll();
     m_fields->setCurrentItem(m_fields->topLevelItem(0));
     setTabText(3, offers.empty() ? tr("Fields") : tr("Fields (%1)").arg(offers.size()));
     setTabEnabled(3, !offers.empty());
