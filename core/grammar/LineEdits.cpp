@@ -179,7 +179,7 @@ std::optional<Edits> headerEdits(std::string_view text, const std::string& route
 std::optional<Edits> appendingEdits(std::string_view text, std::string_view lines)
 {
     const SourceText source(text);
-    const Edits edits{source.lineAfter(source.lineCount(), (text.ends_with('\n') ? "" : "\n") + std::string(lines))};
+    Edits edits{source.lineAfter(source.lineCount(), (text.ends_with('\n') ? "" : "\n") + std::string(lines))};
     if (errorsIn(parseTextAlone(source.edited(edits))) > errorsIn(parseTextAlone(text)))
         return std::nullopt;
     return edits;

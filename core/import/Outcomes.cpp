@@ -58,7 +58,8 @@ const Call* findBounce(const std::vector<Call>& calls, const Call& login)
 {
     const auto destination = redirectOf(login);
     for (const Call* call = &login; destination && call != calls.data();) {
-        if (!(--call)->isWrite() && legalTarget(*call) == *destination)
+        --call;
+        if (!call->isWrite() && legalTarget(*call) == *destination)
             return redirectOf(*call) ? call : nullptr;
     }
     return nullptr;

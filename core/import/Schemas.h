@@ -39,7 +39,7 @@ public:
 private:
     void gather(const Json& schema, View& view);
     // False when nothing was written.
-    bool writeJson(std::string_view name, const Json& schema, const Json& example);
+    bool writeJson(std::string_view name, const Json& schema, const Json& given);
 
     const Json& m_document;
     std::set<std::string> m_unresolved;

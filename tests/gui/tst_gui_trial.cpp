@@ -77,7 +77,8 @@ private slots:
             "@sequence s\n  /login <<token=input:csrf  # the form\n  POST /login _token=${{token}}\n");
         QVERIFY(tryAt("/login"));
         QCOMPARE(verdict(), "Line 2: token did not bind.");
-        QVERIFY(named<QTextEdit>(*m_pane, "What happened")->toPlainText().contains("there are _token, password, user"));
+        const QString account = named<QTextEdit>(*m_pane, "What happened")->toPlainText();
+        QVERIFY2(account.contains("there are _token, password, q, user"), qPrintable(account));
         shoot(*m_window, "trial-miss");
 
         auto* fields = named<QTreeWidget>(*m_pane, "Fields");
@@ -137,9 +138,10 @@ private:
     // Of the last step that is labelled so.
     QString messageOf(const QString& step, const QString& name) const
     {
-        auto* steps = named<QTreeWidget>(*m_pane, "Steps");
-        const auto rows = steps->findItems(step, Qt::MatchContains);
-        steps->setCurrentItem(rows.value(rows.size() - 1));
+        auto* steps = named<QTreeView>(*m_pane, "Steps");
+        const auto rows =
+            steps->model()->match(steps->model()->index(0, 0), Qt::DisplayRole, step, -1, Qt::MatchContains);
+        steps->setCurrentIndex(rows.value(rows.size() - 1));
         return rows.isEmpty() ? QString() : QString::fromStdString(named<MessageView>(*m_pane, name)->text());
     }
 

@@ -68,6 +68,10 @@ private slots:
         QVERIFY(openPastCampaign(1, 0));
         QCOMPARE(results().summary().requests, requests);
         QVERIFY(!hasChildProcess());
+        for (const Page page : {Page::Grammar, Page::Routes, Page::Target}) {
+            m_window->showPage(page);
+            shoot(*m_window, "page-" + QString::number(static_cast<int>(page)));
+        }
         m_window->showPage(Page::Findings);
         results().selectFinding(error.id);
         QVERIFY(named<QTextEdit>(*m_window, "Stack")->toPlainText().contains("▸ shop."));
@@ -166,11 +170,11 @@ private:
     bool openPastCampaign(int count, int index)
     {
         button(*m_window, "Past Campaigns")->click();
-        auto* table = named<QTreeWidget>(*m_window, "Campaigns");
-        if (!QTest::qWaitFor([=] { return table->topLevelItemCount() == count; }, patienceMs))
+        auto* table = named<QTreeView>(*m_window, "Campaigns");
+        if (!QTest::qWaitFor([=] { return table->model()->rowCount() == count; }, patienceMs))
             return false;
         shoot(*m_window, "history");
-        table->setCurrentItem(table->topLevelItem(index));
+        table->setCurrentIndex(table->model()->index(index, 0));
         button(*m_window, "Open Campaign")->click();
         return comesToRest(*m_window);
     }

@@ -39,16 +39,26 @@ private slots:
         QTest::addColumn<int>("line");
         QTest::addColumn<QString>("start");
         QTest::addColumn<QString>("choices");
-        QTest::newRow("rules") << 9 << "/x?a=${S" << "size} sku}";
-        QTest::newRow("raw rules") << 9 << "/x?a=${raw:sk" << "sku}";
-        QTest::newRow("captures in reach") << 7 << "  POST /buy t=${{" << "session}} token}} @nonce}}";
-        QTest::newRow("not another sequence's") << 9 << "/x?t=${{" << "session}} @nonce}}";
-        QTest::newRow("generators") << 1 << "$a = x | <l" << "<long>";
-        QTest::newRow("files") << 1 << "$a = @values/s" << "skus.txt";
-        QTest::newRow("kinds of capture") << 9 << "/x <<a=in" << "input: inputpair:";
-        QTest::newRow("directives") << 8 << "    @j" << "@json";
-        QTest::newRow("not in a comment") << 9 << "/x  # ${s" << "";
-        QTest::newRow("not when escaped") << 9 << "/x?a=$${s" << "";
+        QTest::newRow("rules") << 9 << "/x?a=${S"
+                               << "size} sku}";
+        QTest::newRow("raw rules") << 9 << "/x?a=${raw:sk"
+                                   << "sku}";
+        QTest::newRow("captures in reach") << 7 << "  POST /buy t=${{"
+                                           << "session}} token}} @nonce}}";
+        QTest::newRow("not another sequence's") << 9 << "/x?t=${{"
+                                                << "session}} @nonce}}";
+        QTest::newRow("generators") << 1 << "$a = x | <l"
+                                    << "<long>";
+        QTest::newRow("files") << 1 << "$a = @values/s"
+                               << "skus.txt";
+        QTest::newRow("kinds of capture") << 9 << "/x <<a=in"
+                                          << "input: inputpair:";
+        QTest::newRow("directives") << 8 << "    @j"
+                                    << "@json";
+        QTest::newRow("not in a comment") << 9 << "/x  # ${s"
+                                          << "";
+        QTest::newRow("not when escaped") << 9 << "/x?a=$${s"
+                                          << "";
     }
 
     void completes()
@@ -128,7 +138,9 @@ private slots:
     {
         const ParsedGrammar parsed = parseTextAlone(sample);
         QString expected = qt(sample);
-        expected.replace("$sku =", "$id =").replace("${sku}-${raw:sku}", "${id}-${raw:id}").replace("=${sku}", "=${id}");
+        expected.replace("$sku =", "$id =")
+            .replace("${sku}-${raw:sku}", "${id}-${raw:id}")
+            .replace("=${sku}", "=${id}");
         QCOMPARE(edited(sample, *renamingEdits(parsed, "sku", "id")), expected);
         QCOMPARE(renamingEdits(parsed, "sku", "size").problem().message, "$size is already defined on line 2");
         QVERIFY(!renamingEdits(parsed, "sku", "a}b"));
@@ -139,7 +151,8 @@ private slots:
         QStringList headings;
         for (const Heading& heading : headingsOf(parseTextAlone(sample)))
             headings << QString::number(heading.line) + qt(heading.text).left(9);
-        QCOMPARE(headings.join('|'), "1$sku|2$size|2sizes.txt|3@login|4GET /logi|5buy|6GET /form|7POST /buy|9GET /plai");
+        QCOMPARE(headings.join('|'),
+                 "1$sku|2$size|2sizes.txt|3@login|4GET /logi|5buy|6GET /form|7POST /buy|9GET /plai");
     }
 
     void expandsALineDespiteMistakesElsewhere()

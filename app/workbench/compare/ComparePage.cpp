@@ -44,7 +44,7 @@ std::vector<Row> findingRows(const Comparison& comparison)
                         {{change, rows.size(), tone, true},
                          textCell(nameOf(finding.kind)),
                          textCell(finding.route),
-                         textCell(detail)}});
+                         {asSentence(printable(detail))}}});
     };
     for (const Finding& finding : comparison.added)
         add(ComparePage::tr("New"), Tone::Error, finding, finding.summary);

@@ -124,7 +124,10 @@ bool CodeEdit::eventFilter(QObject* watched, QEvent* event)
 
 void CodeEdit::resizeEvent(QResizeEvent* event)
 {
+    const int cursorTop = cursorRect().top();
     QPlainTextEdit::resizeEvent(event);
+    if (cursorTop >= event->size().height() && cursorTop < event->oldSize().height()) // a pane has opened over it
+        centerCursor();
     placeGutter();
 }
 

@@ -1,60 +1,62 @@
 #include "history/CampaignTable.h"
 
-#include "common/Text.h"
-#include "results/Notices.h"
+#include "results/Cells.h"
 #include "store/CampaignList.h"
+#include "widgets/Card.h"
 #include "widgets/Label.h"
 #include "widgets/PlainText.h"
+#include "widgets/RowsModel.h"
 
 #include <QDateTime>
 #include <QDialogButtonBox>
 #include <QFileDialog>
-#include <QHeaderView>
 #include <QPushButton>
 #include <QVBoxLayout>
 
 namespace basquin::ui {
 namespace {
 
-enum Column { StartColumn, ModeColumn, TargetColumn, StateColumn, FirstNumberColumn, ColumnCount = 8 };
-
-QStringList cellsOf(const CampaignBrief& brief)
+QList<Column> campaignColumns()
 {
-    if (!brief.summary)
-        return {QFileInfo(qt(brief.folder)).fileName(), {}, {}, QObject::tr("unreadable")};
-    const Summary& summary = *brief.summary;
-    const bool unended = !summary.exitCode;
-    return {QDateTime::fromString(qt(summary.startedAt), Qt::ISODate).toLocalTime().toString("yyyy-MM-dd HH:mm:ss"),
-            qt(summary.mode),
-            summary.target.application.empty() ? qt(summary.target.url)
-                                               : QFileInfo(qt(summary.target.application)).fileName(),
-            unended ? QObject::tr("not ended") : qt(summary.state),
-            clockText(summary.elapsedSeconds),
-            qt(withThousands(summary.requests)),
-            summary.coverage && summary.coverage->total > 0 ? qt(fixed(summary.coverage->percent(), 1)) + '%' : "–",
-            qt(withThousands(brief.findings))};
+    return {{CampaignTable::tr("Started"), CampaignTable::tr("In local time. The one on show is bold."), 21},
+            {CampaignTable::tr("Mode"), CampaignTable::tr("Explore, load or in-process."), 9},
+            {CampaignTable::tr("Target"), CampaignTable::tr("The application or the server.")},
+            {CampaignTable::tr("State"), CampaignTable::tr("How it ended."), 10},
+            {CampaignTable::tr("Length"), CampaignTable::tr("Without start-up and triage."), 8, true},
+            {CampaignTable::tr("Requests"), CampaignTable::tr("With every redirect hop."), 10, true},
+            {CampaignTable::tr("Coverage"), CampaignTable::tr("Of the application’s instructions."), 10, true},
+            {CampaignTable::tr("Findings"), CampaignTable::tr("Whether or not they fail the run."), 9, true}};
 }
 
-void alignNumbers(QTreeWidgetItem* item)
+Row rowOf(const CampaignBrief& brief, bool onShow)
 {
-    for (int column = FirstNumberColumn; column < ColumnCount; ++column)
-        item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    if (!brief.summary)
+        return {
+            brief.folder,
+            QList<Cell>{
+                {QFileInfo(qt(brief.folder)).fileName()}, {}, {}, {CampaignTable::tr("unreadable"), {}, Tone::Warning}}
+                + QList<Cell>(4, amountCell({}))};
+    const Summary& summary = *brief.summary;
+    const auto started = QDateTime::fromString(qt(summary.startedAt), Qt::ISODate).toLocalTime();
+    const bool covered = summary.coverage && summary.coverage->total > 0;
+    return {brief.folder,
+            {{.text = started.toString("yyyy-MM-dd HH:mm:ss"), .bold = onShow, .tip = qt(brief.folder)},
+             textCell(summary.mode),
+             {summary.target.application.empty() ? qt(summary.target.url)
+                                                 : QFileInfo(qt(summary.target.application)).fileName()},
+             {summary.exitCode ? qt(summary.state) : CampaignTable::tr("not ended")},
+             amountCell(summary.elapsedSeconds, Scale::Unit::Clock),
+             amountCell(summary.requests),
+             amountCell(covered ? std::optional(summary.coverage->percent()) : std::nullopt, Scale::Unit::Percent),
+             amountCell(brief.findings)}};
 }
 
 } // namespace
 
 CampaignTable::CampaignTable()
+    : Table(tr("Campaigns"), new RowsModel(campaignColumns()), 0, Qt::DescendingOrder)
 {
-    setAccessibleName(tr("Campaigns"));
-    setHeaderLabels({tr("Started"), tr("Mode"), tr("Target"), tr("State"), tr("Length"), tr("Requests"), tr("Coverage"),
-                     tr("Findings")});
-    alignNumbers(headerItem());
-    setRootIsDecorated(false);
-    setAlternatingRowColors(true);
-    header()->setStretchLastSection(false);
-    header()->setMinimumSectionSize(12 * fontMetrics().horizontalAdvance('0'));
-    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    header()->setSectionResizeMode(TargetColumn, QHeaderView::Stretch);
+    connect(this, &Table::doubleClicked, this, &Table::opened);
 }
 
 void CampaignTable::list(const QString& parent, const QString& onShow, bool markIt)
@@ -65,19 +67,13 @@ void CampaignTable::list(const QString& parent, const QString& onShow, bool mark
     }
     m_reader.run([=, this] {
         return [=, this, briefs = listCampaigns(parent.toStdString())] {
-            clear();
+            std::vector<Row> rows;
             for (const CampaignBrief& brief : briefs) {
-                const bool shown = qt(brief.folder) == onShow;
-                if (shown && !markIt)
-                    continue;
-                auto* item = new QTreeWidgetItem(this, cellsOf(brief));
-                item->setData(StartColumn, Qt::UserRole, qt(brief.folder));
-                item->setToolTip(StartColumn, plainToolTip(qt(brief.folder)));
-                item->setSizeHint(TargetColumn, {0, fontMetrics().height() + 10});
-                item->setFont(StartColumn, scaledFont(1, shown ? QFont::Bold : QFont::Normal));
-                alignNumbers(item);
+                if (const bool shown = qt(brief.folder) == onShow; markIt || !shown)
+                    rows.push_back(rowOf(brief, shown));
             }
-            setCurrentItem(topLevelItem(0));
+            static_cast<RowsModel*>(model())->setRows(std::move(rows));
+            keepOneSelected();
             emit listed();
             if (const auto again = std::exchange(m_again, {}))
                 again();
@@ -87,7 +83,7 @@ void CampaignTable::list(const QString& parent, const QString& onShow, bool mark
 
 QString CampaignTable::selectedFolder() const
 {
-    return currentItem() ? currentItem()->data(StartColumn, Qt::UserRole).toString() : QString();
+    return qt(static_cast<RowsModel*>(model())->keyAt(currentIndex()));
 }
 
 QString chooseOtherCampaign(QWidget* window, const QString& parent, const QString& onShow)
@@ -101,13 +97,14 @@ QString chooseOtherCampaign(QWidget* window, const QString& parent, const QStrin
     QPushButton* browse = buttons->addButton(QObject::tr("Another Folder…"), QDialogButtonBox::ResetRole);
     auto* column = new QVBoxLayout(&dialog);
     column->addWidget(makeHint(QObject::tr("Choose the campaign to count as “before”.")));
-    column->addWidget(table);
+    column->addWidget(makeCard(table));
     column->addWidget(buttons);
 
     QString browsed;
     compare->setEnabled(false);
-    QObject::connect(table, &CampaignTable::listed, compare, [=] { compare->setEnabled(table->currentItem()); });
-    QObject::connect(table, &QTreeWidget::itemActivated, &dialog, &QDialog::accept);
+    QObject::connect(table, &CampaignTable::listed, compare,
+                     [=] { compare->setEnabled(table->currentIndex().isValid()); });
+    QObject::connect(table, &Table::opened, &dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     QObject::connect(browse, &QPushButton::clicked, &dialog, [&] {

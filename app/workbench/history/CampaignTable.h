@@ -1,13 +1,12 @@
 #pragma once
 
 #include "engine/Background.h"
-
-#include <QTreeWidget>
+#include "widgets/Table.h"
 
 namespace basquin::ui {
 
 // The campaigns in a folder, the newest first.
-class CampaignTable : public QTreeWidget {
+class CampaignTable : public Table {
     Q_OBJECT
 
 public:
@@ -15,6 +14,7 @@ public:
 
     // `onShow` is marked, or else left out.
     void list(const QString& parent, const QString& onShow, bool markIt);
+    // Empty when there is none.
     QString selectedFolder() const;
 
 signals:

@@ -15,7 +15,6 @@ HistoryPage::HistoryPage()
 {
     auto* empty = new EmptyState;
     empty->setMessage(tr("No campaigns yet"), tr("Each campaign of this project is kept, and listed here."));
-    m_table->setFrameShape(QFrame::NoFrame);
     m_place->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* open = new QPushButton(tr("Open Campaign"));
@@ -31,12 +30,13 @@ HistoryPage::HistoryPage()
     addWidget(empty);
 
     const auto openSelected = [this] {
-        if (m_table->currentItem())
+        if (m_table->currentIndex().isValid())
             emit openWanted(m_table->selectedFolder());
     };
     connect(open, &QPushButton::clicked, this, openSelected);
-    connect(m_table, &QTreeWidget::itemActivated, this, openSelected);
-    connect(m_table, &CampaignTable::listed, this, [this] { setCurrentIndex(m_table->currentItem() ? 0 : 1); });
+    connect(m_table, &Table::opened, this, openSelected);
+    connect(m_table, &CampaignTable::listed, this,
+            [this] { setCurrentIndex(m_table->currentIndex().isValid() ? 0 : 1); });
 }
 
 void HistoryPage::list(const QString& parent, const QString& onShow)

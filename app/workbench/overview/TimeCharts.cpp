@@ -32,7 +32,7 @@ QString whyNone(const Summary& summary, const std::string& kind, const QString& 
 QString whyNoHeap(const Summary& summary)
 {
     const Scale bytes{Unit::Bytes};
-    if (summary.memory)
+    if (summary.memory && !isUnderWay(summary))
         return LineChart::tr("Read only at the start and the end:\n%1, then %2.")
             .arg(bytes.textOf(static_cast<double>(summary.memory->firstRetainedBytes)),
                  bytes.textOf(static_cast<double>(summary.memory->lastRetainedBytes)));
@@ -67,7 +67,8 @@ void TimeCharts::display(const Summary& summary) const
         : LineChart::tr("the target reported none");
 
     coverage->setLines(one(total > 0 ? pointsOf(summary, &TimelinePoint::covered, 100 / total) : QList<QPointF>()),
-                       whyNone(summary, "coverage", unreported));
+                       summary.mode == "load" ? LineChart::tr("Not measured under load.")
+                                              : whyNone(summary, "coverage", unreported));
     throughput->setLines(one(pointsOf(summary, rate)), whyNone(summary, {}, LineChart::tr("no request was sent")));
     latency->setLines({{"p50", Tone::Good, percentile(&Percentiles::p50)},
                        {"p90", Tone::Accent, percentile(&Percentiles::p90)},

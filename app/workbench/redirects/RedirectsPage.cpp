@@ -156,6 +156,9 @@ void RedirectsPage::refreshBars()
          {(all.guessed ? tr("%1 refused, partly guessed") : tr("%1 refused")).arg(numberText(all.refused)),
           Tone::Error},
          {tr("%1 unknown").arg(numberText(all.unknown)), Tone::Muted}});
+    if (!m_bars->currentIndex().isValid() && all.refused > 0) // what one comes here to see
+        m_bars->setCurrentIndex(m_model->find(
+            std::ranges::max_element(tallies, {}, [](const auto& each) { return each.second.refused; })->first));
     m_bars->keepOneSelected();
     refreshDetail();
 }

@@ -5,12 +5,13 @@
 
 class QCheckBox;
 class QPushButton;
-class QTreeWidget;
 
 namespace basquin::ui {
 
 class ExchangeView;
 class Label;
+class RowsModel;
+class Table;
 
 // Under the editor: every step and hop of the last trial, beside the chosen one's detail.
 class TrialPane : public Card {
@@ -30,18 +31,14 @@ signals:
     void repeatWanted();
     void captureChosen(const basquin::Step& step, const basquin::CaptureOffer& offer);
 
-protected:
-    void changeEvent(QEvent* event) override;
-
 private:
-    void colourRemarks();
-
     std::shared_ptr<const Trial> m_trial;
     Environment m_secrets;
     Label* m_verdict;
     QCheckBox* m_keepValues;
     QPushButton* m_repeat;
-    QTreeWidget* m_rows;
+    RowsModel* m_model;
+    Table* m_rows;
     ExchangeView* m_detail;
     QWidget* m_body;
 };

@@ -61,7 +61,8 @@ public:
         chart()->setBackgroundVisible(false);
         chart()->legend()->hide();
         chart()->layout()->setContentsMargins(0, 0, 0, 0);
-        chart()->setMargins({2, 0, 6, 0});
+        chart()->setMargins(
+            {2, fontMetrics().height() / 2 + 1, fontMetrics().horizontalAdvance("000"), 0}); // for the last labels
         chart()->addAxis(across, Qt::AlignBottom);
         chart()->addAxis(up, Qt::AlignLeft);
         across->setGridLineVisible(false);

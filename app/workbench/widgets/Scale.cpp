@@ -80,7 +80,7 @@ QString Scale::tickTextOf(double value) const
 
 QString clockText(double seconds)
 {
-    const auto whole = static_cast<qlonglong>(seconds);
+    const auto whole = qRound64(seconds);
     const auto padded = [](qlonglong value) { return QString::number(value).rightJustified(2, '0'); };
     const QString start =
         whole < 3600 ? QString::number(whole / 60) : QString::number(whole / 3600) + ':' + padded(whole / 60 % 60);

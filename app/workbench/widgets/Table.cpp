@@ -126,7 +126,7 @@ Table::Table(const QString& name, OrderedModel* model, int sortColumn, Qt::SortO
 
 Table::~Table()
 {
-    if (!isHeaderHidden())
+    if (isSortingEnabled() && !isHeaderHidden())
         QSettings().setValue(settingsKey(), header()->saveState());
 }
 
@@ -136,11 +136,18 @@ void Table::keepOneSelected()
         setCurrentIndex(currentIndex().isValid() ? currentIndex() : model()->index(0, 0));
 }
 
+void Table::fixOrder()
+{
+    setSortingEnabled(false);
+    header()->setSortIndicator(-1, Qt::AscendingOrder);
+}
+
 void Table::makeLinks()
 {
     setHeaderHidden(true);
     setSelectionMode(NoSelection);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     viewport()->setCursor(Qt::PointingHandCursor);
     connect(this, &Table::clicked, this, &Table::opened);
 }
@@ -148,7 +155,7 @@ void Table::makeLinks()
 void Table::keyPressEvent(QKeyEvent* event)
 {
     const int column = event->key() - Qt::Key_1;
-    if (column >= 0 && column < std::min(9, model()->columnCount()) && !isHeaderHidden()) {
+    if (column >= 0 && column < std::min(9, model()->columnCount()) && isSortingEnabled() && !isHeaderHidden()) {
         const bool wasAscending = header()->sortIndicatorOrder() == Qt::AscendingOrder;
         const bool descending = column == header()->sortIndicatorSection()
             ? wasAscending

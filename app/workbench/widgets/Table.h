@@ -15,6 +15,8 @@ public:
     ~Table() override;
 
     void keepOneSelected();
+    // The user cannot sort it any other way.
+    void fixOrder();
     // For a short list whose rows lead elsewhere: no header, and a click or Enter emits opened().
     void makeLinks();
 
