@@ -2,6 +2,7 @@
 
 #include <QSqlError>
 #include <QSqlQuery>
+#include <QSqlRecord>
 #include <QUuid>
 
 namespace basquin {
@@ -28,14 +29,16 @@ std::vector<std::string> Database::run(const char* statement, const QVariantList
     const bool prepared = query.prepare(statement);
     for (const QVariant& value : values)
         query.addBindValue(value);
-    std::vector<std::string> column;
+    std::vector<std::string> cells;
     if (prepared && query.exec()) {
-        while (query.next())
-            column.push_back(query.value(0).toString().toStdString());
+        for (const int columns = query.record().count(); query.next();) {
+            for (int column = 0; column < columns; ++column)
+                cells.push_back(query.value(column).toByteArray().toStdString());
+        }
     }
     if (query.lastError().isValid())
         throw Error(query.lastError().databaseText().toStdString());
-    return column;
+    return cells;
 }
 
 } // namespace basquin

@@ -21,7 +21,7 @@ public:
     Database(const Database&) = delete;
     Database& operator=(const Database&) = delete;
 
-    // Returns the first column of each row.
+    // Returns the cells, row after row.
     std::vector<std::string> run(const char* statement, const QVariantList& values = {});
     // Does nothing outside a transaction, and never throws.
     void rollBack() { m_connection.rollback(); }

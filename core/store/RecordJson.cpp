@@ -112,6 +112,16 @@ Json toJson(const CorpusItem& item)
     return item;
 }
 
+Json toJson(const Recipe& recipe)
+{
+    return recipe;
+}
+
+Recipe recipeFromJson(const Json& json)
+{
+    return json.get<Recipe>();
+}
+
 CampaignSetup setupFromJson(const Json& json)
 {
     return json.get<CampaignSetup>();

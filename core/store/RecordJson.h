@@ -11,6 +11,8 @@ namespace basquin {
 Json toJson(const CampaignSetup& setup);
 Json toJson(const Finding& finding);
 Json toJson(const CorpusItem& item);
+Json toJson(const Recipe& recipe);
+Recipe recipeFromJson(const Json& json);
 CampaignSetup setupFromJson(const Json& json);
 Finding findingFromJson(const Json& json);
 CorpusItem corpusItemFromJson(const Json& json);

@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "store/Database.h"
+#include "store/FindingRows.h"
 #include "store/RecordJson.h"
 #include "store/StoredCampaign.h"
 #include "store/SummaryJson.h"
@@ -56,14 +57,14 @@ private:
         if (batch.setup) {
             m_database.run(("PRAGMA user_version = " + std::to_string(campaignFormatVersion)).c_str());
             m_database.run("CREATE TABLE IF NOT EXISTS campaign (key TEXT PRIMARY KEY, json TEXT NOT NULL)");
-            m_database.run("CREATE TABLE IF NOT EXISTS findings (id TEXT PRIMARY KEY, json TEXT NOT NULL)");
+            makeFindingsTable(m_database);
             m_database.run(
                 "CREATE TABLE IF NOT EXISTS corpus (id INTEGER PRIMARY KEY, cost REAL NOT NULL, json TEXT NOT NULL)");
             m_database.run("REPLACE INTO campaign VALUES ('setup', ?)", {text(toJson(*batch.setup))});
         }
         m_database.run("REPLACE INTO campaign VALUES ('summary', ?)", {text(toJson(m_summary))});
         for (const auto& [id, finding] : batch.findings)
-            m_database.run("REPLACE INTO findings VALUES (?, ?)", {QString::fromStdString(id), text(toJson(finding))});
+            putFinding(m_database, finding);
         for (const auto& [id, item] : batch.corpus)
             m_database.run("REPLACE INTO corpus VALUES (?, ?, ?)", {qint64{id}, item.cost(), text(toJson(item))});
         m_database.run("RELEASE batch");

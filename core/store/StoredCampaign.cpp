@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "store/Database.h"
+#include "store/FindingRows.h"
 #include "store/RecordJson.h"
 #include "store/SummaryJson.h"
 
@@ -58,8 +59,7 @@ Result<StoredCampaign> readCampaign(const std::string& folder)
             summaryFromJson(Json::parse(database.run("SELECT json FROM campaign WHERE key = 'summary'").at(0)));
         if (!campaign.summary.exitCode && !isRunning(folder))
             campaign.summary.state = "interrupted";
-        for (const std::string& row : database.run("SELECT json FROM findings"))
-            campaign.findings.push_back(findingFromJson(Json::parse(row)));
+        campaign.findings = readFindings(database);
         std::sort(campaign.findings.begin(), campaign.findings.end(), isGraver);
         return campaign;
     });
@@ -81,8 +81,7 @@ std::optional<Problem> updateFinding(const std::string& folder, const Finding& f
         return Problem{ExitCode::BadInput,
                        "the campaign in " + folder + " is still running, so the result was not stored"};
     const auto updated = withDatabase<bool>(folder, [&](Database& database) {
-        database.run("REPLACE INTO findings VALUES (?, ?)",
-                     {QString::fromStdString(finding.id), QString::fromStdString(jsonText(toJson(finding)))});
+        putFinding(database, finding);
         return true;
     });
     const auto campaign = updated ? readCampaign(folder) : updated.problem();

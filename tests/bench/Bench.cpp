@@ -12,17 +12,17 @@ namespace {
 
 constexpr int roundCount = 7;
 
-// Of the children that have ended.
-rusage childUsage()
+// RUSAGE_CHILDREN counts those that have ended.
+rusage usageOf(int who)
 {
     rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
+    getrusage(who, &usage);
     return usage;
 }
 
-double childCpuMicroseconds()
+double driverMicrosecondsOf(const Contender& contender)
 {
-    const rusage usage = childUsage();
+    const rusage usage = usageOf(contender.runsInThisProcess ? RUSAGE_SELF : RUSAGE_CHILDREN);
     return static_cast<double>((usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1'000'000 + usage.ru_utime.tv_usec
                                + usage.ru_stime.tv_usec);
 }
@@ -86,7 +86,7 @@ void Bench::checkPeakMemory(const std::string& what, double mostMegabytes, const
     if (m_quick)
         return;
     runClean(campaign);
-    const double megabytes = static_cast<double>(childUsage().ru_maxrss) / 1024;
+    const double megabytes = static_cast<double>(usageOf(RUSAGE_CHILDREN).ru_maxrss) / 1024;
     check("Peak driver memory over " + what + ", in MB", megabytes, "under " + fixed(mostMegabytes, 0),
           megabytes < mostMegabytes);
 }
@@ -95,11 +95,12 @@ void Bench::race(std::vector<Contender>& contenders)
 {
     for (int round = 0; round <= roundCount; ++round) {
         for (Contender& contender : contenders) {
-            const double driverBefore = childCpuMicroseconds();
+            const double driverBefore = driverMicrosecondsOf(contender);
             const double targetBefore = cpuMicrosecondsOf(m_tomcat->jvmPid);
             const auto [requests, seconds] = contender.run();
             if (round > 0)
-                contender.rounds.push_back({requests / seconds, (childCpuMicroseconds() - driverBefore) / requests,
+                contender.rounds.push_back({requests / seconds,
+                                            (driverMicrosecondsOf(contender) - driverBefore) / requests,
                                             (cpuMicrosecondsOf(m_tomcat->jvmPid) - targetBefore) / requests});
         }
     }

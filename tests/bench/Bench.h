@@ -23,6 +23,7 @@ struct Round {
 struct Contender {
     std::string name;
     std::function<Sent()> run;
+    bool runsInThisProcess = false;
     std::vector<Round> rounds;
 };
 

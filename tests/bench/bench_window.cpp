@@ -70,7 +70,7 @@ void raceTheCommandLine(Bench& bench, ui::MainWindow& window)
     const Arguments explore{"explore", "--url",        bench.url(), "--duration", roundTime, "--triage",
                             "0s",      "--latency-ms", "500",       "--heap-kb",  "16384"};
     std::vector<Contender> contenders{{"basquin explore", [&] { return runClean(explore + grammar); }},
-                                      {"the window, on Overview", inWindow}};
+                                      {"the window, on Overview", inWindow, true}};
     bench.race(contenders);
     const double share = ratio(contenders[1], contenders[0], &Round::requestsPerSecond);
     bench.check("The window's rate, as a share of the command line's", share, "at least 0.9", share >= 0.9);

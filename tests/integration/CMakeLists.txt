@@ -3,7 +3,6 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(basquin_test_support STATIC ${sources})
 target_include_directories(basquin_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(basquin_test_support PUBLIC basquin_http Qt6::Test)
-target_compile_options(basquin_test_support PRIVATE -O0)
 set_source_files_properties(support/Process.cpp PROPERTIES COMPILE_DEFINITIONS
     "BASQUIN_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BASQUIN_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 

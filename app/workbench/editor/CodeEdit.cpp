@@ -30,7 +30,9 @@ CodeEdit::CodeEdit(const QString& name)
     setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
     m_gutter->installEventFilter(this);
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEdit::placeGutter);
-    connect(this, &QPlainTextEdit::updateRequest, m_gutter, qOverload<>(&QWidget::update));
+    connect(this, &QPlainTextEdit::updateRequest, m_gutter, [this](const QRect& changed, int scrolled) {
+        m_gutter->update(scrolled != 0 ? m_gutter->rect() : QRect(0, changed.y(), m_gutter->width(), changed.height()));
+    });
     connect(this, &QPlainTextEdit::cursorPositionChanged, this, &CodeEdit::showSelections);
 }
 
@@ -107,7 +109,7 @@ bool CodeEdit::eventFilter(QObject* watched, QEvent* event)
         return QPlainTextEdit::eventFilter(watched, event);
     const auto lineAt = [this](const QPoint& point) { return cursorForPosition({0, point.y()}).blockNumber() + 1; };
     if (event->type() == QEvent::Paint) {
-        paintGutter();
+        paintGutter(static_cast<QPaintEvent*>(event)->rect());
     } else if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
         QToolTip::showText(help->globalPos(), plainToolTip(marginTip(lineAt(help->pos()))), m_gutter);
@@ -183,7 +185,7 @@ void CodeEdit::placeGutter()
     m_gutter->update();
 }
 
-void CodeEdit::paintGutter()
+void CodeEdit::paintGutter(const QRect& stale)
 {
     QPainter painter(m_gutter);
     const int margin = marginWidth();
@@ -191,8 +193,10 @@ void CodeEdit::paintGutter()
     painter.fillRect(0, 0, margin, m_gutter->height(), tintOf(colourOf(Tone::Normal, palette()), 0.04F, palette()));
     for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
         const double top = blockBoundingGeometry(block).translated(contentOffset()).top();
-        if (top > m_gutter->height())
+        if (top > stale.bottom())
             break;
+        if (top + fontMetrics().height() < stale.top())
+            continue;
         const QRectF cell(margin, top, m_gutter->width() - margin - gutterPadding, fontMetrics().height());
         const auto alarm = alarmOn(block);
         painter.setPen(colourOf(alarm.value_or(block == textCursor().block() ? Tone::Normal : Tone::Muted), palette()));
@@ -212,7 +216,6 @@ void CodeEdit::showSelections()
     currentLine.format.setBackground(tintOf(colourOf(Tone::Accent, palette()), isReadOnly() ? 0 : 0.1F, palette()));
     currentLine.format.setProperty(QTextFormat::FullWidthSelection, true);
     setExtraSelections(QList{currentLine} + underlines());
-    m_gutter->update();
 }
 
 } // namespace basquin::ui

@@ -48,7 +48,7 @@ private:
     std::pair<int, int> selectedLines() const;
     void breakLine();
     void indent(bool outwards);
-    void paintGutter();
+    void paintGutter(const QRect& stale);
 
     QWidget* m_gutter = new QWidget(this);
 };

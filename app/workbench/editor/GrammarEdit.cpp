@@ -40,6 +40,7 @@ void GrammarEdit::annotate(const std::vector<Token>& tokens, const std::vector<D
         m_marks.append({range, diagnostic});
     }
     showSelections();
+    placeGutter();
 }
 
 void GrammarEdit::showHealth(HealthByLine health)

@@ -40,6 +40,7 @@ Evidence::Evidence()
 {
     setAccessibleName(tr("Evidence"));
     m_stack->setLineWrapMode(QTextEdit::NoWrap);
+    m_response->setWordWrapMode(QTextOption::WrapAnywhere); // looking for word breaks in minified text is slow
     addEvidenceTab(*this, m_stack, tr("Stack"));
     addEvidenceTab(*this, m_profile, tr("Flame Graph"));
     addEvidenceTab(*this, m_heapGrowth, tr("Growth"));
