@@ -117,8 +117,9 @@ std::optional<Recipe> Search::climb(size_t entry)
     if (champion->latencyMs > m_settings.enoughMs
         || static_cast<double>(champion->bytes.value_or(0)) > m_settings.enoughBytes)
         return std::nullopt;
-    const bool pushed = !m_settings.strict && !m_random.oneIn(4) && m_mutator.push(recipe, champion->cpuMs > costlyMs);
-    if (!pushed && !m_mutator.redraw(recipe))
+    m_origin.strayedJustNow =
+        !m_settings.strict && !m_random.oneIn(4) && m_mutator.push(recipe, champion->cpuMs > costlyMs);
+    if (!m_origin.strayedJustNow && !m_mutator.redraw(recipe))
         return std::nullopt;
     return recipe;
 }
@@ -143,9 +144,10 @@ std::optional<Recipe> Search::mutant(size_t entry)
         if (m_mutator.rearrange(recipe, m_random.pick(donors).item.recipe))
             return recipe;
     }
-    if (!m_origin.strayedJustNow && !m_mutator.redraw(recipe) && (m_settings.strict || !m_mutator.guess(recipe)))
-        return std::nullopt;
-    return recipe;
+    if (m_origin.strayedJustNow || m_mutator.redraw(recipe))
+        return recipe;
+    m_origin.strayedJustNow = !m_settings.strict && m_mutator.guess(recipe);
+    return m_origin.strayedJustNow ? std::optional(std::move(recipe)) : std::nullopt;
 }
 
 Recipe Search::variantOf(size_t entry)
