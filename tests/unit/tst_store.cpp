@@ -125,8 +125,9 @@ void TestStore::opensWhileRunningAndAdmitsNoSecondWriter()
 void TestStore::recoversFromAFailedWrite()
 {
     Database database(m_folder);
-    database.run("CREATE TRIGGER full BEFORE INSERT ON findings WHEN NEW.json LIKE '%\"count\":1,%' "
+    database.run("CREATE TRIGGER full BEFORE INSERT ON findings WHEN NEW.json LIKE '%\"count\":7,%' "
                  "BEGIN SELECT RAISE(ABORT, 'no room'); END");
+    m_finding.count = 7;
     m_writer->put({}, {m_finding});
     m_writer->put(CorpusItem{1, richRecipe()});
     QVERIFY(eventually([this] { return m_writer->problem().has_value(); }));
