@@ -45,6 +45,7 @@
 
   <build>
     <directory>${basquin.work}</directory>
+    <finalName>basquin</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -73,6 +74,29 @@
         <configuration>
           <forceCreation>true</forceCreation>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <excludes><exclude>com/basquin/attach/**</exclude></excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>agent</id>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <classifier>agent</classifier>
+              <outputDirectory>${basquin.share}</outputDirectory>
+              <includes><include>com/basquin/attach/**</include></includes>
+              <archive>
+                <manifestEntries>
+                  <Premain-Class>com.basquin.attach.Entry</Premain-Class>
+                  <Agent-Class>com.basquin.attach.Entry</Agent-Class>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -25,6 +25,9 @@ public final class NativeAgent {
         return LOADED && samplesAllocations();
     }
 
+    /** Walks the whole heap, which pauses the JVM. Garbage is included. */
+    public static native Object[] instancesOf(Class<?> type);
+
     private static native boolean running();
 
     private static native boolean samplesAllocations();

@@ -17,6 +17,8 @@ public final class Provenance {
     /** Why the hooks are not in place, or null when they are. */
     public static final String UNAVAILABLE = install();
 
+    private static volatile boolean deaf;
+
     private Provenance() { }
 
     /** Handoffs forgotten because too many were waiting, and events lost to an error of ours. */
@@ -49,8 +51,13 @@ public final class Provenance {
         }
     }
 
+    /** The hooks cannot be taken out of methods that are running, so a detached valve leaves them idle. */
+    public static void listen(boolean wanted) {
+        deaf = !wanted;
+    }
+
     private static void hear(Object subject, int event) {
-        if (subject == null) {
+        if (subject == null || deaf) {
             return;
         }
         try {

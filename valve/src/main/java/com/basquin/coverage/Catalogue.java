@@ -1,6 +1,9 @@
 package com.basquin.coverage;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -8,11 +11,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jacoco.core.analysis.Analyzer;
+import org.jacoco.core.analysis.CoverageBuilder;
 import org.jacoco.core.data.ExecutionDataStore;
+import org.jacoco.core.data.ExecutionDataWriter;
+import org.jacoco.core.data.SessionInfo;
+import org.jacoco.report.IReportVisitor;
+import org.jacoco.report.xml.XMLFormatter;
 
 /** The application's own classes, loaded or not, as JaCoCo's analyser counts them. */
 public final class Catalogue {
-    record Entry(String name, byte[] code) { }
+    record Entry(String name, byte[] code) {
+        void analyse(Analyzer analyzer) {
+            try {
+                analyzer.analyzeClass(code, name);
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure); // the catalogue has read these bytes before
+            }
+        }
+    }
 
     final Map<Long, Entry> byId = new HashMap<>();
 
@@ -44,6 +60,43 @@ public final class Catalogue {
         } catch (IOException failure) {
             unreadable++;
         }
+    }
+
+    public int coveredBy(ExecutionDataStore data) {
+        return analysed(data).getClasses().stream()
+                .mapToInt(type -> type.getInstructionCounter().getCoveredCount()).sum();
+    }
+
+    /** Classes that ran with other bytes than these, and so look as if they had not run. */
+    public List<String> otherVersionsIn(ExecutionDataStore data) {
+        return analysed(data).getNoMatchClasses().stream().map(type -> type.getName().replace('/', '.')).sorted()
+                .toList();
+    }
+
+    /** JaCoCo's XML report, by package, class, method and line. */
+    public String xmlReport(ExecutionDataStore data) throws IOException {
+        ByteArrayOutputStream xml = new ByteArrayOutputStream();
+        IReportVisitor report = new XMLFormatter().createVisitor(xml);
+        report.visitInfo(List.of(), data.getContents());
+        report.visitBundle(analysed(data).getBundle("basquin"), null);
+        report.visitEnd();
+        return xml.toString(StandardCharsets.UTF_8);
+    }
+
+    public static byte[] execOf(ExecutionDataStore data) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        ExecutionDataWriter writer = new ExecutionDataWriter(bytes);
+        long now = System.currentTimeMillis();
+        writer.visitSessionInfo(new SessionInfo("basquin", now, now));
+        data.accept(writer);
+        return bytes.toByteArray();
+    }
+
+    private CoverageBuilder analysed(ExecutionDataStore data) {
+        CoverageBuilder builder = new CoverageBuilder();
+        Analyzer analyzer = new Analyzer(data, builder);
+        byId.values().forEach(type -> type.analyse(analyzer));
+        return builder;
     }
 
     public OwnClasses ownClasses() {

@@ -20,6 +20,8 @@ import org.jacoco.core.runtime.WildcardMatcher;
 
 /** Which classes are the application's own, as JaCoCo patterns such as {@code com.acme.shop.*}. */
 public final class OwnClasses implements Predicate<String> {
+    public static final String PROPERTY = "basquin.include";
+
     private static final int PACKAGE_DEPTH = 3;
     private static final Pattern DECLARED_CLASS = Pattern.compile("<(?:servlet|filter|listener)-class>\\s*([\\w.$]+)");
     private static final Pattern AGENT_INCLUDES = Pattern.compile("-javaagent:.*jacoco.*[=,]includes=([^,]+).*");
@@ -41,11 +43,18 @@ public final class OwnClasses implements Predicate<String> {
         return matcher.matches(className);
     }
 
+    /** Of packages, classes or patterns, separated by colons or commas. */
+    public static List<String> patternsOf(String names) {
+        return Stream.of(names.split("[:,]")).filter(name -> !name.isEmpty())
+                .flatMap(name -> name.contains("*") ? Stream.of(name) : Stream.of(name, name + ".*", name + "$*"))
+                .toList();
+    }
+
     /** What this JVM was told to count: -Dbasquin.include, else the JaCoCo agent's includes. Empty if neither. */
     public static List<String> configured() {
         Stream<String> ofAgent = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .map(AGENT_INCLUDES::matcher).filter(Matcher::matches).map(match -> match.group(1));
-        return Stream.concat(Stream.ofNullable(System.getProperty("basquin.include")), ofAgent)
+        return Stream.concat(Stream.ofNullable(System.getProperty(PROPERTY)), ofAgent)
                 .filter(list -> !list.equals("*")).limit(1).flatMap(list -> Stream.of(list.split(":"))).toList();
     }
 

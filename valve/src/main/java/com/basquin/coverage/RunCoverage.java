@@ -3,26 +3,17 @@ package com.basquin.coverage;
 import com.basquin.boundary.Hints;
 import com.basquin.boundary.Measurement;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jacoco.core.analysis.Analyzer;
-import org.jacoco.core.analysis.CoverageBuilder;
 import org.jacoco.core.data.ExecutionData;
 import org.jacoco.core.data.ExecutionDataStore;
-import org.jacoco.core.data.ExecutionDataWriter;
-import org.jacoco.core.data.SessionInfo;
 import org.jacoco.core.tools.ExecFileLoader;
-import org.jacoco.report.IReportVisitor;
-import org.jacoco.report.xml.XMLFormatter;
 
 /** What one campaign has covered: the application's start-up, and its own requests. */
 public final class RunCoverage {
@@ -53,10 +44,7 @@ public final class RunCoverage {
 
     /** Adds this campaign's earlier coverage, in JaCoCo's exec format. Reaching it again may still count as new. */
     public void seed(byte[] exec, boolean stillNew) throws IOException {
-        ExecFileLoader loader = new ExecFileLoader();
-        loader.load(new ByteArrayInputStream(exec));
-        loader.getExecutionDataStore().getContents()
-                .forEach(data -> add(stillNew ? carried : seen, data.getId(), data.getProbes()));
+        dataIn(exec).getContents().forEach(data -> add(stillNew ? carried : seen, data.getId(), data.getProbes()));
     }
 
     private synchronized void add(Map<Long, boolean[]> to, long id, boolean[] set) {
@@ -80,7 +68,7 @@ public final class RunCoverage {
         if (hints != null && !grown.isEmpty()) {
             Analyzer analyzer = new Analyzer(copyOf(grown, Map.of()),
                     coverage -> miner.mine(coverage, catalogue.byId.get(coverage.getId()).code(), hints));
-            grown.forEach(id -> analyse(analyzer, catalogue.byId.get(id)));
+            grown.forEach(id -> catalogue.byId.get(id).analyse(analyzer));
         }
         grown.clear();
     }
@@ -142,32 +130,30 @@ public final class RunCoverage {
             }
             Analyzer analyzer = new Analyzer(data, coverage ->
                     coveredByClass.put(coverage.getId(), coverage.getInstructionCounter().getCoveredCount()));
-            data.getContents().forEach(type -> analyse(analyzer, catalogue.byId.get(type.getId())));
+            data.getContents().forEach(type -> catalogue.byId.get(type.getId()).analyse(analyzer));
             return coveredByClass.values().stream().mapToInt(Integer::intValue).sum();
         }
     }
 
-    public byte[] exec() throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        ExecutionDataWriter writer = new ExecutionDataWriter(bytes);
-        long now = System.currentTimeMillis();
-        writer.visitSessionInfo(new SessionInfo("basquin", now, now));
-        all().accept(writer);
-        return bytes.toByteArray();
+    /** With another driver's coverage, which is not kept. */
+    public int coveredTogetherWith(byte[] exec) throws IOException {
+        ExecutionDataStore data = all();
+        dataIn(exec).accept(data);
+        return catalogue.coveredBy(data);
     }
 
-    /** JaCoCo's XML report, by package, class, method and line. */
+    public byte[] exec() throws IOException {
+        return Catalogue.execOf(all());
+    }
+
     public String xmlReport() throws IOException {
-        ExecutionDataStore data = all();
-        CoverageBuilder builder = new CoverageBuilder();
-        Analyzer analyzer = new Analyzer(data, builder);
-        catalogue.byId.values().forEach(type -> analyse(analyzer, type));
-        ByteArrayOutputStream xml = new ByteArrayOutputStream();
-        IReportVisitor report = new XMLFormatter().createVisitor(xml);
-        report.visitInfo(List.of(), data.getContents());
-        report.visitBundle(builder.getBundle("basquin"), null);
-        report.visitEnd();
-        return xml.toString(StandardCharsets.UTF_8);
+        return catalogue.xmlReport(all());
+    }
+
+    private static ExecutionDataStore dataIn(byte[] exec) throws IOException {
+        ExecFileLoader loader = new ExecFileLoader();
+        loader.load(new ByteArrayInputStream(exec));
+        return loader.getExecutionDataStore();
     }
 
     private synchronized ExecutionDataStore all() {
@@ -182,13 +168,5 @@ public final class RunCoverage {
             data.put(new ExecutionData(id, catalogue.byId.get(id).name(), set));
         }
         return data;
-    }
-
-    private static void analyse(Analyzer analyzer, Catalogue.Entry type) {
-        try {
-            analyzer.analyzeClass(type.code(), type.name());
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure); // the catalogue has read these bytes before
-        }
     }
 }

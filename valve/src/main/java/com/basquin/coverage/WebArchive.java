@@ -1,5 +1,6 @@
 package com.basquin.coverage;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
@@ -7,6 +8,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.ProviderNotFoundException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,14 +16,32 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 
-/** Reads a WAR, packed or not. */
+/** Reads a WAR or a Spring Boot jar, packed or not, or else plain classes. */
 public final class WebArchive implements AutoCloseable {
     private final FileSystem zip;
     private final Path root;
+    private final String prefix;
 
     public WebArchive(Path location) throws IOException {
         zip = Files.isDirectory(location) ? null : FileSystems.newFileSystem(location);
         root = zip == null ? location : zip.getPath("/");
+        prefix = Stream.of("BOOT-INF", "WEB-INF").filter(folder -> Files.exists(root.resolve(folder))).findFirst()
+                .orElse("");
+    }
+
+    /** This JVM's own class path. A plain jar there is taken for a library unless asked for. */
+    public static List<Path> onClassPath(boolean withPlainJars) {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> !entry.isEmpty()).map(Path::of)
+                .filter(entry -> Files.isDirectory(entry) || isArchive(entry, withPlainJars)).toList();
+    }
+
+    private static boolean isArchive(Path file, boolean orPlainJar) {
+        try (WebArchive archive = new WebArchive(file)) {
+            return orPlainJar || !archive.prefix.isEmpty();
+        } catch (IOException | ProviderNotFoundException unreadable) {
+            return false; // the JVM passes over it too
+        }
     }
 
     public List<Path> files(String folder, String suffix) throws IOException {
@@ -34,7 +54,7 @@ public final class WebArchive implements AutoCloseable {
     }
 
     public List<Path> jars() throws IOException {
-        return files("WEB-INF/lib", ".jar");
+        return prefix.isEmpty() ? List.of() : files(prefix + "/lib", ".jar");
     }
 
     /** Empty when there is none. Only its ASCII parts are of use. */
@@ -46,8 +66,9 @@ public final class WebArchive implements AutoCloseable {
     /** The files of WEB-INF/classes by class name. */
     public Map<String, Path> looseClasses() throws IOException {
         Map<String, Path> classes = new TreeMap<>();
-        for (Path file : files("WEB-INF/classes", ".class")) {
-            String entry = root.resolve("WEB-INF/classes").relativize(file).toString();
+        String folder = prefix.isEmpty() ? "" : prefix + "/classes";
+        for (Path file : files(folder, ".class")) {
+            String entry = root.resolve(folder).relativize(file).toString();
             if (isClass(entry)) {
                 classes.put(className(entry), file);
             }

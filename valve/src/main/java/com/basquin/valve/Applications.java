@@ -2,9 +2,11 @@ package com.basquin.valve;
 
 import com.basquin.coverage.Catalogue;
 import com.basquin.coverage.OwnClasses;
+import com.basquin.coverage.WebArchive;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -26,15 +28,20 @@ final class Applications {
         // A reloaded application has a new class loader, and perhaps new classes.
         List<String> identity = visited.stream().map(context ->
                 context.getName() + System.identityHashCode(context.getLoader().getClassLoader())).sorted().toList();
+        List<String> included = OwnClasses.configured();
         if (cached == null || !identity.equals(cachedFor)) {
-            cached = new Catalogue(visited.stream().flatMap(context -> locationOf(context).stream()).toList(),
-                    OwnClasses.configured());
+            List<Path> archives = new ArrayList<>(
+                    visited.stream().flatMap(context -> locationOf(context).stream()).toList());
+            if (archives.isEmpty() && !visited.isEmpty()) { // Tomcat is embedded in the application
+                archives.addAll(WebArchive.onClassPath(!included.isEmpty()));
+            }
+            cached = new Catalogue(archives, included);
             cachedFor = identity;
         }
         return cached;
     }
 
-    private static Stream<Context> contexts(Container container) {
+    static Stream<Context> contexts(Container container) {
         if (container instanceof Context context) {
             return context.getState().isAvailable() ? Stream.of(context) : Stream.empty();
         }
@@ -49,6 +56,6 @@ final class Applications {
     private static Optional<Path> locationOf(Context context) {
         return Optional.ofNullable(context.getDocBase())
                 .map(docBase -> ((Host) context.getParent()).getAppBaseFile().toPath().resolve(docBase))
-                .filter(Files::exists);
+                .filter(path -> Files.isRegularFile(path) || Files.exists(path.resolve("WEB-INF")));
     }
 }

@@ -28,24 +28,23 @@ public final class BasquinValve extends ValveBase implements AccessLog {
     static final boolean WATCHES_READS = Provenance.watchReads(Request.class.getClassLoader(),
             "org.apache.catalina.connector.RequestFacade", "org.apache.catalina.core.ApplicationHttpRequest");
 
-    private final Token token = Token.load();
+    private final Token token;
     private final Runs runs = new Runs();
     private final ResultStore results = new ResultStore(RESULTS_KEPT);
-    private final ControlRoutes control = new ControlRoutes(runs, results);
+    private final ControlRoutes control;
+    private volatile boolean serving;
 
     public BasquinValve() {
+        this(Token.load(), false);
+    }
+
+    BasquinValve(Token token, boolean attachedLate) {
         super(true);
+        this.token = token;
+        this.control = new ControlRoutes(runs, results, attachedLate);
         // Installs the hooks before the application starts the pools that they are to watch.
         if (Provenance.UNAVAILABLE != null) {
             Logger.getLogger("basquin").info("Basquin follows threads through ThreadMXBean: " + Provenance.UNAVAILABLE);
-        }
-    }
-
-    @Override
-    protected synchronized void startInternal() throws LifecycleException {
-        super.startInternal();
-        if (runs.probes != null) {
-            runs.probes.rememberStartUp();
         }
     }
 
@@ -59,9 +58,14 @@ public final class BasquinValve extends ValveBase implements AccessLog {
     public void invoke(Request request, Response response) throws IOException {
         MimeHeaders headers = request.getCoyoteRequest().getMimeHeaders();
         String offered = headers.getHeader(Protocol.TOKEN);
+        if (!serving) {
+            endStartUp();
+        }
         if (request.getNote(VISIT_NOTE) instanceof Visit visit) {
             visit.resume();
             proceed(visit, request, response);
+        } else if (offered != null && isForAnotherPod(headers) && token.matches(offered)) {
+            ControlRoutes.refuse(response, Protocol.MISDIRECTED, "other-pod");
         } else if (isControlRoute(request)) {
             if (token.matches(offered)) {
                 control.answer(getContainer(), request, response);
@@ -72,6 +76,20 @@ public final class BasquinValve extends ValveBase implements AccessLog {
         } else {
             proceed(token.matches(offered) ? begin(request, headers) : null, request, response);
         }
+    }
+
+    /** At the first request, since Spring Boot starts Tomcat before the application. */
+    private void endStartUp() {
+        if (runs.probes != null) {
+            runs.probes.rememberStartUp();
+        }
+        serving = true;
+    }
+
+    /** Behind a balancer, a driver names the replica that it wants, and asks again until it gets there. */
+    private static boolean isForAnotherPod(MimeHeaders headers) {
+        String wanted = headers.getHeader(Protocol.POD);
+        return wanted != null && !wanted.equals(Protocol.POD_NAME);
     }
 
     private static boolean isControlRoute(Request request) {
@@ -86,6 +104,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
         headers.removeHeader(Protocol.TOKEN);
         headers.removeHeader(Protocol.REQUEST_ID);
         headers.removeHeader(Protocol.OPTIONS);
+        headers.removeHeader(Protocol.POD);
         if (id == null || id.length() > Protocol.MAX_ID_CHARS) {
             return null;
         }

@@ -32,6 +32,7 @@ final class ControlRoutes {
 
     private final Runs runs;
     private final ResultStore results;
+    private final boolean attachedLate;
     private final Applications applications = new Applications();
 
     private record Reply(int status, Object body) {
@@ -44,7 +45,8 @@ final class ControlRoutes {
         }
     }
 
-    ControlRoutes(Runs runs, ResultStore results) {
+    ControlRoutes(Runs runs, ResultStore results, boolean attachedLate) {
+        this.attachedLate = attachedLate;
         this.runs = runs;
         this.results = results;
     }
@@ -81,7 +83,11 @@ final class ControlRoutes {
                 if (run == null) {
                     yield Reply.error(404, "unknown-run");
                 }
-                yield name.equals("status") ? status(run, query, request) : routeInRun(run, name, query);
+                yield switch (name) {
+                    case "status" -> status(run, query, request);
+                    case "merge", "count" -> takeCoverage(run, name.equals("merge"), request);
+                    default -> routeInRun(run, name, query);
+                };
             }
         };
     }
@@ -98,6 +104,19 @@ final class ControlRoutes {
             status = run.status();
         }
         return Reply.ok(status);
+    }
+
+    /** The body has what another replica or driver has covered. */
+    private static Reply takeCoverage(Run run, boolean keep, Request request) throws IOException {
+        if (run.coverage == null || request.getContentLengthLong() > MAX_BODY_CHARS) {
+            return Reply.error(404, "no-coverage");
+        }
+        byte[] exec = Base64.getDecoder().decode(JSON.fromJson(request.getReader(), Run.Options.class).exec);
+        if (!keep) {
+            return Reply.ok(Map.of("covered", run.coverage.coveredTogetherWith(exec)));
+        }
+        run.coverage.seed(exec, false);
+        return Reply.ok(Map.of());
     }
 
     private static Reply routeInRun(Run run, String name, Map<String, String> query) throws IOException {
@@ -128,6 +147,7 @@ final class ControlRoutes {
         hello.put("allocationSites", NativeAgent.canSampleAllocations());
         hello.put("reads", BasquinValve.WATCHES_READS);
         hello.put("jacoco", runs.probes != null);
+        hello.put("attachedLate", attachedLate);
         hello.put("resultsDropped", results.dropped());
         return hello;
     }

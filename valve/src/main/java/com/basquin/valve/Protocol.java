@@ -1,6 +1,9 @@
 package com.basquin.valve;
 
 import com.basquin.boundary.Profile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
 
 /** The names on the wire; docs/protocol.md describes them. */
@@ -19,6 +22,7 @@ final class Protocol {
     static final String VALVE = "X-Basquin-Valve";
 
     static final int MAX_ID_CHARS = 64;
+    static final int MISDIRECTED = 421;
     static final String POD_NAME = podName();
 
     private Protocol() { }
@@ -44,8 +48,17 @@ final class Protocol {
         }
     }
 
+    /** InetAddress would ask a name server. */
+    private static String kernelHostName() {
+        try {
+            return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
+        } catch (IOException unreadable) {
+            return "jvm";
+        }
+    }
+
     private static String podName() {
-        String host = System.getenv().getOrDefault("HOSTNAME", "jvm").replaceAll("[^\\w.-]", "_");
+        String host = System.getenv().getOrDefault("HOSTNAME", kernelHostName()).replaceAll("[^\\w.-]", "_");
         return host.substring(0, Math.min(host.length(), MAX_ID_CHARS)) + ":" + ProcessHandle.current().pid();
     }
 }
