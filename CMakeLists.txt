@@ -17,13 +17,14 @@ set(BASQUIN_SANITIZE "" CACHE STRING "Sanitizers for all but the native agent, s
 
 add_library(basquin_warnings INTERFACE)
 target_compile_options(basquin_warnings INTERFACE
-    -Wall -Wextra -Wpedantic -Wconversion -Werror -Wno-missing-field-initializers
+    -Wall -Wextra -Wpedantic -Wconversion -Werror -Wno-error=invalid-pch -Wno-missing-field-initializers
     # GCC 12 reports overlaps and bounds that cannot happen inside std::string and std::optional.
     $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local -Wno-restrict -Wno-maybe-uninitialized>)
 
 add_library(basquin_options INTERFACE)
 target_link_libraries(basquin_options INTERFACE basquin_warnings)
 target_compile_definitions(basquin_options INTERFACE BASQUIN_VERSION="${PROJECT_VERSION}")
+target_compile_options(basquin_options INTERFACE -pthread) # some libraries ask for it, and precompiled headers must match
 if(BASQUIN_SANITIZE)
     target_compile_options(basquin_options INTERFACE -fsanitize=${BASQUIN_SANITIZE} -fno-sanitize-recover=all)
     target_link_options(basquin_options INTERFACE -fsanitize=${BASQUIN_SANITIZE})
@@ -37,8 +38,20 @@ find_package(ZLIB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Gumbo REQUIRED IMPORTED_TARGET gumbo)
+pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(Yaml REQUIRED IMPORTED_TARGET yaml-cpp)
+
+# Reading the libraries' headers is about half of the build.
+function(basquin_add_headers name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LIBRARIES")
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+    add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+    target_link_libraries(${name} PRIVATE basquin_options Qt6::Core ${arg_LIBRARIES})
+    target_precompile_headers(${name} PRIVATE <algorithm> <atomic> <chrono> <filesystem> <functional> <map> <mutex>
+        <optional> <set> <thread> <variant> <vector> <QDir> <QVariant> ${arg_HEADERS})
+endfunction()
+basquin_add_headers(basquin_core_headers)
 
 add_subdirectory(valve)
 add_subdirectory(agent)
@@ -46,6 +59,7 @@ add_subdirectory(core)
 add_subdirectory(resources)
 add_subdirectory(app/cli)
 add_subdirectory(app/workbench)
+add_subdirectory(packaging)
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()

@@ -32,6 +32,11 @@ void Command::argument(const std::string& name, std::string& value, const std::s
     m_app.add_option(name, value, help)->required()->type_name("");
 }
 
+void Command::rest(const std::string& name, std::vector<std::string>& values, const std::string& help)
+{
+    m_app.add_option(name, values, help)->required()->type_name("");
+}
+
 void Command::flag(const std::string& name, const std::string& help, std::function<void()> set)
 {
     m_app.add_flag_callback(name, std::move(set), help)->group(m_section);

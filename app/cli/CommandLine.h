@@ -30,6 +30,8 @@ public:
     void section(std::string heading) { m_section = std::move(heading); }
 
     void argument(const std::string& name, std::string& value, const std::string& help);
+    // All the arguments that are left.
+    void rest(const std::string& name, std::vector<std::string>& values, const std::string& help);
     void flag(const std::string& name, const std::string& help, std::function<void()> set);
     // It may be given more than once.
     void option(const std::string& name, const std::string& valueName, const std::string& help, Reader read);

@@ -9,6 +9,8 @@ void addDemoCommand(CommandLine& line);
 void addCheckCommand(CommandLine& line);
 void addSampleCommand(CommandLine& line);
 void addImportCommand(CommandLine& line);
+void addAttachCommands(CommandLine& line);
+void addFleetCommands(CommandLine& line);
 void addServeCommand(CommandLine& line);
 void addExploreCommand(CommandLine& line);
 void addLoadCommand(CommandLine& line);

@@ -55,6 +55,12 @@ void addLoadCommand(CommandLine& line)
     addCampaignOptions(command, *settings);
     command.integer("--requests", 1, INT64_MAX, "How many requests to send",
                     [=](int64_t value) { settings->count = value; });
+    command.section("Coverage from a stock JaCoCo agent");
+    command.text("--jacoco", "HOST:PORT", settings->jacoco.address, "Its tcpserver");
+    command.list("--classes", "PATH", settings->jacoco.classes, "The class files: a folder, a jar or a WAR");
+    command.onlyWith({"--jacoco"}, "--classes");
+    command.onlyWith({"--classes"}, "--jacoco");
+
     command.requireOneOf({"--url", "--war"}, true);
     command.requireOneOf({"--grammar", "--corpus"}, true);
     command.requireOneOf({"--duration", "--requests"}, false);

@@ -21,8 +21,10 @@ void useProject(Command& command, const Project& project, CampaignSettings& sett
     const bool load = settings.mode == CampaignSettings::Mode::Load;
     settings = load ? project.load : project.explore;
     settings.folder = unusedCampaignFolder(project.campaignsPath);
-    if (command.given("--war"))
+    if (command.given("--war") || command.given("--url")) {
         settings.target.url.clear();
+        settings.target.moreUrls.clear();
+    }
     if (command.given("--url"))
         settings.target.tomcat = {};
     // Whichever limit comes first ends the campaign, so the project's would cut the given one short.

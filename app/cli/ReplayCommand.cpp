@@ -19,6 +19,7 @@ TargetSettings targetFor(TargetSettings given, const TargetSettings& stored)
 {
     if (given.url.empty() && given.tomcat.application.empty()) {
         given.url = stored.url;
+        given.moreUrls = stored.moreUrls;
         given.tomcat.application = stored.tomcat.application;
         given.tomcat.major = given.tomcat.major ? given.tomcat.major : stored.tomcat.major;
     }

@@ -43,17 +43,33 @@ void addJavaOptions(Command& command, JavaSettings& java)
                  [&java] { java.nativeAgent = false; });
 }
 
-void addTomcatOptions(Command& command, TomcatSettings& tomcat)
+void addIncludeOption(Command& command, std::vector<std::string>& includes)
 {
-    command.text("--context", "PATH", tomcat.contextPath, "The context path (default: the root)");
     command.option("--include", "PACKAGE", "A package to cover (default: the application's own)",
-                   [&tomcat](const std::string& given) -> Complaint {
+                   [&includes](const std::string& given) -> Complaint {
                        for (const auto name : split(given, contains(given, ",") ? ',' : ':'))
-                           tomcat.includes.emplace_back(name);
+                           includes.emplace_back(name);
                        return Regex(R"([\pL\d_$.*?]+([,:][\pL\d_$.*?]+)*)").matchesWhole(given)
                            ? std::nullopt
                            : Complaint("a package, such as com.acme.shop");
                    });
+}
+
+void addDashboardOptions(Command& command, DashboardSettings& dashboard)
+{
+    command.section("Fleet");
+    command.option("--dashboard", "URL", "A dashboard to report to", [&dashboard](const std::string& given) {
+        dashboard.url = given;
+        return parseOrigin(given) ? std::nullopt : Complaint("a URL, such as http://127.0.0.1:7070");
+    });
+    command.text("--campaign", "ID", dashboard.campaign, "Its name there (default HOSTNAME)");
+    command.onlyWith({"--campaign"}, "--dashboard");
+}
+
+void addTomcatOptions(Command& command, TomcatSettings& tomcat)
+{
+    command.text("--context", "PATH", tomcat.contextPath, "The context path (default: the root)");
+    addIncludeOption(command, tomcat.includes);
     command.option("--tomcat", "9|11", "The Tomcat (default: 9 for javax, 11 for jakarta)",
                    [&tomcat](const std::string& given) -> Complaint {
                        tomcat.major = given == "9" ? 9 : 11;
@@ -65,7 +81,11 @@ void addTomcatOptions(Command& command, TomcatSettings& tomcat)
 void addTargetOptions(Command& command, TargetSettings& target)
 {
     command.section("A running target");
-    command.text("--url", "URL", target.url, "Its address, which the grammar's paths go below");
+    command.option("--url", "URL", "Its address, which the grammar's paths go below; repeat it for replicas",
+                   [&target](const std::string& given) {
+                       (target.url.empty() ? target.url : target.moreUrls.emplace_back()) = given;
+                       return given.empty() ? Complaint("a URL") : std::nullopt;
+                   });
     command.text("--ca", "FILE", target.caFile, "A CA certificate to trust for HTTPS");
     command.flag("--allow-remote", "Allow a target that is not on this machine",
                  [&target] { target.allowRemote = true; });
@@ -110,6 +130,18 @@ void addCampaignOptions(Command& command, CampaignSettings& settings)
                      [&settings](Duration value) { settings.triage = value; });
     command.integer("--max-body-mb", 1, 2048, "The largest response, also once decompressed (default 64)",
                     [&settings](int64_t value) { settings.maxBodyBytes = static_cast<size_t>(value) << 20; });
+
+    addDashboardOptions(command, settings.dashboard);
+    command.option("--shard", "I/N", "Be driver I of N, counting from 0",
+                   [&settings](const std::string& given) -> Complaint {
+                       const int64_t index = parseInteger(splitOnce(given, '/').first).value_or(-1);
+                       const int64_t count = parseInteger(splitOnce(given, '/').second).value_or(0);
+                       if (index < 0 || index >= count || count > 1000)
+                           return "a shard, such as 0/4 to 3/4";
+                       settings.shard = {static_cast<int>(index), static_cast<int>(count)};
+                       return std::nullopt;
+                   });
+    command.section("Campaign");
 }
 
 Result<std::vector<Recipe>> readRecipes(const std::string& path)

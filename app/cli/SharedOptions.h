@@ -6,6 +6,8 @@
 namespace basquin {
 
 void addJavaOptions(Command& command, JavaSettings& java);
+void addIncludeOption(Command& command, std::vector<std::string>& includes);
+void addDashboardOptions(Command& command, DashboardSettings& dashboard);
 void addTomcatOptions(Command& command, TomcatSettings& tomcat);
 // --url or --war, and what goes with each.
 void addTargetOptions(Command& command, TargetSettings& target);

@@ -6,7 +6,10 @@ int main(int argc, char** argv)
 {
     using namespace basquin;
     int programOnly = 1; // the arguments are not Qt's
+    // In the C locale, as in most containers, Qt 6.8 spends four lines on saying that it uses UTF-8.
+    qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
     const QCoreApplication application(programOnly, argv);
+    qInstallMessageHandler(nullptr);
 
     CommandLine line;
     addDemoCommand(line);
@@ -14,6 +17,7 @@ int main(int argc, char** argv)
     addSampleCommand(line);
     addImportCommand(line);
     addServeCommand(line);
+    addAttachCommands(line);
     addExploreCommand(line);
     addLoadCommand(line);
     addRunCommand(line);
@@ -22,5 +26,6 @@ int main(int argc, char** argv)
     addCompareCommand(line);
     addBaselineCommand(line);
     addCoverageCommand(line);
+    addFleetCommands(line);
     return static_cast<int>(line.run(argc, argv));
 }

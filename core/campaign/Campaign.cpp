@@ -1,11 +1,9 @@
 #include "campaign/Campaign.h"
 
-#include "campaign/ExploreRun.h"
+#include "campaign/ExploreStreams.h"
 #include "campaign/InProcessRun.h"
 #include "campaign/LoadRun.h"
 #include "store/StoredCampaign.h"
-
-#include <QFile>
 
 #include <sys/resource.h>
 
@@ -97,16 +95,39 @@ std::optional<Problem> inherit(Recorder& recorder, Inheritance& inheritance)
     inheritance.corpus = std::move(*corpus);
     std::sort(inheritance.corpus.begin(), inheritance.corpus.end(),
               [](const auto& a, const auto& b) { return a.id < b.id; });
-    if (QFile exec(QString::fromStdString(folder + "/jacoco.exec")); exec.open(QIODevice::ReadOnly))
-        inheritance.exec = exec.readAll().toBase64().toStdString();
+    inheritance.exec = readCoverageExec(folder);
     return std::nullopt;
+}
+
+Result<CampaignSettings> shareOf(CampaignSettings settings)
+{
+    if (!settings.shard)
+        return settings;
+    const Shard shard = *settings.shard;
+    const auto part = [&](int64_t whole) { return whole / shard.count + (shard.index < whole % shard.count ? 1 : 0); };
+    // Far apart, since workers and resumed legs count on from it.
+    settings.seed += static_cast<uint64_t>(shard.index) << 32;
+    if (settings.count.value_or(shard.count) < shard.count
+        || settings.plan.concurrency.value_or(shard.count) < shard.count)
+        return Problem{ExitCode::BadInput, "there are more shards than requests or users to share among them"};
+    if (settings.count)
+        settings.count = part(*settings.count);
+    if (settings.plan.concurrency)
+        settings.plan.concurrency = static_cast<int>(part(*settings.plan.concurrency));
+    if (settings.plan.rate)
+        *settings.plan.rate /= shard.count;
+    return settings;
 }
 
 } // namespace
 
-Result<CampaignResult> runCampaign(const CampaignSettings& settings, CampaignControl& control,
+Result<CampaignResult> runCampaign(const CampaignSettings& whole, CampaignControl& control,
                                    const SnapshotListener& listener)
 {
+    const auto share = shareOf(whole);
+    if (!share)
+        return share.problem();
+    const CampaignSettings& settings = *share;
     Recorder recorder(settings, control, listener);
     Inheritance inheritance;
     if (auto problem = settings.resume ? inherit(recorder, inheritance) : StoreWriter::checkFree(settings.folder))
@@ -131,17 +152,25 @@ Result<CampaignResult> runCampaign(const CampaignSettings& settings, CampaignCon
     RunOptions options = runOptionsOf(settings, steps);
     options.exec = inheritance.exec;
     options.resumed = settings.resume;
-    auto target = Target::open(settings.target, options, load ? Target::Valve::Optional : Target::Valve::Required,
-                               [&control] { return control.stop.load(); });
-    if (!target)
-        return target.problem();
-    recorder.describeTarget(**target);
+    const auto targets =
+        Target::openAll(settings.target, options, load ? Target::Valve::Optional : Target::Valve::Required,
+                        [&control] { return control.stop.load(); });
+    if (!targets)
+        return targets.problem();
+    recorder.describeTargets(*targets);
+    if (auto problem = recorder.readJacoco())
+        return *problem;
     if (auto problem = recorder.openFolder())
         return *problem;
+
     if (load)
-        LoadRun(recorder, **target, *environment).run();
+        LoadRun(recorder, *targets, *environment).run();
     else
-        ExploreRun(recorder, **target, *environment).run(inheritance.corpus);
+        ExploreStreams(recorder, *targets, *environment).run(inheritance.corpus);
+    if (const auto problem = recorder.readJacoco()) {
+        recorder.summary.coverage.reset();
+        recorder.notEvaluated("coverage", problem->message);
+    }
     return recorder.finish();
 }
 

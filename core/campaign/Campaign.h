@@ -1,8 +1,10 @@
 #pragma once
 
+#include "fleet/Pusher.h"
 #include "grammar/Recipe.h"
 #include "load/LoadPlan.h"
 #include "store/Summary.h"
+#include "target/JacocoServer.h"
 #include "target/Target.h"
 #include "triage/Finding.h"
 #include "triage/Policy.h"
@@ -46,6 +48,10 @@ struct CampaignSettings {
     LoadPlan plan;
     LoadThresholds thresholds;
     InProcessSettings inProcess;
+
+    DashboardSettings dashboard;
+    std::optional<Shard> shard; // it takes a seed of its own, and its share of the rate, the users and the count
+    JacocoServer jacoco; // for load, which gets no coverage from the valve
 };
 
 // What a view gets, about ten times a second and once more at the end.
@@ -74,7 +80,7 @@ using SnapshotListener = std::function<void(std::shared_ptr<const Snapshot>)>;
 
 // Runs it on the calling thread, from launching the target to the closed folder. A problem means that it never began,
 // and then nothing was written.
-Result<CampaignResult> runCampaign(const CampaignSettings& settings, CampaignControl& control,
+Result<CampaignResult> runCampaign(const CampaignSettings& whole, CampaignControl& control,
                                    const SnapshotListener& listener);
 
 } // namespace basquin

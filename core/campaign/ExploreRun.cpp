@@ -1,9 +1,9 @@
 #include "campaign/ExploreRun.h"
 
+#include "common/Baton.h"
 #include "triage/RequestOracle.h"
 
 #include <algorithm>
-#include <thread>
 
 namespace basquin {
 namespace {
@@ -12,37 +12,25 @@ using namespace std::chrono_literals;
 
 // How long after a request a spin that it started is first suspected.
 constexpr Duration spinNotice = 1200ms;
-constexpr double toleratedFailureShare = 0.01;
 
 bool watchesGrowth(const Policy& policy)
 {
     return policy.watches(Kind::Retention) || policy.watches(Kind::DescriptorLeak) || policy.watches(Kind::ClassLeak);
 }
 
-Search::Settings searchSettingsOf(const CampaignSettings& settings, const Summary& summary)
-{
-    // A resumed campaign must not repeat its draws.
-    Search::Settings search{settings.seed + static_cast<uint64_t>(summary.earlier.value_or(EarlierLegs()).iterations),
-                            settings.feedback, settings.strictGrammar};
-    if (settings.policy.latencyMs)
-        search.enoughMs = 2 * *settings.policy.latencyMs;
-    if (settings.policy.heapKb)
-        search.enoughBytes = std::max(search.enoughBytes / 8, 2048 * *settings.policy.heapKb);
-    return search;
-}
-
 } // namespace
 
-ExploreRun::ExploreRun(Recorder& recorder, Target& target, const Environment& environment)
+ExploreRun::ExploreRun(Recorder& recorder, ExploreStreams& streams, Target& target, const Environment& environment)
     : m_recorder(recorder)
     , m_settings(recorder.settings)
+    , m_streams(streams)
     , m_target(target)
     , m_prober({environment, m_settings.timeout, m_settings.maxBodyBytes}, recorder.routes,
                [this] {
                    pump();
                    return m_recorder.control.stop || (m_triageEnds && triageIsOver());
                })
-    , m_search(*m_settings.grammar, searchSettingsOf(m_settings, recorder.summary))
+    , m_search(streams.search)
     , m_replayer{m_prober, m_settings.policy,
                  [this] {
                      pump();
@@ -54,10 +42,11 @@ ExploreRun::ExploreRun(Recorder& recorder, Target& target, const Environment& en
           recorder.book, recorder.routes, m_settings.timeout,
           [this](const std::string& requestId, int route) { return m_log.find(requestId, route); },
           [this](std::string text) { return m_prober.secrets().redact(std::move(text)); })
-    , m_triage(recorder, m_search, m_replayer, m_threads, [this] { return restart(); })
+    , m_triage(
+          recorder, m_search, m_replayer, m_threads, [this] { return restart(); },
+          [this](const Finding& finding) { return m_streams.replayerOf(finding) == this; })
     , m_triageLeft(m_settings.triage)
 {
-    recorder.summary.measurements.emplace();
     connect();
 }
 
@@ -67,29 +56,23 @@ void ExploreRun::connect()
     m_monitor = std::make_unique<Monitor>(m_target.address());
 }
 
-void ExploreRun::run(const std::vector<CorpusItem>& ownCorpus)
+void ExploreRun::takeOver()
 {
-    for (const CorpusItem& item : ownCorpus)
-        m_search.seed(item);
-    for (const Recipe& recipe : m_settings.corpus)
-        m_search.seed({0, recipe});
-    if (m_search.unusedSeeds() > 0)
-        m_recorder.warn("seeds",
-                        counted(m_search.unusedSeeds(), "input")
-                            + " of the corpus were left out, since this grammar does not allow them.");
-    m_recorder.startClock(Clock::now());
-    m_recorder.enter("running", "Exploring");
+    m_search.returnTo(m_pick);
+    m_recorder.book.setReplica(m_streams.isAlone() ? "" : replica());
+}
+
+void ExploreRun::explore()
+{
     while (!isOver(Clock::now()))
         m_recorder.control.paused ? pause() : iterate();
-    m_recorder.stopClock(Clock::now());
-    conclude();
 }
 
 bool ExploreRun::isOver(Instant now) const
 {
     return m_down || m_recorder.mustStop() || m_recorder.control.finishEarly
         || (m_settings.duration && m_recorder.elapsed(now) >= *m_settings.duration)
-        || (m_settings.count && m_recorder.tally.iterations >= *m_settings.count);
+        || (m_settings.count && m_recorder.tally.iterations + m_streams.firingsInFlight >= *m_settings.count);
 }
 
 bool ExploreRun::triageIsOver() const
@@ -102,7 +85,7 @@ void ExploreRun::pause()
     m_recorder.stopClock(Clock::now());
     m_recorder.enter("paused", "Paused");
     while (m_recorder.control.paused && !isOver(Clock::now())) {
-        std::this_thread::sleep_for(20ms);
+        Baton::sleep(20ms);
         pump();
     }
     m_recorder.startClock(Clock::now());
@@ -112,16 +95,22 @@ void ExploreRun::pause()
 void ExploreRun::iterate()
 {
     pump();
+    mergeCoverage(m_prober.valve());
     Instant start = Clock::now();
+    if (!m_streams.isAlone() && isOver(start))
+        return;
     auto [recipe, notBefore] = m_search.next(start);
+    m_pick = m_search.bookmark();
     for (; start < notBefore; start = Clock::now()) {
         if (isOver(start) || m_recorder.control.paused)
             return;
-        std::this_thread::sleep_until(std::min(notBefore, start + 20ms));
+        Baton::sleep(std::min<Duration>(notBefore - start, 20ms));
         pump();
     }
+    ++m_streams.firingsInFlight;
     const Firing firing =
         m_prober.fire(std::move(recipe), m_settings.feedback && !m_settings.strictGrammar ? "learn" : "");
+    --m_streams.firingsInFlight;
     const Duration spent = Clock::now() - start;
     if (firing.cancelled())
         return;
@@ -161,6 +150,8 @@ void ExploreRun::count(const Firing& firing)
     Tally& tally = m_recorder.tally;
     MeasurementCounts& measurements = *m_recorder.summary.measurements;
     ++tally.iterations;
+    if (ReplicaSummary* own = m_recorder.summaryOf(m_target))
+        own->requests = own->requests.value_or(0) + std::ssize(firing.exchanges);
     for (const Exchange& exchange : firing.exchanges) {
         const auto& cost = exchange.cost;
         std::optional<Duration> latency;
@@ -207,7 +198,7 @@ void ExploreRun::learn(const Firing& firing, Duration spent)
             summary.learnedHeaders[exchange.step->route] = known.headers.texts();
     }
     if (const std::string& lines = m_search.learnedLines();
-        std::exchange(m_learnedBytesSaved, lines.size()) != lines.size())
+        std::exchange(m_streams.learnedBytesSaved, lines.size()) != lines.size())
         m_recorder.store().putFile(
             "learned.grammar",
             "# Inputs that reached something new by going beyond the grammar. Add the ones you like to it.\n" + lines);
@@ -236,7 +227,7 @@ void ExploreRun::collect()
     m_growth.collected(gauges, Clock::now());
     if (gauges && !gauges->retainedBytes)
         m_recorder.notEvaluated(Kind::Retention, "the JVM ignores System.gc()");
-    if (!gauges || !gauges->retainedBytes)
+    if (!gauges || !gauges->retainedBytes || m_streams.lead() != this)
         return;
     m_recorder.gauges.retainedBytes = gauges->retainedBytes;
     auto& memory = m_recorder.summary.memory;
@@ -256,19 +247,21 @@ void ExploreRun::watchGrowth()
         return;
     // This is triage, taken early. A quarter of it stays for the end.
     const Instant start = Clock::now();
-    m_recorder.stopClock(start);
+    if (m_streams.isAlone()) // else the others go on
+        m_recorder.stopClock(start);
     m_triageEnds = start + std::min(m_settings.triage / 4, m_triageLeft - m_settings.triage / 4);
     m_triage.huntAllGrowth(m_growth, true);
     m_triageEnds.reset();
     m_growth.hunted();
     m_triageLeft -= Clock::now() - start;
-    m_recorder.startClock(Clock::now());
-    m_recorder.enter("running", "Exploring");
+    if (m_streams.isAlone())
+        m_recorder.startClock(Clock::now());
+    m_recorder.enter(m_recorder.summary.state, "Exploring");
 }
 
 void ExploreRun::hear(const TargetStatus& status, bool final)
 {
-    m_recorder.absorb(status);
+    m_recorder.absorb(status, m_streams.lead() == this);
     if (!m_triageEnds)
         m_growth.glanced(status.gauges);
     m_threads.absorb(status, final);
@@ -284,12 +277,14 @@ void ExploreRun::hear(const TargetStatus& status, bool final)
 void ExploreRun::pump()
 {
     if (const auto status = m_monitor ? m_monitor->take() : std::nullopt) {
-        const auto covered = m_recorder.gauges.covered;
         hear(*status, false);
-        if (m_recorder.gauges.covered != covered)
-            m_recorder.store().putCoverage(m_monitor->exec());
+        if (m_recorder.summary.state != "triage" && std::exchange(m_covered, status->covered) != status->covered) {
+            m_streams.shareCoverage(*this, m_monitor->exec());
+            if (m_covered >= m_recorder.gauges.covered)
+                m_recorder.putCoverage(m_monitor->exec());
+        }
     }
-    m_recorder.summary.warmUpBreaches = m_warmUp.excused();
+    m_recorder.summary.warmUpBreaches += m_warmUp.excused() - std::exchange(m_excused, m_warmUp.excused());
     m_recorder.publish(Clock::now());
 }
 
@@ -305,7 +300,9 @@ bool ExploreRun::checkTarget()
     if (m_recorder.summary.state == "running" && m_recorder.summary.target.restarts < m_settings.restarts
         && !m_recorder.mustStop())
         restart();
-    if (m_down && !m_settings.policy.watches(Kind::TargetDown))
+    if (m_down)
+        m_recorder.lose(m_target);
+    if (!m_streams.lead() && !m_settings.policy.watches(Kind::TargetDown))
         m_recorder.fail("the target went down: " + *why);
     return false;
 }
@@ -336,34 +333,51 @@ bool ExploreRun::restart()
     return true;
 }
 
-void ExploreRun::saveCoverage()
+void ExploreRun::mergeCoverage(ValveClient& valve)
 {
-    if (!m_recorder.summary.coverage)
-        return;
-    ValveClient valve(m_target.address());
-    m_recorder.store().putCoverage(valve.exec().value_or(""));
-    if (auto xml = valve.xmlReport())
-        m_recorder.store().putFile("jacoco.xml", std::move(*xml));
+    while (!m_offeredCoverage.empty())
+        valve.merge(m_offeredCoverage.extract(m_offeredCoverage.begin()).mapped());
 }
 
-void ExploreRun::conclude()
+// Stop cancels the prober's requests.
+ValveClient ExploreRun::clientForTheEnd() const
 {
-    // A client of its own, since Stop cancels the prober's requests.
-    const auto takeStatus = [this] {
-        ValveClient valve(m_target.address(), [until = Clock::now() + 5s] { return Clock::now() > until; });
-        const auto status = m_down ? std::nullopt : valve.status();
-        if (status)
-            hear(*status, true);
+    return ValveClient(m_target.address(), [until = Clock::now() + 5s] { return Clock::now() > until; });
+}
 
-        return status.has_value();
-    };
-    if (takeStatus()) {
-        saveCoverage();
-    } else if (!m_down && !m_recorder.control.stop) {
-        m_recorder.summary.state = "triage";
+bool ExploreRun::takeStatus()
+{
+    const auto status = m_down ? std::nullopt : clientForTheEnd().status();
+    if (status)
+        hear(*status, true);
+    return status.has_value();
+}
+
+void ExploreRun::shareLastCoverage()
+{
+    if (!m_down && m_recorder.summary.coverage)
+        m_streams.shareCoverage(*this, clientForTheEnd().exec().value_or(m_monitor->exec()));
+}
+
+bool ExploreRun::saveCoverage()
+{
+    ValveClient valve(m_target.address());
+    if (!m_down)
+        mergeCoverage(valve);
+    if (!takeStatus())
+        return false;
+    if (!m_recorder.summary.coverage)
+        return true;
+    m_recorder.putCoverage(valve.exec().value_or(""));
+    if (auto xml = valve.xmlReport())
+        m_recorder.store().putFile("jacoco.xml", std::move(*xml));
+    return true;
+}
+
+void ExploreRun::triage()
+{
+    if (!m_down && !takeStatus() && !m_recorder.control.stop)
         checkTarget();
-    }
-    m_recorder.enter("triage", "Waiting for threads to settle");
     // With no time for triage, a campaign without feedback sends nothing but its own requests.
     m_triageEnds = m_triageLeft > 0s ? std::nullopt : std::optional(Clock::now());
     m_warmUp.settle();
@@ -380,17 +394,6 @@ void ExploreRun::conclude()
     if (!m_down && !m_recorder.mustStop() && !takeStatus())
         checkTarget();
     pump();
-
-    int64_t failed = 0;
-    for (const auto& [failure, count] : m_recorder.tally.total().failures)
-        failed += count;
-    // A known finding fails no run, so it excuses only what its kind can cause.
-    const bool explained = std::ranges::any_of(m_recorder.book.all(), [](const auto& each) {
-        return !each.second.known || each.second.kind <= Kind::Hang || each.second.kind == Kind::ServerError;
-    });
-    if (!explained
-        && static_cast<double>(failed) > toleratedFailureShare * static_cast<double>(m_recorder.tally.total().requests))
-        m_recorder.fail(counted(failed, "request") + " got no whole response, and no finding says why");
 }
 
 } // namespace basquin

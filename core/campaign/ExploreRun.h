@@ -1,5 +1,6 @@
 #pragma once
 
+#include "campaign/ExploreStreams.h"
 #include "campaign/RecipeLog.h"
 #include "campaign/Throttle.h"
 #include "campaign/Triage.h"
@@ -9,13 +10,23 @@
 
 namespace basquin {
 
-// An explore campaign: fire, measure, judge, learn, one request at a time; then triage.
+// One replica's stream of an explore campaign: fire, measure, judge, learn, one request at a time; then triage.
 class ExploreRun {
 public:
-    ExploreRun(Recorder& recorder, Target& target, const Environment& environment);
+    ExploreRun(Recorder& recorder, ExploreStreams& streams, Target& target, const Environment& environment);
 
-    // With the corpus that the campaign had when it is resumed.
-    void run(const std::vector<CorpusItem>& ownCorpus);
+    const std::string& replica() const { return m_target.name(); }
+    bool isDown() const { return m_down; }
+    // Another stream has run since this one last did.
+    void takeOver();
+    void offerCoverage(const std::string& from, const std::string& exec) { m_offeredCoverage[from] = exec; }
+
+    // The phases, in order.
+    void explore();
+    void shareLastCoverage();
+    // For all the streams. False if its replica is gone.
+    bool saveCoverage();
+    void triage();
 
 private:
     bool isOver(Instant now) const;
@@ -25,7 +36,9 @@ private:
     void count(const Firing& firing);
     void learn(const Firing& firing, Duration spent);
     void judge(const Firing& firing);
-    void saveCoverage();
+    void mergeCoverage(ValveClient& valve);
+    ValveClient clientForTheEnd() const;
+    bool takeStatus();
     void watchGrowth();
     void collect();
     void hear(const TargetStatus& status, bool final);
@@ -36,13 +49,14 @@ private:
     void resetIfDirty();
     bool restart();
     void connect();
-    void conclude();
 
     Recorder& m_recorder;
     const CampaignSettings& m_settings;
+    ExploreStreams& m_streams;
     Target& m_target;
     Prober m_prober;
-    Search m_search;
+    Search& m_search;
+    Search::Bookmark m_pick;
     Replayer m_replayer;
     RecipeLog m_log;
     Throttle m_throttle;
@@ -55,7 +69,9 @@ private:
     Duration m_triageLeft;
     std::optional<Instant> m_triageEnds; // while it is being spent
     std::set<std::string> m_resetFor;
-    size_t m_learnedBytesSaved = 0;
+    std::map<std::string, std::string> m_offeredCoverage; // by replica
+    std::optional<int64_t> m_covered;
+    int64_t m_excused = 0;
     bool m_down = false;
 };
 

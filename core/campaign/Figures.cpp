@@ -68,6 +68,7 @@ void fillFigures(Summary& summary, const Tally& tally, const RouteTable& routes)
     summary.iterations = tally.iterations;
     summary.requests = total.requests;
     summary.latencyMs = percentilesOf(total.latency);
+    summary.latencyHistogram = total.latency.encoded();
     summary.captureMisses = total.captureMisses;
     summary.writes = {total.accepted, total.refused, total.undecided, total.guessed};
     summary.redirects = 0;
@@ -75,8 +76,9 @@ void fillFigures(Summary& summary, const Tally& tally, const RouteTable& routes)
     summary.routes.clear();
     for (size_t i = 0; i < routes.all().size(); ++i) {
         static const RouteTally unvisited;
-        const RouteSummary& route = summary.routes.emplace_back(summarise(
-            i < tally.routes.size() ? tally.routes[i] : unvisited, routes.all()[i], summary.coverage.has_value()));
+        const RouteSummary& route =
+            summary.routes.emplace_back(summarise(i < tally.routes.size() ? tally.routes[i] : unvisited,
+                                                  routes.all()[i], summary.coverage && summary.mode != "load"));
         summary.redirects += route.redirects;
         add(summary.redirectTargets, route.redirectTargets);
         add(summary.statuses, route.statuses);

@@ -32,18 +32,22 @@ Counts blame(const RouteTally& total, int64_t timeoutsWhileSaturated, bool timeo
 
 } // namespace
 
-LoadRun::LoadRun(Recorder& recorder, Target& target, const Environment& environment)
+LoadRun::LoadRun(Recorder& recorder, const Targets& targets, const Environment& environment)
     : m_recorder(recorder)
     , m_settings(recorder.settings)
-    , m_target(target)
     , m_oracle(m_settings.thresholds, recorder.routes, recorder.book)
-    , m_threads(
-          recorder.book, recorder.routes, m_settings.timeout,
-          [this](const std::string& requestId, int route) {
-              return m_oracle.recipeOf(requestId, route, m_recorder.tally);
-          },
-          [this](std::string text) { return m_secrets.redact(std::move(text)); })
 {
+    const ThreadWatch threads(
+        recorder.book, recorder.routes, m_settings.timeout,
+        [this](const std::string& requestId, int route) {
+            return m_oracle.recipeOf(requestId, route, m_recorder.tally);
+        },
+        [this](std::string text) { return m_secrets.redact(std::move(text)); });
+    for (const auto& target : targets) {
+        m_lookouts.emplace_back(*target, threads, [this] { return m_recorder.control.stop.load(); });
+        if (std::ranges::count(m_share.servers, target->address().server) == 0) // those behind a balancer share one
+            m_share.servers.push_back(target->address().server);
+    }
     m_share.environment = environment;
     for (const auto& [name, value] : environment)
         m_secrets.keepForever(value);
@@ -61,7 +65,8 @@ void LoadRun::prepare()
         return grammar ? drawRecipe(*grammar, random.pick(grammar->entries), random)
                        : *random.pick(random.pick(m_corpusByEntry));
     };
-    m_share.address = m_target.address();
+    Lookout& first = m_lookouts.front();
+    m_share.address = first.target.address();
     m_share.plan = m_settings.plan;
     m_share.routes = m_recorder.routes;
     m_share.seed = m_settings.seed;
@@ -74,18 +79,15 @@ void LoadRun::prepare()
                    m_settings.plan.users());
 
     m_recorder.notEvaluated(Kind::ColdStart, "only explore tells a first request from the rest");
-    if (!m_target.handshake()) {
+    if (!first.valve) {
         for (const Kind kind : {Kind::Spin, Kind::Deadlock, Kind::ThreadLeak, Kind::ExecutorLeak, Kind::Retention,
                                 Kind::DescriptorLeak, Kind::ClassLeak})
-            m_recorder.notEvaluated(kind, m_target.noValveReason());
+            m_recorder.notEvaluated(kind, first.target.noValveReason());
         return;
     }
-    m_valve.emplace(m_target.address(), [this] { return m_recorder.control.stop.load(); });
-    m_lookout = std::jthread([this](const std::stop_token& stop) { lookOut(stop); });
-    m_faults.emplace();
     // Collections are forced before the first request and after the last, so that none is in the latencies.
     if (m_settings.policy.watches(Kind::Retention))
-        m_growth.collected(m_valve->gauges(ValveClient::Collect::Yes), Clock::now());
+        m_growth.collected(first.valve->gauges(ValveClient::Collect::Yes), Clock::now());
 }
 
 void LoadRun::run()
@@ -112,13 +114,17 @@ void LoadRun::run()
         gather();
         const Instant now = Clock::now();
         followPause(now);
-        if (now - std::max(m_lastAnswer, m_lastCheck) > silenceBeforeCheck && now < m_end)
-            checkTarget();
+        const bool silent = now - std::max(m_lastAnswer, m_lastCheck) > silenceBeforeCheck;
+        for (Lookout& lookout : m_lookouts) {
+            // The other replicas' answers would hide one's silence.
+            if (now < m_end && (silent || lookout.restarted() || (m_lookouts.size() > 1 && lookout.takeSilence())))
+                checkTarget(lookout);
+        }
         if (now - m_lastJudged >= judgePeriod) {
             m_lastJudged = now;
-            m_oracle.judge(m_recorder.tally, m_faults, false);
+            judge(false);
         }
-        if (m_down || m_recorder.mustStop() || m_recorder.control.finishEarly)
+        if (!lead() || m_recorder.mustStop() || m_recorder.control.finishEarly)
             m_share.stop = true;
         m_recorder.publish(now);
     }
@@ -145,38 +151,32 @@ void LoadRun::followPause(Instant now)
     m_recorder.enter("running", "Sending load");
 }
 
-// It waits in the target, not here: once load has jammed Tomcat's workers, no new request gets in to ask why.
-void LoadRun::lookOut(const std::stop_token& stop)
+void LoadRun::fileUnder(const Lookout* lookout)
 {
-    ValveClient valve(m_target.address(), [&stop] { return stop.stop_requested(); });
-    while (!stop.stop_requested()) {
-        const Instant asked = Clock::now();
-        if (auto status = valve.status(judgePeriod)) {
-            const std::lock_guard lock(m_share.mutex);
-            m_status = std::move(status);
-        }
-        if (valve.lastError() == "unknown-run")
-            m_restarted = true;
-        while (!stop.stop_requested() && Clock::now() < asked + judgePeriod)
-            std::this_thread::sleep_for(gatherPeriod);
-    }
+    m_recorder.book.setReplica(lookout && m_lookouts.size() > 1 ? lookout->target.name() : "");
+}
+
+Lookout* LoadRun::lead()
+{
+    const auto first = std::ranges::find(m_lookouts, false, &Lookout::down);
+    return first == m_lookouts.end() ? nullptr : &*first;
 }
 
 void LoadRun::gather()
 {
-    std::optional<TargetStatus> status;
     std::vector<Incident> incidents;
     {
         const std::lock_guard lock(m_share.mutex);
         m_recorder.tally.drain(m_share.tally);
         incidents.swap(m_share.incidents);
-        status.swap(m_status);
         m_lastAnswer = std::max(m_lastAnswer, m_share.lastAnswer);
     }
     for (const Incident& incident : incidents)
         handle(incident);
-    if (status)
-        hear(*status, false);
+    for (Lookout& lookout : m_lookouts) {
+        if (const auto status = lookout.take())
+            hear(lookout, *status, false);
+    }
 }
 
 void LoadRun::handle(const Incident& incident)
@@ -187,40 +187,76 @@ void LoadRun::handle(const Incident& incident)
     m_oracle.keep(incident);
     if (incident.type == Type::Failed)
         m_recorder.warn("failed", "A request failed: " + incident.text + ".");
-    if (incident.type != Type::Timeout || m_down)
+    if (incident.type != Type::Timeout || !lead())
         return;
-    const auto stall = m_valve ? m_valve->abandon(incident.requestId) : std::nullopt;
+    std::optional<Stall> stall;
+    const Lookout* serving = nullptr;
+    bool allDenyIt = true;
+    for (auto each = m_lookouts.begin(); each != m_lookouts.end() && !stall; ++each) {
+        stall = each->valve && !each->down ? each->valve->abandon(incident.requestId) : std::nullopt;
+        serving = stall ? &*each : nullptr;
+        allDenyIt &= each->down || (each->valve && !stall && !each->valve->lastError().empty());
+    }
     m_stuckInTarget += stall ? 1 : 0;
-    if (m_valve && !stall && !m_valve->lastError().empty())
+    if (allDenyIt)
         return; // no thread is serving it: it has waited in a queue
     const auto& [route, line] = *m_recorder.routes.find(incident.route);
     Finding finding = timedOut(route, line, incident.age, stall);
-    if (finding.kind == Kind::Hang && m_threads.explains(incident.requestId))
+    if (finding.kind == Kind::Hang && (serving ? serving : lead())->threads.explains(incident.requestId))
         return;
     finding.proof = Finding::Proof::Evidence;
     finding.recipe = incident.recipe;
     for (auto& fact : finding.facts)
         fact.second = incident.secrets->redact(std::move(fact.second));
+    fileUnder(serving);
     m_recorder.book.hit(std::move(finding));
 }
 
-void LoadRun::hear(const TargetStatus& status, bool final)
+void LoadRun::hear(Lookout& lookout, const TargetStatus& status, bool final)
 {
-    m_recorder.absorb(status);
-    m_growth.glanced(status.gauges);
-    m_threads.absorb(status, final);
-    for (const auto& [id, text] : m_threads.inherited())
+    m_recorder.absorb(status, &lookout == lead());
+    if (&lookout == &m_lookouts.front())
+        m_growth.glanced(status.gauges);
+    fileUnder(&lookout);
+    lookout.threads.absorb(status, final);
+    for (const auto& [id, text] : lookout.threads.inherited())
         m_recorder.warn(id, text);
-    m_faults = status.faults;
+    lookout.faults = status.faults;
 }
 
-void LoadRun::checkTarget()
+void LoadRun::judge(bool final)
 {
-    const auto why = m_restarted ? "it was restarted" : m_target.whyDown();
+    const auto idOf = [this](const Fault& fault) {
+        const RouteTable::Route* route = m_recorder.routes.find(fault.route);
+        return route ? serverError(route->text, route->line, fault.status, fault.exception).id : "";
+    };
+    std::map<std::pair<std::string, int>, Fault> byCause;
+    for (const Lookout& lookout : m_lookouts) {
+        for (const Fault& fault : lookout.faults) {
+            if (const auto [known, isNew] = byCause.try_emplace({idOf(fault), fault.status}, fault); !isNew)
+                known->second.count += fault.count;
+        }
+    }
+    std::vector<Fault> faults;
+    for (const auto& [cause, fault] : byCause)
+        faults.push_back(fault);
+    fileUnder(nullptr);
+    m_oracle.judge(m_recorder.tally, m_lookouts.front().valve ? std::optional(faults) : std::nullopt, final);
+    for (const Lookout& lookout : m_lookouts) {
+        fileUnder(&lookout);
+        for (const Fault& fault : lookout.faults)
+            m_recorder.book.noteReplica(idOf(fault));
+    }
+}
+
+void LoadRun::checkTarget(Lookout& lookout)
+{
+    const auto why = lookout.down ? std::nullopt : lookout.restarted() ? "it was restarted" : lookout.target.whyDown();
     m_lastCheck = Clock::now();
     if (!why)
         return;
-    m_down = true;
+    lookout.down = true;
+    m_recorder.lose(lookout.target);
     gather(); // the lookout may have seen the cause meanwhile
     Finding finding = makeFinding(Kind::TargetDown, std::string(unknownRoute), 0);
     finding.proof = Finding::Proof::Evidence;
@@ -232,8 +268,9 @@ void LoadRun::checkTarget()
             requests.push_back(elided(joined(describe(incident.recipe), " → "), 300));
     }
     finding.setFact("Last requests", joined(requests, "\n"));
+    fileUnder(&lookout);
     m_recorder.book.hit(std::move(finding));
-    if (!m_settings.policy.watches(Kind::TargetDown))
+    if (!lead() && !m_settings.policy.watches(Kind::TargetDown))
         m_recorder.fail("the target went down: " + *why);
 }
 
@@ -265,39 +302,46 @@ void LoadRun::describeDriver()
                             + " had no answer yet when the run ended.");
 }
 
+// A thread that has only just got stuck needs a moment to show it.
+void LoadRun::settle(Lookout& lookout, Instant until)
+{
+    for (; lookout.valve && !lookout.down; std::this_thread::sleep_for(250ms)) {
+        const auto status = lookout.valve->status();
+        if (!status)
+            break;
+        hear(lookout, *status, false);
+        const bool leakPending = std::any_of(status->leaks.begin(), status->leaks.end(), [](const LeakSite& leak) {
+            return leak.pending && !leak.leaking && leak.ended == 0 && leak.open >= 3;
+        });
+        if ((!lookout.threads.undecided() && !leakPending) || Clock::now() >= until || m_recorder.mustStop()) {
+            hear(lookout, *status, true);
+            break;
+        }
+    }
+    if (lookout.threads.undecided())
+        m_recorder.notEvaluated(Kind::Spin, "a thread was still busy at the end, not yet for long enough to tell");
+    fileUnder(&lookout);
+    for (const auto& [id, finding] : lookout.threads.unattributed())
+        m_recorder.book.state(finding);
+}
+
 void LoadRun::conclude()
 {
     describeDriver();
     m_recorder.enter("triage", "Looking at the target's threads");
     const Instant deadline = Clock::now() + m_settings.triage;
     const RouteTally total = m_recorder.tally.total();
-    if (!m_down && (!total.failures.empty() || m_restarted))
-        checkTarget();
-    // A thread that has only just got stuck needs a moment to show it.
-    for (const Instant settled = std::min(deadline, Clock::now() + m_settings.timeout); m_valve && !m_down;
-         std::this_thread::sleep_for(250ms)) {
-        const auto status = m_valve->status();
-        if (!status)
-            break;
-        hear(*status, false);
-        const bool leakPending = std::any_of(status->leaks.begin(), status->leaks.end(), [](const LeakSite& leak) {
-            return leak.pending && !leak.leaking && leak.ended == 0 && leak.open >= 3;
-        });
-        if ((!m_threads.undecided() && !leakPending) || Clock::now() >= settled || m_recorder.mustStop()) {
-            hear(*status, true);
-            break;
-        }
+    for (Lookout& lookout : m_lookouts) {
+        if (!total.failures.empty() || lookout.restarted() || (m_lookouts.size() > 1 && lookout.takeSilence()))
+            checkTarget(lookout);
+        settle(lookout, std::min(deadline, Clock::now() + m_settings.timeout));
     }
-    if (m_threads.undecided())
-        m_recorder.notEvaluated(Kind::Spin, "a thread was still busy at the end, not yet for long enough to tell");
-    for (const auto& [id, finding] : m_threads.unattributed())
-        m_recorder.book.state(finding);
     for (Finding& finding : m_recorder.book.gravestFirst()) {
         finding.proof = Finding::Proof::Evidence; // what happens under load cannot be replayed one request at a time
         m_recorder.book.replace(finding);
     }
-    m_oracle.judge(m_recorder.tally, m_faults, true);
-    if (m_valve && m_settings.policy.watches(Kind::Retention))
+    judge(true);
+    if (m_lookouts.front().valve && m_settings.policy.watches(Kind::Retention))
         huntRetention(deadline);
 
     // A known finding fails no run, so it excuses only what its kind can cause.
@@ -317,11 +361,13 @@ void LoadRun::conclude()
 void LoadRun::huntRetention(Instant deadline)
 {
     const auto& all = m_recorder.book.all();
-    const bool stuck = m_down
+    Lookout& first = m_lookouts.front();
+    fileUnder(&first);
+    const bool stuck = first.down
         || std::any_of(all.begin(), all.end(), [](const auto& each) { return each.second.kind <= Kind::ExecutorLeak; });
     Prober prober({m_share.environment, m_settings.timeout, m_settings.maxBodyBytes}, m_recorder.routes,
                   [this] { return m_recorder.mustStop(); });
-    prober.connect(m_target.address());
+    prober.connect(first.target.address());
     if (!stuck && !m_recorder.mustStop())
         m_growth.collected(prober.collect(), Clock::now());
     const auto& readings = m_growth.readings();

@@ -146,14 +146,18 @@ std::string urlComplaint(const TargetSettings& target)
 {
     if (target.url.empty())
         return {};
-    const auto origin = parseOrigin(target.url);
-    return !origin ? origin.problem().message : target.tomcat.application.empty() ? "" : "give url or war, not both";
+    for (const std::string& url : target.urls()) {
+        if (const auto origin = parseOrigin(url); !origin)
+            return origin.problem().message;
+    }
+    return target.tomcat.application.empty() ? "" : "give url or war, not both";
 }
 
 void targetMembers(auto& file, TargetSettings& target)
 {
     TomcatSettings& tomcat = target.tomcat;
     file.value("url", target.url);
+    file.value("moreUrls", target.moreUrls);
     file.path("ca", target.caFile);
     file.path("war", tomcat.application);
     file.check("url", urlComplaint(target));

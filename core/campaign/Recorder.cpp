@@ -1,6 +1,8 @@
 #include "campaign/Recorder.h"
 
 #include "campaign/Figures.h"
+#include "common/Files.h"
+#include "target/LocalJvm.h"
 
 #include <QDateTime>
 
@@ -9,6 +11,7 @@
 namespace basquin {
 namespace {
 
+constexpr auto lastPushPatience = std::chrono::seconds(3);
 constexpr auto snapshotPeriod = std::chrono::milliseconds(100);
 
 std::string absolute(const std::string& path)
@@ -50,6 +53,8 @@ Recorder::Recorder(const CampaignSettings& campaignSettings, CampaignControl& ca
     using Mode = CampaignSettings::Mode;
     summary.mode = settings.mode == Mode::Explore ? "explore" : settings.mode == Mode::Load ? "load" : "in-process";
     summary.seed = settings.seed;
+    summary.run = randomWord(16);
+    summary.shard = settings.shard;
     summary.startedAt = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
     for (const Kind kind : allKinds()) {
         if (!settings.policy.watches(kind))
@@ -76,19 +81,54 @@ std::optional<Problem> Recorder::openFolder()
     if (!store)
         return store.problem();
     m_store = std::move(*store);
+    if (!settings.dashboard.url.empty())
+        m_pusher = std::make_unique<Pusher>(settings.dashboard);
     return std::nullopt;
+}
+
+void Recorder::describeTargets(const Targets& targets)
+{
+    describeTarget(*(m_first = targets.front().get()));
+    for (const auto& target : targets) {
+        m_targets.push_back(target.get());
+        if (targets.size() > 1)
+            summary.target.replicas.push_back({target->name(), target->address().server->address()});
+        for (const std::string& address : target->silentAddresses())
+            warn(address, "No valve answers at " + address + ", so that replica is left out.");
+        if (target->handshake() && !target->origin().tls && !target->origin().isLoopback())
+            warn("plain", "The token travels unencrypted to " + target->origin().host + ". Use HTTPS or a tunnel.");
+    }
+}
+
+ReplicaSummary* Recorder::summaryOf(const Target& replica)
+{
+    const auto found = std::ranges::find(summary.target.replicas, replica.name(), &ReplicaSummary::name);
+    return found == summary.target.replicas.end() ? nullptr : &*found;
+}
+
+void Recorder::lose(const Target& replica)
+{
+    std::erase(m_targets, &replica);
+    ReplicaSummary* lost = summaryOf(replica);
+    if (!lost)
+        return;
+    lost->up = false;
+    warn("replica " + lost->name,
+         "The replica " + lost->name + " went down, which left " + std::to_string(m_targets.size()) + " of "
+             + std::to_string(summary.target.replicas.size()) + ".");
 }
 
 void Recorder::describeTarget(const Target& target)
 {
-    m_target = &target;
     summary.target.url = target.origin().url();
     summary.target.application = target.launched() ? settings.target.tomcat.application : "";
     const auto& valve = target.handshake();
     if (!valve)
         return;
-    if (!target.origin().tls && !target.origin().isLoopback())
-        warn("plain", "The token travels unencrypted to " + target.origin().host + ". Use HTTPS or a tunnel.");
+    if (valve->attachedLate) {
+        warn("late", lateAttachLimits);
+        notEvaluated(Kind::ColdStart, "the valve was attached to a running JVM");
+    }
     std::tie(summary.target.server, summary.target.java, summary.target.threadTracking) =
         std::tie(valve->server, valve->java, valve->threadTracking);
     if (valve->hooksUnavailable)
@@ -108,20 +148,50 @@ void Recorder::describeTarget(const Target& target)
         notEvaluated("coverage",
                      valve->classes == 0
                          ? "none of the application's own classes were found; name their package with --include"
-                         : "the target runs no JaCoCo agent");
+                         : valve->attachedLate ? "the valve was attached after its classes had loaded without JaCoCo"
+                                               : "the target runs no JaCoCo agent");
     if (!valve->allocation) {
         for (const Kind kind : {Kind::Heap, Kind::Spin})
             notEvaluated(kind, "requests run on virtual threads, which have no allocation or CPU counters");
     }
 }
 
-void Recorder::absorb(const TargetStatus& status)
+void Recorder::putCoverage(const std::string& exec)
+{
+    m_store->putCoverage(exec);
+    if (m_pusher)
+        m_pusher->offerCoverage(exec);
+}
+
+std::optional<Problem> Recorder::readJacoco()
+{
+    if (settings.jacoco.address.empty())
+        return std::nullopt;
+    const auto dump = dumpCoverage(settings.jacoco, settings.target.allowRemote);
+    if (!dump)
+        return dump.problem();
+    if (!dump->otherVersions.empty())
+        return Problem{ExitCode::BadInput,
+                       "the target runs another build of " + elided(joined(dump->otherVersions, ", "), 200)
+                           + " than --classes has"};
+    summary.coverage =
+        CoverageSummary{dump->covered, dump->total, summary.coverage ? summary.coverage->atStart : dump->covered,
+                        dump->classes, dump->includes};
+    if (m_store) {
+        putCoverage(dump->exec);
+        m_store->putFile("jacoco.xml", dump->xml);
+    }
+    return std::nullopt;
+}
+
+void Recorder::absorb(const TargetStatus& status, bool withGauges)
 {
     if (summary.coverage && status.covered && summary.state == "running") {
-        summary.coverage->covered = *status.covered;
-        gauges.covered = status.covered;
+        // Replicas are given each other's coverage, so the most that one has is nearest to the union.
+        gauges.covered = summary.coverage->covered = std::max(summary.coverage->covered, *status.covered);
     }
-    gauges.threads = status.gauges.threads;
+    if (withGauges)
+        gauges.threads = status.gauges.threads;
     if (status.dropped > 0)
         warn("dropped",
              "The valve's bounded records dropped " + counted(status.dropped, "thread or task event")
@@ -169,7 +239,7 @@ void Recorder::refresh(Instant now, bool last)
 
 std::optional<std::string> Recorder::changedLog()
 {
-    std::string log = m_target ? m_target->logTail() : "";
+    std::string log = m_first ? m_first->logTail() : "";
     return log == m_log ? std::nullopt : std::optional(m_log = std::move(log));
 }
 
@@ -177,6 +247,13 @@ void Recorder::notify(const std::vector<Finding>& changed)
 {
     if (m_listener)
         m_listener(std::make_shared<const Snapshot>(Snapshot{summary, changed, m_activity, changedLog()}));
+}
+
+void Recorder::push(const std::vector<Finding>& changed)
+{
+    if (!m_pusher)
+        return;
+    m_pusher->offer(summary, changed, m_targets.empty() ? ValveAddress() : m_targets.front()->address());
 }
 
 void Recorder::publish(Instant now)
@@ -191,6 +268,9 @@ void Recorder::publish(Instant now)
         if (const auto problem = m_store->problem())
             fail(problem->message);
     }
+    push(changed);
+    if (const auto problem = m_pusher ? m_pusher->problem() : std::nullopt) // for the view; the dashboard is not told
+        summary.warnings.push_back("Still trying: " + problem->message + ".");
     notify(changed);
 }
 
@@ -219,6 +299,12 @@ CampaignResult Recorder::finish()
     conclude();
     const auto changed = book.takeChanged();
     m_store->put(summary, changed);
+    push(changed);
+    if (const auto problem = m_pusher ? m_pusher->finish(lastPushPatience) : std::nullopt) {
+        summary.warnings.push_back("The end was not reported: " + problem->message
+                                   + ". 'basquin push' sends it later.");
+        m_store->put(summary, {});
+    }
     m_store->close();
     if (const auto problem = m_store->problem()) {
         fail(problem->message);

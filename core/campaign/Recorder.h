@@ -24,11 +24,20 @@ public:
 
     [[nodiscard]] std::optional<Problem> openFolder();
     StoreWriter& store() { return *m_store; }
-    void describeTarget(const Target& target);
-    void absorb(const TargetStatus& status);
+    // They must outlast finish().
+    void describeTargets(const Targets& targets);
+    // Null when it is the only one.
+    ReplicaSummary* summaryOf(const Target& replica);
+    void lose(const Target& replica);
+    // Only one replica's gauges are followed.
+    void absorb(const TargetStatus& status, bool withGauges = true);
+    // In Base64.
+    void putCoverage(const std::string& exec);
+    // Takes the coverage from a stock JaCoCo agent, if the settings name one.
+    [[nodiscard]] std::optional<Problem> readJacoco();
 
     // The clock runs for the campaign proper: not during start-up, warm-up or triage.
-    void startClock(Instant now) { m_runningSince = now; }
+    void startClock(Instant now) { m_runningSince = m_runningSince.value_or(now); }
     void stopClock(Instant now);
     Duration elapsed(Instant now) const;
 
@@ -49,6 +58,8 @@ public:
     CampaignResult finish();
 
 private:
+    void describeTarget(const Target& target);
+    void push(const std::vector<Finding>& changed);
     void refresh(Instant now, bool last);
     void notify(const std::vector<Finding>& changed);
     std::optional<std::string> changedLog();
@@ -58,7 +69,9 @@ private:
     Timeline m_timeline;
     std::map<std::string, std::string> m_warnings;
     std::string m_activity;
-    const Target* m_target = nullptr;
+    std::vector<const Target*> m_targets; // those that are up
+    const Target* m_first = nullptr;
+    std::unique_ptr<Pusher> m_pusher;
     std::string m_log;
     std::optional<Instant> m_runningSince;
     Duration m_elapsed{};

@@ -109,7 +109,7 @@ Result<ReplayOutcome> replayFinding(const CampaignSetup& setup, Finding finding,
     RunOptions options{setup.policy.latencyMs, setup.policy.heapKb, setup.policy.threads,
                        fromSeconds(setup.timeoutSeconds)};
     options.coverage = false;
-    auto target = Target::open(targetSettings, options, Target::Valve::Optional, stopped);
+    auto target = Target::open(targetSettings, options, Target::Valve::Optional, stopped, finding.replicas);
     if (!target)
         return target.problem();
     if (const auto why = whyNotReplayable(finding, setup.policy, **target))

@@ -17,12 +17,13 @@ bool isGrowth(Kind kind)
 } // namespace
 
 Triage::Triage(Recorder& recorder, Search& search, const Replayer& replayer, const ThreadWatch& threads,
-               std::function<bool()> restart)
+               std::function<bool()> restart, std::function<bool(const Finding&)> isOwn)
     : m_recorder(recorder)
     , m_search(search)
     , m_replayer(replayer)
     , m_threads(threads)
     , m_restart(std::move(restart))
+    , m_isOwn(std::move(isOwn))
 {
 }
 
@@ -43,7 +44,7 @@ void Triage::confirm(std::initializer_list<Kind> kinds)
 {
     for (const Kind kind : kinds) {
         for (Finding& finding : m_recorder.book.gravestFirst()) {
-            if (finding.kind != kind || m_replayer.mustStop())
+            if (finding.kind != kind || !m_isOwn(finding) || m_replayer.mustStop())
                 continue;
             activity("Replaying " + std::string(nameOf(kind)) + " on " + finding.route);
             confirmByReplay(m_replayer, finding, m_recorder.book.latestRecipe(finding.id));
@@ -58,7 +59,7 @@ void Triage::confirmLeakSuspects()
     auto byId = m_threads.leakSuspects();
     for (const auto& [id, finding] : book.all()) {
         if (finding.kind == Kind::ThreadLeak || finding.kind == Kind::ExecutorLeak)
-            byId[id] = finding;
+            m_isOwn(finding) ? void(byId[id] = finding) : void(byId.erase(id));
     }
     std::vector<Finding> leaks;
     for (const auto& [id, finding] : byId) {
@@ -146,7 +147,7 @@ void Triage::attributeSpins()
 void Triage::minimiseAll()
 {
     for (Finding& finding : m_recorder.book.gravestFirst()) {
-        if (finding.reproduced == 0 || !finding.failsRun() || m_replayer.mustStop())
+        if (finding.reproduced == 0 || !finding.failsRun() || !m_isOwn(finding) || m_replayer.mustStop())
             continue;
         activity("Minimising " + std::string(nameOf(finding.kind)) + " on " + finding.route);
         minimiseFinding(m_replayer, finding);

@@ -11,9 +11,9 @@ namespace basquin {
 // Spends an explore campaign's triage budget: what decides the exit code first, what only helps the reader last.
 class Triage {
 public:
-    // `restart` gives a fresh target, and says whether it could.
+    // `restart` gives a fresh target, and says whether it could. With several replicas, each replays its own.
     Triage(Recorder& recorder, Search& search, const Replayer& replayer, const ThreadWatch& threads,
-           std::function<bool()> restart);
+           std::function<bool()> restart, std::function<bool(const Finding&)> isOwn);
 
     void run(const GrowthWatch& growth);
     // Replays entry after entry, to find those that make a slow gauge climb. False when it could not try them all.
@@ -32,6 +32,7 @@ private:
     const Replayer& m_replayer;
     const ThreadWatch& m_threads;
     std::function<bool()> m_restart;
+    std::function<bool(const Finding&)> m_isOwn;
     // Entries that were hunted in, and their corpus size then: with a new input they may reach a leak after all.
     std::map<size_t, size_t> m_cleared;
 };

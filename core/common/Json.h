@@ -29,6 +29,22 @@ inline std::string jsonText(const Json& json, int indent = -1)
     return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+// For text from the network. Null when it is no JSON, or nests so deeply that copying it could overflow the stack.
+inline Json parseShallowJson(std::string_view text)
+{
+    constexpr int maxDepth = 64;
+    int depth = 0;
+    bool inString = false;
+    for (size_t i = 0; i < text.size() && depth <= maxDepth; ++i) {
+        const char c = text[i];
+        inString ^= c == '"';
+        i += c == '\\' ? 1 : 0;
+        depth += inString ? 0 : c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+    }
+    Json json = depth > maxDepth ? Json() : Json::parse(text, nullptr, false);
+    return json.is_discarded() ? Json() : json;
+}
+
 } // namespace basquin
 
 // Reads and writes the named members; a key that is missing leaves the member's default.

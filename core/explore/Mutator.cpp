@@ -84,7 +84,7 @@ std::vector<Mutator::Slot> Mutator::freeSlotsOf(const Recipe& recipe)
     auto fixed = rulesOfLogin(recipe);
     for (const auto& step : recipe.steps)
         addRulesThatSteer(*step, fixed);
-    std::vector<Slot> slots;
+    std::vector<Slot> all;
     for (const auto& step : recipe.steps) {
         const Part* previous = nullptr;
         bool inPath = true;
@@ -94,22 +94,22 @@ std::vector<Mutator::Slot> Mutator::freeSlotsOf(const Recipe& recipe)
             const bool usable = part.kind == Part::Kind::Rule && !fixed.contains(part.text) && textOf(recipe, part.text)
                 && (!inPath || parseInteger(textOf(recipe, part.text).value_or("")));
             if (usable)
-                slots.push_back({step.get(), part.text,
-                                 isLearned(part.text) ? part.text.substr(1)
-                                     : previous       ? fieldBefore(previous->text)
-                                                      : "",
-                                 inPath});
+                all.push_back({step.get(), part.text,
+                               isLearned(part.text) ? part.text.substr(1)
+                                   : previous       ? fieldBefore(previous->text)
+                                                    : "",
+                               inPath});
             else if (inPath && part.kind == Part::Kind::Rule)
                 fixed.insert(part.text);
             inPath &= part.kind != Part::Kind::Literal || !contains(part.text, "?");
             previous = &part;
         });
     }
-    for (Slot& slot : slots)
-        slot.numbersOnly = std::any_of(slots.begin(), slots.end(),
+    for (Slot& slot : all)
+        slot.numbersOnly = std::any_of(all.begin(), all.end(),
                                        [&](const Slot& other) { return other.rule == slot.rule && other.numbersOnly; });
-    std::erase_if(slots, [&](const Slot& slot) { return fixed.contains(slot.rule); });
-    return slots;
+    std::erase_if(all, [&](const Slot& slot) { return fixed.contains(slot.rule); });
+    return all;
 }
 
 bool Mutator::stray(Recipe& recipe, const Slot& slot, std::string value)
@@ -123,20 +123,20 @@ bool Mutator::stray(Recipe& recipe, const Slot& slot, std::string value)
 
 bool Mutator::guess(Recipe& recipe)
 {
-    const auto slots = freeSlotsOf(recipe);
-    if (slots.empty())
+    const auto all = freeSlotsOf(recipe);
+    if (all.empty())
         return false;
     // The last is often the one that was just learned.
-    const Slot& slot = m_random.oneIn(3) ? slots.back() : m_random.pick(slots);
+    const Slot& slot = m_random.oneIn(3) ? all.back() : m_random.pick(all);
     return stray(recipe, slot, guessValue(m_knowledge, slot.step->route, slot.field, m_random));
 }
 
 bool Mutator::push(Recipe& recipe, bool gently)
 {
-    const auto slots = freeSlotsOf(recipe);
-    if (slots.empty())
+    const auto all = freeSlotsOf(recipe);
+    if (all.empty())
         return false;
-    const Slot& slot = m_random.pick(slots);
+    const Slot& slot = m_random.pick(all);
     return stray(recipe, slot, pushValue(textOf(recipe, slot.rule).value_or(""), gently, m_random));
 }
 

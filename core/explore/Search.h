@@ -36,6 +36,18 @@ public:
     // Of the last pick. Returns the corpus items that it has added or replaced.
     std::vector<CorpusItem> learn(const Firing& firing, Duration spent, const Secrets& secrets);
 
+    // Where the last pick came from.
+    struct Origin {
+        std::optional<size_t> parent;
+        std::optional<Stock::Record> remeasured;
+        int64_t ownId = 0;
+        bool strayedJustNow = false;
+    };
+    // With several picks in flight, each stream puts its own back before it goes on.
+    using Bookmark = std::pair<size_t, Origin>;
+    Bookmark bookmark() const { return {m_lastEntry, m_origin}; }
+    void returnTo(const Bookmark& pick) { std::tie(m_lastEntry, m_origin) = pick; }
+
     bool inFirstPass() const { return m_picks < m_grammar.entries.size(); }
     size_t lastEntry() const { return m_lastEntry; }
     // Whether the grammar could not have given it.
@@ -54,14 +66,6 @@ public:
     void disfavour(std::string_view route);
 
 private:
-    // Where the last pick came from.
-    struct Origin {
-        std::optional<size_t> parent;
-        std::optional<Stock::Record> remeasured;
-        int64_t ownId = 0;
-        bool strayedJustNow = false;
-    };
-
     bool hasOwnSteps(const Recipe& recipe, size_t entry) const;
     bool borrowsTroubledRoute(const Recipe& recipe, size_t entry) const;
     std::optional<Recipe> climb(size_t entry);

@@ -18,6 +18,8 @@ public:
 
     // The response is valid until the next call.
     Response& send(const Request& request, std::string_view extraHeaders, Duration timeout);
+    // The next request opens another connection.
+    void disconnect() { m_connection.close(); }
     void limitBodies(size_t maxBytes) { m_maxBodyBytes = maxBytes; }
 
 private:

@@ -38,7 +38,7 @@ Failure failureOf(const Error& error, bool connecting)
 
 struct Server::Impl {
     std::vector<Tcp::endpoint> addresses;
-    std::optional<asio::ssl::context> tls;
+    std::shared_ptr<asio::ssl::context> tls;
 };
 
 Server::~Server() = default;
@@ -56,7 +56,8 @@ Result<std::shared_ptr<const Server>> Server::resolve(const Origin& origin, cons
     if (error)
         return Problem{ExitCode::Untrustworthy, "cannot find the host " + origin.host + ": " + error.message()};
     if (origin.tls) {
-        auto& tls = server->m_impl->tls.emplace(asio::ssl::context::tls_client);
+        server->m_impl->tls = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_client);
+        auto& tls = *server->m_impl->tls;
         tls.set_verify_mode(asio::ssl::verify_peer);
         tls.set_default_verify_paths();
         if (!caFile.empty())
@@ -66,6 +67,23 @@ Result<std::shared_ptr<const Server>> Server::resolve(const Origin& origin, cons
                            "cannot use " + caFile + " as a CA: it must be a readable PEM certificate"};
     }
     return std::shared_ptr<const Server>(server);
+}
+
+std::vector<std::shared_ptr<const Server>> Server::oneForEachAddress() const
+{
+    std::vector<std::shared_ptr<const Server>> servers;
+    for (const Tcp::endpoint& address : m_impl->addresses) {
+        const std::shared_ptr<Server> server(new Server);
+        server->m_origin = m_origin;
+        server->m_impl = std::make_unique<Impl>(Impl{{address}, m_impl->tls});
+        servers.push_back(server);
+    }
+    return servers;
+}
+
+std::string Server::address() const
+{
+    return Origin{m_origin.tls, m_impl->addresses.front().address().to_string(), m_origin.port}.authority();
 }
 
 struct EventLoop::Impl {
@@ -135,6 +153,15 @@ public:
         finish();
     }
 
+    void close()
+    {
+        if (const auto stream = std::exchange(m_stream, nullptr)) {
+            stream->abandoned = true;
+            Error ignored;
+            stream->socket.close(ignored);
+        }
+    }
+
     std::string outgoing;
     bool busy = false;
 
@@ -171,15 +198,6 @@ private:
     {
         char byte = 0;
         return recv(m_stream->socket.native_handle(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) >= 0 || errno != EAGAIN;
-    }
-
-    void close()
-    {
-        if (const auto stream = std::exchange(m_stream, nullptr)) {
-            stream->abandoned = true;
-            Error ignored;
-            stream->socket.close(ignored);
-        }
     }
 
     void connect(size_t address = 0)
@@ -303,6 +321,11 @@ std::string& Connection::outgoing()
 void Connection::send(const ResponseParser::Expectation& expectation)
 {
     m_impl->send(expectation);
+}
+
+void Connection::close()
+{
+    m_impl->close();
 }
 
 bool Connection::busy() const

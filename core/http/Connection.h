@@ -17,6 +17,10 @@ public:
     ~Server();
 
     const Origin& origin() const { return m_origin; }
+    // With the same origin.
+    std::vector<std::shared_ptr<const Server>> oneForEachAddress() const;
+    // The first, with its port.
+    std::string address() const;
 
 private:
     friend class Connection;
@@ -59,6 +63,8 @@ public:
     bool busy() const;
     // Fails the request in flight.
     void abort(Failure failure, std::string detail);
+    // While it is not busy.
+    void close();
 
 private:
     class Impl;

@@ -184,8 +184,11 @@ private:
     {
         for (Call& call : submissions) {
             std::string identity = call.method + " ";
-            for (const Field& field : call.fields)
-                identity += field.before + (looksRandom(field.value) ? "" : field.written);
+            for (const Field& field : call.fields) {
+                // A field that is named after its row does not make another form.
+                std::ranges::copy_if(field.before, std::back_inserter(identity), std::not_fn(isDigit));
+                identity += looksRandom(field.value) ? "" : field.written;
+            }
             if (m_seen.size() < maxLinks && m_seen.insert(identity).second)
                 m_recording.calls.push_back(std::move(call));
         }

@@ -1,5 +1,7 @@
 #include "load/Histogram.h"
 
+#include "common/Text.h"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -64,6 +66,37 @@ double Histogram::quantileMs(double share) const
             return std::min(middleOf(bucket) / 1000, maxMs());
     }
     return maxMs();
+}
+
+std::string Histogram::encoded() const
+{
+    std::string text = m_count == 0 ? "" : std::to_string(m_maxUs);
+    for (size_t bucket = 0; bucket < m_buckets.size(); ++bucket)
+        text += m_buckets[bucket] == 0 ? "" : ";" + std::to_string(bucket) + ":" + std::to_string(m_buckets[bucket]);
+    return text;
+}
+
+std::optional<Histogram> Histogram::decoded(std::string_view text)
+{
+    constexpr int64_t mostInABucket = int64_t{1} << 40;
+    Histogram histogram;
+    if (text.empty())
+        return histogram;
+    const auto [first, rest] = splitOnce(text, ';');
+    const int64_t maxUs = parseInteger(first).value_or(-1);
+    if (maxUs < 0)
+        return std::nullopt;
+    histogram.m_maxUs = static_cast<uint64_t>(maxUs);
+    histogram.m_buckets.resize(bucketOf(histogram.m_maxUs) + 1);
+    for (const auto pair : split(rest, ';')) {
+        const auto bucket = static_cast<size_t>(parseInteger(splitOnce(pair, ':').first).value_or(-1));
+        const int64_t count = parseInteger(splitOnce(pair, ':').second).value_or(0);
+        if (bucket >= histogram.m_buckets.size() || histogram.m_buckets[bucket] > 0 || count <= 0
+            || count > mostInABucket)
+            return std::nullopt;
+        histogram.m_count += histogram.m_buckets[bucket] = count;
+    }
+    return histogram;
 }
 
 Spread Histogram::spreadMs() const

@@ -4,6 +4,8 @@
 #include "load/Spread.h"
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <vector>
 
 namespace basquin {
@@ -21,6 +23,10 @@ public:
     double maxMs() const { return static_cast<double>(m_maxUs) / 1000; }
     int64_t countAboveMs(double milliseconds) const;
     Spread spreadMs() const;
+
+    // "MAX;BUCKET:COUNT;…", from which it comes back whole. Empty text is an empty histogram.
+    std::string encoded() const;
+    static std::optional<Histogram> decoded(std::string_view text);
 
     bool operator==(const Histogram&) const = default;
 

@@ -27,15 +27,20 @@ double threadCpuSeconds()
 } // namespace
 
 struct LoadWorker::User {
-    User(LoadWorker& worker, Instant joins)
-        : conversation(worker.m_share.address.server->origin(), worker.m_share.environment,
+    User(LoadWorker& worker, size_t serverIndex, Instant joins)
+        : server(serverIndex % worker.m_share.servers.size())
+        , authority(worker.m_share.servers[server]->origin().authority())
+        , conversation(worker.m_share.servers[server]->origin(), worker.m_share.environment,
                        Conversation::Redirects::Read)
-        , connection(worker.m_loop, worker.m_share.address.server,
+        , connection(worker.m_loop, worker.m_share.servers[server],
                      [&worker, this](Response& response) { worker.receive(*this, response); })
         , wakesAt(joins)
     {
     }
 
+    size_t server;
+    std::string authority;
+    bool turnedAway = false;
     Conversation conversation;
     Connection connection;
     std::optional<Instant> wakesAt;
@@ -52,15 +57,14 @@ LoadWorker::LoadWorker(LoadShare& share, int index)
     , m_start(share.start)
     , m_measuredFrom(share.start + share.plan.warmUp)
     , m_end(share.end)
-    , m_authority(share.address.server->origin().authority())
     , m_idPrefix(share.address.run + "-" + std::to_string(index) + "w")
     , m_random(Random(share.seed + static_cast<uint64_t>(index)).next())
     , m_slot(index)
     , m_cpuReadAt(m_measuredFrom)
 {
     for (int user = index; user < share.plan.users(); user += share.workers)
-        m_users.push_back(
-            std::make_unique<User>(*this, share.start + (share.plan.rate ? Duration() : share.plan.joinTime(user))));
+        m_users.push_back(std::make_unique<User>(
+            *this, user, share.start + (share.plan.rate ? Duration() : share.plan.joinTime(user))));
 }
 
 LoadWorker::~LoadWorker() = default;
@@ -147,7 +151,7 @@ void LoadWorker::send(User& user)
             .append(std::to_string(user.route))
             .append("\r\n");
     }
-    serialise(user.connection.outgoing(), *user.request, m_authority, m_headers);
+    serialise(user.connection.outgoing(), *user.request, user.authority, m_headers);
     ++m_inFlight;
     user.connection.send({user.request->method == "HEAD", conversation.needsBody(), m_share.maxBodyBytes});
 }
@@ -172,12 +176,13 @@ void LoadWorker::receive(User& user, const Response& response)
     if (response.failure || response.status >= 500 || outcome.verdict == Verdict::Refused)
         noteIncident(user, response, outcome);
 
+    user.turnedAway = response.failure == Failure::Refused || response.failure == Failure::Unreachable;
     user.request = conversation.next();
     if (!user.request && user.measured) {
         for (const Step* step : conversation.skipped())
             ++m_tally.route(m_share.routes.numberOf(*step)).captureMisses;
     }
-    if (conversation.loginFailure())
+    if (conversation.loginFailure() && !(response.failure && m_share.servers.size() > 1))
         m_incidents.push_back(
             {Incident::Type::LoginFailed, user.route, response.status, "", {}, {}, *conversation.loginFailure()});
     if (conversation.loginFailure()
@@ -216,8 +221,10 @@ void LoadWorker::tick()
     const Instant end = m_end && !m_pausedAt ? *m_end + (m_share.plan.rate ? lateAfter : Duration()) : Instant::max();
     if (!m_closedAt && (m_share.stop || now >= end))
         m_closedAt = now;
-    for (const auto& user : m_users) {
+    for (auto& user : m_users) {
         if (user->wakesAt && *user->wakesAt <= now && !m_pausedAt) {
+            if (user->turnedAway && m_share.servers.size() > 1) // it starts afresh on the next replica
+                user = std::make_unique<User>(*this, user->server + 1, now);
             user->wakesAt.reset();
             offer(*user);
         } else if (user->connection.busy() && now - user->sent >= m_share.timeout) {

@@ -29,6 +29,7 @@ struct Incident {
 struct LoadShare {
     // Fixed before the workers start.
     ValveAddress address;
+    std::vector<std::shared_ptr<const Server>> servers; // the users are spread over these
     Environment environment;
     LoadPlan plan;
     RouteTable routes;
@@ -86,7 +87,6 @@ private:
     Instant m_measuredFrom;
     std::optional<Instant> m_end;
     std::optional<Instant> m_pausedAt;
-    const std::string m_authority;
     const std::string m_idPrefix;
     Random m_random;
     EventLoop m_loop;

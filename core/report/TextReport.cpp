@@ -27,6 +27,8 @@ std::string figures(const Summary& summary)
     std::string text =
         row("Target",
             targetText(summary) + (target.server.empty() ? "" : " (" + target.server + ", Java " + target.java + ")"));
+    if (!target.replicas.empty())
+        text += row("Replicas", replicasText(target));
     text += row("Campaign",
                 summary.mode + ", seed " + std::to_string(summary.seed) + ", " + summary.state + " after "
                     + fixed(summary.elapsedSeconds, 1) + " s");
@@ -102,6 +104,8 @@ std::string findingText(const Finding& finding, bool full)
     text += requests(full ? finding.recipe : finding.minimised.value_or(finding.recipe), "> ");
     for (const auto& [label, fact] : finding.facts)
         text += !full && label == "Message" ? line(elided(splitOnce(fact, '\n').first, 140)) : "";
+    if (!full && !finding.replicas.empty())
+        text += line("on " + elided(joined(finding.replicas, ", "), 140));
     if (!full)
         return text + (finding.stack.empty() ? "" : line("at " + culpritFrame(finding.stack)));
     if (finding.minimised && describe(*finding.minimised) != describe(finding.recipe))

@@ -16,6 +16,12 @@ std::string targetText(const Summary& summary)
     return summary.target.application.empty() ? summary.target.url : summary.target.application;
 }
 
+std::string replicasText(const TargetSummary& target)
+{
+    return std::to_string(std::ranges::count(target.replicas, true, &ReplicaSummary::up)) + " of "
+        + std::to_string(target.replicas.size()) + " up";
+}
+
 std::string standingText(const Finding& finding)
 {
     return counted(finding.count, "hit") + ", " + proofText(finding) + (finding.known ? ", known" : "");

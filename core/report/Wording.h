@@ -12,6 +12,8 @@ constexpr const char* notMeasured = "not measured";
 std::optional<std::string> untrustedBecause(const Summary& summary);
 // The application or the URL.
 std::string targetText(const Summary& summary);
+// "2 of 3 up".
+std::string replicasText(const TargetSummary& target);
 // "12 hits, reproduced 5 of 5, known".
 std::string standingText(const Finding& finding);
 // "812 × 200, 3 × 500": the commonest few.

@@ -2,6 +2,8 @@
 
 #include "target/ProtocolJson.h"
 
+#include <QByteArray>
+
 // Recipes share their steps.
 template <typename T>
 struct nlohmann::adl_serializer<std::shared_ptr<const T>> {
@@ -78,7 +80,21 @@ void from_json(const Json& json, Capture& capture)
     capture = *parsed;
 }
 
-BASQUIN_JSON(Part, kind, text, raw)
+// A value that came from the target need not be UTF-8, and must replay as the same bytes.
+void to_json(Json& json, const Part& part)
+{
+    json = {{"kind", part.kind}, {"text", part.text}, {"raw", part.raw}};
+    if (!QByteArrayView(part.text).isValidUtf8())
+        json["hex"] = QByteArray::fromStdString(part.text).toHex().toStdString();
+}
+
+void from_json(const Json& json, Part& part)
+{
+    part = {json.at("kind"), json.at("text"), json.at("raw")};
+    if (const auto hex = json.find("hex"); hex != json.end())
+        part.text = QByteArray::fromHex(QByteArray::fromStdString(*hex)).toStdString();
+}
+
 BASQUIN_JSON(Condition, kind, pattern)
 BASQUIN_JSON(HeaderTemplate, name, value, shared)
 BASQUIN_JSON(FileTemplate, field, fileName, contentType, contents)
@@ -89,11 +105,11 @@ BASQUIN_JSON(Recipe, entry, steps, login, bindings)
 BASQUIN_JSON(CorpusItem, id, recipe, newProbes, latencyMs, cpuMs, bytes)
 BASQUIN_JSON(Finding, id, kind, route, cause, line, summary, count, worst, budget, unit, proof, reproduced, replays,
              tolerated, known, recipe, minimised, needsFreshValues, stack, profile, profileUnit, facts, growth,
-             response)
+             response, replicas)
 BASQUIN_JSON(GrammarSources, text, valueFiles)
 BASQUIN_JSON(Policy, latencyMs, heapKb, threads, coldStartMs)
 BASQUIN_JSON(TomcatSettings, application, contextPath, includes, major)
-BASQUIN_JSON(TargetSettings, url, tomcat, caFile)
+BASQUIN_JSON(TargetSettings, url, tomcat, caFile, moreUrls)
 BASQUIN_JSON(LoadThresholds, p50Ms, p90Ms, p999Ms, errorShare, refusedShare)
 BASQUIN_JSON(CampaignSetup, target, policy, timeoutSeconds, grammar, thresholds)
 
@@ -162,6 +178,7 @@ Json toSummaryJson(const Finding& finding)
             {"reproduced", finding.reproduced},
             {"replays", finding.replays},
             {"known", finding.known},
+            {"replicas", finding.replicas},
             {"failsRun", finding.failsRun()},
             {"recipe", describe(finding.recipe)},
             {"minimised", finding.minimised ? Json(describe(*finding.minimised)) : Json()},

@@ -6,6 +6,7 @@
 #include "store/RecordJson.h"
 #include "store/SummaryJson.h"
 
+#include <QFile>
 #include <QLockFile>
 
 #include <filesystem>
@@ -73,6 +74,12 @@ Result<std::vector<CorpusItem>> readCorpus(const std::string& folder)
             items.push_back(corpusItemFromJson(Json::parse(row)));
         return items;
     });
+}
+
+std::string readCoverageExec(const std::string& folder)
+{
+    QFile exec(QString::fromStdString(folder + "/jacoco.exec"));
+    return exec.open(QIODevice::ReadOnly) ? exec.readAll().toBase64().toStdString() : std::string();
 }
 
 std::optional<Problem> updateFinding(const std::string& folder, const Finding& finding)

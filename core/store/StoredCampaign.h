@@ -18,6 +18,8 @@ bool isCampaignFolder(const std::string& folder);
 Result<StoredCampaign> readCampaign(const std::string& folder);
 // The costliest first.
 Result<std::vector<CorpusItem>> readCorpus(const std::string& folder);
+// Its jacoco.exec in Base64; empty when it has none.
+std::string readCoverageExec(const std::string& folder);
 // Keeps what a later replay learned, in the database and in summary.json.
 [[nodiscard]] std::optional<Problem> updateFinding(const std::string& folder, const Finding& finding);
 

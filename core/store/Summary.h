@@ -94,6 +94,13 @@ struct TimelinePoint {
     RedirectCounts redirectsSoFar;
 };
 
+struct ReplicaSummary {
+    std::string name;
+    std::string address;
+    bool up = true;
+    std::optional<int64_t> requests; // explore counts them
+};
+
 struct TargetSummary {
     std::string url;
     std::string application; // of a Tomcat that we launched
@@ -101,6 +108,7 @@ struct TargetSummary {
     std::string java;
     std::string threadTracking;
     int restarts = 0;
+    std::vector<ReplicaSummary> replicas; // empty when there is only one
 };
 
 struct MemorySummary {
@@ -127,6 +135,12 @@ struct EarlierLegs {
     double elapsedSeconds = 0;
     int64_t iterations = 0;
     int64_t requests = 0;
+};
+
+// One of several drivers of a campaign.
+struct Shard {
+    int index = 0;
+    int count = 1;
 };
 
 struct Summary {
@@ -167,6 +181,11 @@ struct Summary {
     std::vector<std::string> warnings;
     std::optional<std::string> problem; // why there is no trustworthy result
     std::optional<int> exitCode;
+
+    // For merging with other drivers' figures.
+    std::string run;
+    std::optional<Shard> shard;
+    std::string latencyHistogram;
 };
 
 } // namespace basquin

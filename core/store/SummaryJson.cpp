@@ -12,7 +12,9 @@ BASQUIN_JSON(RouteSummary, route, line, requests, statuses, failures, latencyMs,
              latencyDistributionMs, bytesDistribution)
 BASQUIN_JSON(RedirectCounts, accepted, refused, unknown)
 BASQUIN_JSON(TimelinePoint, seconds, requestsPerSecond, latencyMs, covered, threads, retainedBytes, redirectsSoFar)
-BASQUIN_JSON(TargetSummary, url, application, server, java, threadTracking, restarts)
+BASQUIN_JSON(ReplicaSummary, name, address, up, requests)
+BASQUIN_JSON(Shard, index, count)
+BASQUIN_JSON(TargetSummary, url, application, server, java, threadTracking, restarts, replicas)
 BASQUIN_JSON(MemorySummary, firstRetainedBytes, lastRetainedBytes, sessions, sessionBytes)
 BASQUIN_JSON(LoadSummary, concurrency, workers, rate, rateHeld, late, unsent, driverCpuSeconds, driverSaturated,
              failuresBlamedOn)
@@ -20,7 +22,7 @@ BASQUIN_JSON(EarlierLegs, elapsedSeconds, iterations, requests)
 BASQUIN_JSON(Summary, formatVersion, mode, state, startedAt, seed, target, elapsedSeconds, iterations, requests,
              measurements, coverage, latencyMs, redirects, redirectTargets, captureMisses, writes, statuses, failures,
              corpusSize, warmUpBreaches, earlier, learnedParameters, learnedHeaders, memory, load, routes, timeline,
-             notEvaluated, notEvaluatedReasons, warnings, problem, exitCode)
+             notEvaluated, notEvaluatedReasons, warnings, problem, exitCode, run, shard, latencyHistogram)
 
 Json toJson(const Summary& summary)
 {

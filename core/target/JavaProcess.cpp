@@ -6,6 +6,7 @@
 #include <QProcess>
 #include <QRegularExpression>
 #include <QStandardPaths>
+#include <QTemporaryFile>
 
 #include <unistd.h>
 
@@ -134,6 +135,24 @@ std::string JavaProcess::logTail(size_t maxBytes) const
         log.readLine();
     }
     return log.readAll().toStdString();
+}
+
+Result<std::string> runJavaTool(const std::vector<std::string>& mainAndArguments, const Pairs& environment)
+{
+    constexpr int limitMs = 180'000;
+    QTemporaryFile log;
+    if (!log.open())
+        return Problem{ExitCode::Untrustworthy, "cannot make a temporary file: " + log.errorString().toStdString()};
+    auto process = JavaProcess::start({{"-XX:TieredStopAtLevel=1"}, {}, environment, false}, mainAndArguments,
+                                      log.fileName().toStdString());
+    if (!process)
+        return process.problem();
+    const auto code = (*process)->exitCode(limitMs);
+    const std::string output = (*process)->logTail(1 << 20);
+    if (code != 0)
+        return Problem{ExitCode::Untrustworthy,
+                       code ? elided(trimmed(output), 1000) : "it took more than three minutes"};
+    return output;
 }
 
 } // namespace basquin

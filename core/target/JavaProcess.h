@@ -40,4 +40,7 @@ private:
     std::string m_logFile;
 };
 
+// Runs one of our main classes to its end, and gives its output.
+Result<std::string> runJavaTool(const std::vector<std::string>& mainAndArguments, const Pairs& environment);
+
 } // namespace basquin

@@ -2,6 +2,12 @@
 
 namespace basquin {
 
+namespace {
+
+constexpr size_t triesPastALostReplica = 60;
+
+} // namespace
+
 Prober::Prober(Settings settings, RouteTable& routes, Client::Interrupt interrupt)
     : m_settings(std::move(settings))
     , m_routes(routes)
@@ -30,7 +36,10 @@ Firing Prober::fire(Recipe recipe, std::string_view option)
         exchange.hop = m_conversation->hop();
         exchange.inLogin = m_conversation->inLogin();
         exchange.request = *request;
-        send(exchange, exchange.inLogin ? "" : option);
+        size_t tries = 0;
+        do
+            send(exchange, exchange.inLogin ? "" : option);
+        while (!m_address.pod.empty() && wasLostInBalancer(exchange) && ++tries < triesPastALostReplica);
         exchange.outcome = m_conversation->receive(exchange.response);
         if (m_settings.onCaptures)
             m_settings.onCaptures(m_conversation->captures());
@@ -66,13 +75,31 @@ void Prober::send(Exchange& exchange, std::string_view option)
     }
     m_inFlight = exchange.id;
     const Instant start = Clock::now();
-    exchange.response = std::move(m_valve->client().send(exchange.request, headers, m_settings.timeout));
+    exchange.response = std::move(m_valve->send(exchange.request, headers, m_settings.timeout));
     exchange.roundTrip = Clock::now() - start;
     m_inFlight.clear();
     if (exchange.response.failure == Failure::Cancelled && exchange.id == m_givenUp)
         exchange.response.failure = Failure::Timeout;
     if (!m_address.token.empty())
         fetchMeasurement(exchange);
+}
+
+// Only our replica would have served it, so one that never got there can be sent again, even a write.
+bool Prober::wasLostInBalancer(Exchange& exchange)
+{
+    Response& response = exchange.response;
+    if (exchange.cost || exchange.stall || response.failure == Failure::Refused
+        || response.failure == Failure::Cancelled || (!response.failure && response.status < 502))
+        return false;
+    if (response.failure == Failure::Timeout)
+        exchange.cost = m_valve->result(exchange.id, {});
+    const bool neverArrived = m_valve->lastError() == "unknown-id";
+    if (!response.failure) // the status is the balancer's, not the application's
+        response = {.failure = Failure::Reset,
+                    .failureDetail = "the balancer answered " + std::to_string(response.status)};
+    if (neverArrived)
+        m_valve->shiftBalancer();
+    return neverArrived;
 }
 
 void Prober::fetchMeasurement(Exchange& exchange)

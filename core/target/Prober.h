@@ -65,6 +65,7 @@ public:
 
 private:
     void send(Exchange& exchange, std::string_view option);
+    bool wasLostInBalancer(Exchange& exchange);
     void fetchMeasurement(Exchange& exchange);
 
     Settings m_settings;

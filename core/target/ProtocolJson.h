@@ -11,7 +11,7 @@ BASQUIN_JSON(Hints, parameters, headers, compared, mentioned, numbers)
 BASQUIN_JSON(Measurement, ns, cpuNs, bytes, newProbes, gcMs, classes, threads, executors, tasks, opened, rareProbe,
              rareHits, hints, async, exception, samples, sites)
 BASQUIN_JSON(Handshake, protocol, pod, server, java, threadTracking, hooksUnavailable, allocation, allocationSites,
-             jacoco, reads, includes, classes, unreadableClasses, total, covered)
+             jacoco, reads, attachedLate, includes, classes, unreadableClasses, total, covered)
 BASQUIN_JSON(Gauges, threads, descriptors, maxDescriptors, classes, maxHeapBytes, retainedBytes, sessionBytes, sessions,
              pauseMs)
 BASQUIN_JSON(LeakSite, kind, route, requestId, site, name, stack, created, ended, open, overdue, oldestMs, pending,

@@ -1,19 +1,61 @@
 #include "target/Target.h"
 
 #include "common/Files.h"
+#include "target/Replicas.h"
 #include "target/Token.h"
+
+#include <algorithm>
 
 namespace basquin {
 
-Result<std::unique_ptr<Target>> Target::open(TargetSettings settings, RunOptions options, Valve valve,
-                                             Client::Interrupt interrupt)
+std::vector<std::string> TargetSettings::urls() const
 {
-    std::unique_ptr<Target> target(new Target);
-    target->m_settings = std::move(settings);
-    target->m_options = std::move(options);
-    target->m_valve = valve;
-    target->m_interrupt = std::move(interrupt);
-    if (auto problem = target->connect())
+    std::vector<std::string> all = moreUrls;
+    all.insert(all.begin(), url);
+    return url.empty() ? std::vector<std::string>() : all;
+}
+
+Target::Target(TargetSettings settings, RunOptions options, Valve valve, Client::Interrupt interrupt)
+    : m_settings(std::move(settings))
+    , m_options(std::move(options))
+    , m_valve(valve)
+    , m_interrupt(std::move(interrupt))
+{
+}
+
+Result<Targets> Target::openAll(const TargetSettings& settings, const RunOptions& options, Valve valve,
+                                const Client::Interrupt& interrupt)
+{
+    const auto make = [&] { return std::unique_ptr<Target>(new Target(settings, options, valve, interrupt)); };
+    auto first = make();
+    const auto replicas = first->locate();
+    if (!replicas)
+        return replicas.problem();
+    const std::string run = randomWord(10); // the same in all, since load goes wherever a balancer sends it
+    Targets targets;
+    for (const Replica& replica : *replicas) {
+        Target& target = *targets.emplace_back(first ? std::exchange(first, nullptr) : make());
+        if (auto problem = target.begin(replica, run))
+            return *problem;
+        if (target.m_handshake && target.m_handshake->total != targets.front()->m_handshake->total)
+            return Problem{
+                ExitCode::Untrustworthy,
+                "the replicas " + targets.front()->name() + " and " + target.name()
+                    + " have different classes, so their coverage cannot be merged; give all the same build and agent"};
+    }
+    return targets;
+}
+
+Result<std::unique_ptr<Target>> Target::open(const TargetSettings& settings, const RunOptions& options, Valve valve,
+                                             const Client::Interrupt& interrupt,
+                                             const std::vector<std::string>& preferred)
+{
+    std::unique_ptr<Target> target(new Target(settings, options, valve, interrupt));
+    const auto replicas = target->locate();
+    if (!replicas)
+        return replicas.problem();
+    const auto wanted = std::ranges::find_first_of(*replicas, preferred, {}, &Replica::name);
+    if (auto problem = target->begin(wanted == replicas->end() ? replicas->front() : *wanted, randomWord(10)))
         return *problem;
     return target;
 }
@@ -24,7 +66,7 @@ Target::~Target()
         ValveClient(m_address).end();
 }
 
-std::optional<Problem> Target::connect()
+Result<std::vector<Replica>> Target::locate()
 {
     const auto token = launched() ? randomWord(32) : readToken();
     if (!token)
@@ -35,36 +77,23 @@ std::optional<Problem> Target::connect()
             return tomcat.problem();
         m_tomcat = std::move(*tomcat);
     }
-    const auto origin = parseOrigin(launched() ? m_tomcat->url() : m_settings.url);
-    if (!origin)
-        return origin.problem();
-    if (!origin->isLoopback() && !m_settings.allowRemote)
-        return Problem{ExitCode::BadInput,
-                       origin->host
-                           + " is not this machine, and a campaign writes to its target and loads it; "
-                             "add --allow-remote if it is yours to test"};
-    const auto server = Server::resolve(*origin, m_settings.caFile);
-    if (!server)
-        return server.problem();
-    m_address = {*server, *token, randomWord(10)};
+    return findReplicas(launched() ? std::vector{m_tomcat->url()} : m_settings.urls(), m_settings, *token, m_valve,
+                        std::max<Duration>(m_options.timeout, std::chrono::seconds(launched() ? 30 : 2)), m_interrupt);
+}
 
-    ValveClient valve(m_address, m_interrupt);
-    const auto greeting = valve.greet(std::max<Duration>(m_options.timeout, std::chrono::seconds(launched() ? 30 : 2)));
-    using Presence = ValveClient::Presence;
-    if (m_valve == Valve::Optional
-        && (greeting.presence == Presence::Absent || greeting.presence == Presence::NoToken)) {
-        m_noValveReason =
-            greeting.presence == Presence::Absent ? "the target has no valve" : "BASQUIN_TOKEN is not set";
-        m_address.token.clear();
+std::optional<Problem> Target::begin(const Replica& replica, const std::string& run)
+{
+    m_address = replica.address;
+    m_address.run = run;
+    m_name = replica.name;
+    m_silentAddresses = replica.silentAddresses;
+    m_noValveReason = replica.noValveReason;
+    if (!m_noValveReason.empty())
         return std::nullopt;
-    }
-    if (greeting.presence != Presence::Present)
-        return Problem{ExitCode::Untrustworthy, greeting.problem};
-
     RunOptions options = m_options;
     for (std::string& path : options.paths)
-        path.insert(0, origin->basePath);
-    auto handshake = valve.begin(options);
+        path.insert(0, origin().basePath);
+    auto handshake = ValveClient(m_address, m_interrupt).begin(options);
     if (!handshake)
         return handshake.problem();
     m_handshake = *handshake;
@@ -78,9 +107,10 @@ std::string Target::logTail() const
 
 std::optional<std::string> Target::whyDown()
 {
-    Client client(m_address.server, m_interrupt);
-    const Response& response = client.send({"GET", "/__basquin/hello", {}, {}}, "",
-                                           std::max<Duration>(m_options.timeout / 2, std::chrono::seconds(2)));
+    ValveClient valve(m_address, m_interrupt);
+    const Response& response = valve.send({"GET", "/__basquin/hello", {}, {}},
+                                          m_address.pod.empty() ? "" : "X-Basquin-Token: " + m_address.token + "\r\n",
+                                          std::max<Duration>(m_options.timeout / 2, std::chrono::seconds(2)));
     // A proxy answers for a server that is gone.
     const bool answered = !response.failure && (!m_handshake || response.header("X-Basquin-Valve"));
     if (answered || response.failure == Failure::Cancelled || response.failure == Failure::DriverLimit)
@@ -98,7 +128,8 @@ std::optional<Problem> Target::restart(const std::string& exec)
     m_tomcat.reset();
     m_options.exec = exec;
     m_options.resumed = false;
-    return connect();
+    const auto replicas = locate();
+    return replicas ? begin(replicas->front(), randomWord(10)) : replicas.problem();
 }
 
 } // namespace basquin

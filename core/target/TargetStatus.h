@@ -16,6 +16,7 @@ struct Handshake {
     bool allocationSites = false;
     bool jacoco = false;
     bool reads = false;
+    bool attachedLate = false;
     std::vector<std::string> includes;
     int classes = 0;
     int unreadableClasses = 0;

@@ -54,18 +54,12 @@ Tomcat::~Tomcat() = default;
 
 std::optional<Problem> Tomcat::inspect(TomcatSettings& settings)
 {
-    JavaSettings java;
-    java.environment = settings.java.environment;
-    java.nativeAgent = false;
-    java.options = {"-XX:TieredStopAtLevel=1"};
-    auto process = JavaProcess::start(java, {"com.basquin.launcher.Inspect", settings.application},
-                                      m_folder->filePath("inspect.log").toStdString());
-    if (!process)
-        return process.problem();
-    const auto code = (*process)->exitCode(-1);
-    const std::string log = (*process)->logTail(1 << 20);
+    const auto output = runJavaTool({"com.basquin.launcher.Inspect", settings.application}, settings.java.environment);
+    if (!output && output.problem().code == ExitCode::BadInput)
+        return output.problem();
+    const std::string log = output ? *output : output.problem().message;
     const Json found = Json::parse(log.substr(std::min(log.find('{'), log.size())), nullptr, false);
-    if (code != 0 || !found.is_object())
+    if (!output || !found.is_object())
         return Problem{ExitCode::BadInput,
                        "cannot read " + settings.application + " as a WAR with Java 17 or later:" + gistOf(log)};
     if (!settings.major)

@@ -1,5 +1,6 @@
 #include "target/ValveClient.h"
 
+#include "common/Baton.h"
 #include "grammar/Encoding.h"
 #include "target/ProtocolJson.h"
 
@@ -9,6 +10,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int protocolVersion = 1;
+constexpr int misdirected = 421;
+constexpr size_t triesForEachReplica = 40;
 constexpr Duration quick = 10s;
 // Analysing every class, or collecting a large heap.
 constexpr Duration slow = 120s;
@@ -26,6 +29,35 @@ ValveClient::ValveClient(const ValveAddress& address, Client::Interrupt interrup
 {
 }
 
+Response& ValveClient::send(const Request& request, const std::string& headers, Duration timeout)
+{
+    if (m_address.pod.empty())
+        return m_client.send(request, headers, timeout);
+    const std::string pinned = headers + "X-Basquin-Pod: " + m_address.pod + "\r\n";
+    const bool isControl = request.target.starts_with("/__basquin/");
+    std::string lastPod;
+    for (size_t tries = 1;; ++tries) {
+        Response& response = m_client.send(request, pinned, timeout);
+        const std::string* pod = response.header("X-Basquin-Valve") ? response.header("X-Basquin-Pod") : nullptr;
+        const bool waited = response.failure == Failure::Timeout || response.failure == Failure::Cancelled;
+        // A control route may be asked twice, so it also gets past a replica that is gone.
+        if (pod ? response.status != misdirected : !isControl || waited)
+            return response;
+        if (tries == triesForEachReplica * m_address.balancedAmong)
+            return response = {.failure = Failure::Refused, .failureDetail = "the balancer no longer leads to it"};
+        if (!pod || std::exchange(lastPod, *pod) == *pod)
+            m_client.disconnect(); // the balancer may choose only once for a connection
+        if (tries > 2 * m_address.balancedAmong) // our own streams may be in step with its turns
+            Baton::sleep(1us * m_random.below(2000));
+    }
+}
+
+void ValveClient::shiftBalancer()
+{
+    for (size_t turns = m_random.below(m_address.balancedAmong); turns > 0; --turns)
+        m_client.send({"GET", "/__basquin/hello", {}, {}}, "", 2s);
+}
+
 const Response& ValveClient::call(const std::string& route, const std::string& query, Duration timeout,
                                   std::string body)
 {
@@ -33,8 +65,7 @@ const Response& ValveClient::call(const std::string& route, const std::string& q
                           "/__basquin/" + route + "?run=" + m_address.run + query,
                           {{"Content-Type", "application/json; charset=UTF-8"}},
                           std::move(body)};
-    return m_client.send(request, m_address.token.empty() ? "" : "X-Basquin-Token: " + m_address.token + "\r\n",
-                         timeout);
+    return send(request, m_address.token.empty() ? "" : "X-Basquin-Token: " + m_address.token + "\r\n", timeout);
 }
 
 template <typename T>
@@ -44,7 +75,7 @@ std::optional<T> ValveClient::read(const Response& response, const char* member)
     if (response.failure || !response.header("X-Basquin-Valve"))
         return std::nullopt;
     try {
-        const Json reply = Json::parse(response.body);
+        const Json reply = parseShallowJson(response.body);
         if (response.status == 200)
             return (member ? reply.at(member) : reply).get<T>();
         m_lastError = reply.value("error", "") + (reply.contains("detail") ? ": " + reply.value("detail", "") : "");
@@ -61,31 +92,32 @@ ValveClient::Greeting ValveClient::greet(Duration timeout)
     if (response.failure == Failure::Tls)
         return {Presence::Unreachable,
                 "no secure connection to " + url + ": " + response.failureDetail
-                    + "; if its certificate is your own, name the CA with --ca"};
+                    + "; if its certificate is your own, name the CA with --ca",
+                true};
     if (response.failure == Failure::Refused || response.failure == Failure::Unreachable)
         return {Presence::Unreachable,
-                "cannot reach " + url + ": " + response.failureDetail + "; is the server running?"};
+                "cannot reach " + url + ": " + response.failureDetail + "; is the server running?", true};
     if (response.failure)
-        return {Presence::Absent, url + " does not answer: " + response.failureDetail};
+        return {Presence::Absent, url + " does not answer: " + response.failureDetail, true};
 
     const std::string* version = response.header("X-Basquin-Valve");
+    const std::string proxyRemedy = "; let the proxy in between pass the X-Basquin-* headers, both ways";
+    if (!version && (response.body == R"({"error":"no-token"})" || response.body.starts_with(R"({"protocol":)")))
+        return {Presence::Unusable, "the valve at " + url + " answered, but its headers did not arrive" + proxyRemedy};
     if (!version)
         return {Presence::Absent,
                 "there is no Basquin valve at " + url + " (/__basquin/hello got " + std::to_string(response.status)
-                    + "); start the application with 'basquin serve' or --war, or "
-                      "install the valve as docs/targets.md shows"};
+                    + "); use --war, 'basquin attach' or 'basquin instrument', and let a proxy forward /__basquin/"};
     if (parseInteger(*version) != protocolVersion)
         return {Presence::Unusable,
                 "the valve at " + url + " speaks protocol " + elided(*version, 8) + " and this driver "
                     + std::to_string(protocolVersion) + "; install the basquin-valve.jar of this release there"};
-    if (read<Handshake>(response))
-        return {};
+    if (const auto handshake = read<Handshake>(response))
+        return {.pod = handshake->pod};
     if (m_address.token.empty())
         return {Presence::NoToken, "the valve at " + url + " needs its token; set BASQUIN_TOKEN"};
     if (m_lastError == "no-token")
-        return {Presence::Unusable,
-                "the token did not reach the valve at " + url
-                    + "; let the proxy in between pass the X-Basquin-* headers"};
+        return {Presence::Unusable, "the token did not reach the valve at " + url + proxyRemedy};
     if (m_lastError == "token-not-configured")
         return {Presence::Unusable,
                 "the valve at " + url + " has no token; set BASQUIN_TOKEN for Tomcat and restart it"};
@@ -156,6 +188,16 @@ std::optional<int64_t> ValveClient::threadsRunningIn(const std::string& site)
 std::optional<std::string> ValveClient::exec()
 {
     return read<std::string>(call("exec", "", quick), "exec");
+}
+
+void ValveClient::merge(const std::string& exec)
+{
+    call("merge", "", quick, jsonText({{"exec", exec}}));
+}
+
+std::optional<int64_t> ValveClient::countTogetherWith(const std::string& exec)
+{
+    return read<int64_t>(call("count", "", slow, jsonText({{"exec", exec}})), "covered");
 }
 
 std::optional<std::string> ValveClient::xmlReport()

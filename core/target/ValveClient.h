@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/Random.h"
 #include "http/Client.h"
 #include "target/TargetStatus.h"
 
@@ -10,6 +11,9 @@ struct ValveAddress {
     std::shared_ptr<const Server> server;
     std::string token;
     std::string run;
+    // Behind a balancer: the replica that is meant, and how many there are.
+    std::string pod;
+    size_t balancedAmong = 1;
 };
 
 struct RunOptions {
@@ -31,13 +35,19 @@ public:
     struct Greeting {
         Presence presence = Presence::Present;
         std::string problem;
+        bool failed = false; // there was no response at all
+        std::string pod;
     };
     enum class Collect { No, Yes, AndExpireSessions };
 
     explicit ValveClient(const ValveAddress& address, Client::Interrupt interrupt = {});
 
-    // The application's requests can share the connection.
     Client& client() { return m_client; }
+    // The application's requests share the connection. Behind a balancer, other replicas turn one away before their
+    // application sees it, and it is sent until it reaches ours.
+    Response& send(const Request& request, const std::string& headers, Duration timeout);
+    // A balancer that takes turns would lead a repeat the same way again.
+    void shiftBalancer();
 
     Greeting greet(Duration timeout);
     Result<Handshake> begin(const RunOptions& options);
@@ -55,6 +65,10 @@ public:
     std::optional<int64_t> threadsRunningIn(const std::string& site);
     // JaCoCo's exec format, in Base64.
     std::optional<std::string> exec();
+    // Adds coverage from elsewhere to the campaign's.
+    void merge(const std::string& exec);
+    // The instructions that the campaign and this coverage have together, which stay apart.
+    std::optional<int64_t> countTogetherWith(const std::string& exec);
     // JaCoCo's XML report.
     std::optional<std::string> xmlReport();
 
@@ -69,6 +83,7 @@ private:
     ValveAddress m_address;
     Client m_client;
     std::string m_lastError;
+    Random m_random{static_cast<uint64_t>(Clock::now().time_since_epoch().count())};
 };
 
 } // namespace basquin

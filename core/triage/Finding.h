@@ -39,6 +39,7 @@ struct Finding {
     Pairs facts; // a label and its text
     std::vector<std::pair<int64_t, int64_t>> growth; // requests so far, and the gauge
     std::string response; // redacted
+    std::vector<std::string> replicas; // where it was seen, if the target has several
 
     bool failsRun() const { return proof != Proof::NotReproduced && !tolerated && !known; }
     void setFact(const std::string& label, std::string text);

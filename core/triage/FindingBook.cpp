@@ -4,6 +4,17 @@
 
 namespace basquin {
 
+namespace {
+
+// As a fact, which every view and report shows.
+void nameReplicas(Finding& finding)
+{
+    if (!finding.replicas.empty())
+        finding.setFact("Seen on", joined(finding.replicas, ", "));
+}
+
+} // namespace
+
 Finding* FindingBook::knownOrAdd(Finding& finding, const std::function<void(Finding&)>& complete)
 {
     if (!m_policy.watches(finding.kind))
@@ -15,6 +26,7 @@ Finding* FindingBook::knownOrAdd(Finding& finding, const std::function<void(Find
             known->second.recipe = finding.recipe;
             m_changed.insert(finding.id);
         }
+        noteReplica(finding.id);
         return &known->second;
     }
     if (complete)
@@ -40,7 +52,8 @@ void FindingBook::hit(Finding finding, const std::function<void(Finding&)>& comp
             complete(finding);
         finding.count = known->count;
         finding.proof = known->proof;
-        *known = std::move(finding);
+        finding.replicas = std::move(known->replicas);
+        nameReplicas(*known = std::move(finding));
     } else {
         m_latestRecipes[known->id] = std::move(finding.recipe);
     }
@@ -48,7 +61,15 @@ void FindingBook::hit(Finding finding, const std::function<void(Finding&)>& comp
 
 void FindingBook::state(Finding finding)
 {
+    if (!m_replica.empty()) { // each replica keeps its own tally
+        auto& counts = m_statedCounts[finding.id];
+        counts[m_replica] = std::exchange(finding.count, 0);
+        for (const auto& [replica, count] : counts)
+            finding.count += count;
+    }
     Finding* known = knownOrAdd(finding, {});
+    if (known && !m_replica.empty() && known->worst > finding.worst)
+        std::tie(finding.worst, finding.summary) = std::tie(known->worst, known->summary);
     if (!known || (known->count == finding.count && known->worst == finding.worst && known->summary == finding.summary))
         return;
     m_changed.insert(known->id);
@@ -63,7 +84,23 @@ void FindingBook::state(Finding finding)
 void FindingBook::replace(const Finding& finding)
 {
     m_changed.insert(finding.id);
-    (m_findings[finding.id] = finding).known = m_policy.known.contains(finding.id);
+    const auto [entry, isNew] = m_findings.try_emplace(finding.id, finding);
+    Finding& kept = entry->second;
+    const auto replicas = kept.replicas;
+    kept = finding;
+    kept.replicas = replicas;
+    kept.known = m_policy.known.contains(finding.id);
+    isNew ? noteReplica(finding.id) : nameReplicas(kept);
+}
+
+void FindingBook::noteReplica(const std::string& id)
+{
+    const auto known = m_replica.empty() ? m_findings.end() : m_findings.find(id);
+    if (known == m_findings.end() || std::ranges::count(known->second.replicas, m_replica) > 0)
+        return;
+    known->second.replicas.push_back(m_replica);
+    nameReplicas(known->second);
+    m_changed.insert(id);
 }
 
 std::vector<Finding> FindingBook::gravestFirst() const

@@ -22,6 +22,9 @@ public:
     // For what is tallied elsewhere: adds the finding, or refreshes its figures and sentence.
     void state(Finding finding);
     void replace(const Finding& finding);
+    // What is filed from now on was seen on this replica. Empty for the target as a whole.
+    void setReplica(const std::string& name) { m_replica = name; }
+    void noteReplica(const std::string& id);
 
     const std::map<std::string, Finding>& all() const { return m_findings; }
     std::vector<Finding> gravestFirst() const;
@@ -39,6 +42,8 @@ private:
     std::map<std::string, Finding> m_findings;
     std::map<std::string, Recipe> m_latestRecipes;
     std::set<std::string> m_changed;
+    std::string m_replica;
+    std::map<std::string, std::map<std::string, int64_t>> m_statedCounts; // by id and replica
     bool m_hardBreach = false;
 };
 

@@ -1,10 +1,10 @@
 #include "triage/Replayer.h"
 
+#include "common/Baton.h"
 #include "triage/RequestOracle.h"
 #include "triage/StatusOracle.h"
 
 #include <algorithm>
-#include <thread>
 
 namespace basquin {
 namespace {
@@ -86,7 +86,7 @@ std::optional<Finding> Replayer::show(const Finding& finding, const Recipe& reci
 
 bool Replayer::waitUntil(Duration limit, const std::function<bool()>& condition) const
 {
-    for (const Instant end = Clock::now() + limit; !mustStop(); std::this_thread::sleep_for(100ms)) {
+    for (const Instant end = Clock::now() + limit; !mustStop(); Baton::sleep(100ms)) {
         if (condition() || Clock::now() >= end)
             return true;
     }
@@ -177,7 +177,7 @@ const Recipe* findSpinTrigger(const Replayer& replayer, const std::string& site,
         if (!before || replayer.mustStop())
             break;
         replayer.prober.fireAfresh(suspect);
-        std::this_thread::sleep_for(5ms); // for the pool's thread to wake
+        Baton::sleep(5ms); // for the pool's thread to wake
         if (valve.threadsRunningIn(site) <= before)
             continue;
         if (replayer.waitUntil(1s, [&] { return valve.threadsRunningIn(site) <= before; })

@@ -6,8 +6,9 @@ namespace {
 auto identityOf(const TargetSettings& target)
 {
     const TomcatSettings& tomcat = target.tomcat;
-    return std::tie(target.url, target.caFile, tomcat.application, tomcat.contextPath, tomcat.includes, tomcat.major,
-                    tomcat.java.options, tomcat.java.classPath, tomcat.java.environment, tomcat.java.nativeAgent);
+    return std::tie(target.url, target.moreUrls, target.caFile, tomcat.application, tomcat.contextPath, tomcat.includes,
+                    tomcat.major, tomcat.java.options, tomcat.java.classPath, tomcat.java.environment,
+                    tomcat.java.nativeAgent);
 }
 
 } // namespace
