@@ -5,7 +5,7 @@
 #include "widgets/Theme.h"
 
 #include <QGuiApplication>
-#include <QSyntaxHighlighter>
+#include <QTextBlock>
 #include <QTextDocument>
 
 namespace basquin::ui {
@@ -35,16 +35,36 @@ QTextCharFormat formatOf(Token::Kind kind, const QPalette& palette)
     return format;
 }
 
-class TokenHighlighter : public QSyntaxHighlighter, public GrammarHighlighter {
+// Not a QSyntaxHighlighter, which would have the whole view repainted for every key.
+class TokenHighlighter : public QObject, public GrammarHighlighter {
 public:
-    using QSyntaxHighlighter::QSyntaxHighlighter;
+    explicit TokenHighlighter(QTextDocument* document)
+        : QObject(document)
+        , m_document(*document)
+    {
+    }
 
     void setTokens(const std::vector<Token>& tokens) override;
-    void refreshColours() override { rehighlight(); }
+    void refreshColours() override;
 
-protected:
-    void highlightBlock(const QString& text) override;
+private:
+    QTextDocument& m_document;
 };
+
+void colour(const QTextBlock& block)
+{
+    const auto* line = static_cast<const LineTokens*>(block.userData());
+    if (!line)
+        return;
+    const QString text = block.text();
+    QList<QTextLayout::FormatRange> ranges;
+    for (const auto& [kind, span] : line->tokens) {
+        const int start = offsetOfColumn(text, span.column);
+        ranges.append({start, offsetOfColumn(text, span.column + span.length) - start,
+                       formatOf(kind, QGuiApplication::palette())});
+    }
+    block.layout()->setFormats(ranges);
+}
 
 void TokenHighlighter::setTokens(const std::vector<Token>& tokens)
 {
@@ -52,28 +72,24 @@ void TokenHighlighter::setTokens(const std::vector<Token>& tokens)
     for (const Token& token : tokens)
         byLine[token.span.line].push_back(token);
     int line = 0;
-    for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
+    for (QTextBlock block = m_document.begin(); block.isValid(); block = block.next()) {
         if (!block.userData())
             block.setUserData(new LineTokens);
         auto& known = static_cast<LineTokens*>(block.userData())->tokens;
         auto& found = byLine[++line];
         if (!std::ranges::equal(known, found, looksTheSame)) {
             known = std::move(found);
-            rehighlightBlock(block);
+            colour(block);
+            m_document.markContentsDirty(block.position(), block.length());
         }
     }
 }
 
-void TokenHighlighter::highlightBlock(const QString& text)
+void TokenHighlighter::refreshColours()
 {
-    const auto* line = static_cast<const LineTokens*>(currentBlockUserData());
-    if (!line)
-        return;
-    for (const auto& [kind, span] : line->tokens) {
-        const int start = offsetOfColumn(text, span.column);
-        setFormat(start, offsetOfColumn(text, span.column + span.length) - start,
-                  formatOf(kind, QGuiApplication::palette()));
-    }
+    for (QTextBlock block = m_document.begin(); block.isValid(); block = block.next())
+        colour(block);
+    m_document.markContentsDirty(0, m_document.characterCount());
 }
 
 } // namespace
