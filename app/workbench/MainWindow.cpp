@@ -2,6 +2,7 @@
 
 #include "campaign/Demo.h"
 #include "editor/GrammarPage.h"
+#include "fleet/FleetPage.h"
 #include "history/CampaignTable.h"
 #include "history/HistoryPage.h"
 #include "import/ImportDialog.h"
@@ -49,7 +50,8 @@ QString nameOf(const Result<TargetSettings>& target)
     if (target->tomcat.application == demoApplication())
         return target->tomcat.java.options.empty() ? QObject::tr("The shop with its faults")
                                                    : QObject::tr("The fixed shop");
-    return target->url.empty() ? QFileInfo(qt(target->tomcat.application)).fileName() : qt(target->url);
+    return target->url.empty() ? QFileInfo(qt(target->tomcat.application)).fileName()
+                               : qt(joined(target->urls(), ", "));
 }
 
 } // namespace
@@ -86,7 +88,7 @@ MainWindow::MainWindow()
     connect(&m_workspace, &Workspace::pageWanted, this, &MainWindow::showPage);
     connect(&m_workspace, &Workspace::statusChanged, m_status, &QLabel::setText);
     connect(&m_workspace.engine, &Engine::campaignBegun, this, [this] {
-        if (m_page < Page::Overview || m_page == Page::Compare)
+        if (m_page < Page::Overview || m_page >= Page::Compare)
             showPage(Page::Overview);
     });
     connect(&m_workspace.engine, &Engine::snapshotTaken, this, countFindings);
@@ -155,10 +157,10 @@ void MainWindow::showPage(Page page)
     m_page = page;
     m_rail->setCurrent(page);
     const int index = static_cast<int>(page);
-    if (index >= firstSection)
+    if (index >= firstSection && page != Page::Fleet)
         m_workspace.results->showSection(static_cast<ResultsPage::Section>(index - firstSection));
-    m_pages->setCurrentIndex(std::min(index, firstSection));
-    m_runBar->setVisible(page != Page::Start || m_workspace.engine.isBusy());
+    m_pages->setCurrentIndex(page == Page::Fleet ? m_pages->count() - 1 : std::min(index, firstSection));
+    m_runBar->setVisible((page != Page::Start && page != Page::Fleet) || m_workspace.engine.isBusy());
     if (page == Page::Start)
         m_start->showRecent(recentPaths());
     else if (page == Page::History)
@@ -186,7 +188,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
 void MainWindow::layOut()
 {
     for (QWidget* page : QList<QWidget*>{m_start, makeSetupPage(m_workspace.form, m_command), m_workspace.editor,
-                                         m_history, m_workspace.results})
+                                         m_history, m_workspace.results, new FleetPage})
         m_pages->addWidget(page);
     m_status->setAccessibleName(tr("Status"));
     m_status->setTextInteractionFlags(Qt::TextSelectableByMouse);

@@ -22,6 +22,7 @@ int main(int argc, char** argv)
     QCoreApplication::setOrganizationName("basquin");
     QCoreApplication::setApplicationVersion(BASQUIN_VERSION);
     QGuiApplication::setApplicationDisplayName("Basquin Workbench");
+    QGuiApplication::setDesktopFileName("basquin-workbench");
     // Without a display Qt aborts, and --help should work there too.
     const bool hasDisplay = !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")
         || !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");

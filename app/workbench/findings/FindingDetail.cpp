@@ -1,6 +1,7 @@
 #include "findings/FindingDetail.h"
 
 #include "findings/Evidence.h"
+#include "findings/ExplainDialog.h"
 #include "findings/FindingFilter.h"
 #include "findings/ReviewBar.h"
 #include "grammar/Renderer.h"
@@ -64,6 +65,7 @@ FindingDetail::FindingDetail(const ShownCampaign& campaign)
     , m_replay(new QPushButton(tr("&Replay")))
     , m_minimise(new QPushButton(tr("&Minimise")))
     , m_copy(new QPushButton(tr("Cop&y")))
+    , m_explain(new QPushButton(tr("E&xplain…")))
     , m_showLine(new QPushButton)
     , m_review(new ReviewBar)
     , m_evidence(new Evidence)
@@ -72,6 +74,7 @@ FindingDetail::FindingDetail(const ShownCampaign& campaign)
     m_replay->setToolTip(tr("Fire the recipe again once the campaign has ended, and see whether it still happens."));
     m_minimise->setAccessibleName(tr("Minimise"));
     m_minimise->setToolTip(tr("Replay it, and drop steps and values for as long as it still happens."));
+    m_explain->setToolTip(tr("See what would be sent to a model, and then decide."));
     m_copy->setAccessibleName(tr("Copy finding"));
     m_copy->setMenu(new QMenu(this));
     m_copyCurl = m_copy->menu()->addAction(tr("Copy as &curl"), QKeySequence("Ctrl+Shift+C"), this,
@@ -85,10 +88,11 @@ FindingDetail::FindingDetail(const ShownCampaign& campaign)
     column->setContentsMargins(0, 0, 0, 0);
     column->addWidget(m_account, 1);
     column->addWidget(m_review);
-    layOutDetail(*this, m_sentence, {m_replay, m_minimise, m_copy, m_showLine},
+    layOutDetail(*this, m_sentence, {m_replay, m_minimise, m_copy, m_explain, m_showLine},
                  new Splitter("evidence", Qt::Horizontal, left, m_evidence, 42));
     connect(m_replay, &QPushButton::clicked, this, [this] { emit replayWanted(Finding(m_finding)); });
     connect(m_minimise, &QPushButton::clicked, this, [this] { emit minimiseWanted(Finding(m_finding)); });
+    connect(m_explain, &QPushButton::clicked, this, [this] { ExplainDialog(this, m_finding).exec(); });
     connect(m_showLine, &QPushButton::clicked, this, [this] { emit lineWanted(m_finding.line); });
     connect(m_review, &ReviewBar::reviewChanged, this, &FindingDetail::reviewChanged);
 }
@@ -123,7 +127,7 @@ void FindingDetail::setReplayAllowed(bool allowed)
 
 void FindingDetail::addActionsTo(QMenu& menu) const
 {
-    for (QPushButton* button : {m_replay, m_minimise, m_showLine}) {
+    for (QPushButton* button : {m_replay, m_minimise, m_explain, m_showLine}) {
         if (!button->isHidden())
             menu.addAction(button->text(), button, &QPushButton::click)->setEnabled(button->isEnabled());
     }

@@ -40,6 +40,7 @@ private:
     QPushButton* m_replay;
     QPushButton* m_minimise;
     QPushButton* m_copy;
+    QPushButton* m_explain;
     QPushButton* m_showLine;
     QAction* m_copyCurl = nullptr;
     StyledText* m_account = new StyledText("Account");

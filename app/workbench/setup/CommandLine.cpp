@@ -21,11 +21,13 @@ QString shellPath(const QString& path)
 
 QStringList targetOptions(const TargetSettings& target)
 {
-    if (!target.url.empty())
-        return {"--url " + shellQuoted(qt(target.url))
-                + (target.caFile.empty() ? "" : " --ca " + shellPath(qt(target.caFile)))};
+    QStringList options;
+    for (const std::string& url : target.urls())
+        options << "--url " + shellQuoted(qt(url));
+    if (!options.isEmpty())
+        return target.caFile.empty() ? options : options << "--ca " + shellPath(qt(target.caFile));
     const TomcatSettings& tomcat = target.tomcat;
-    QStringList options{"--war " + shellPath(qt(tomcat.application))};
+    options << "--war " + shellPath(qt(tomcat.application));
     if (!tomcat.contextPath.empty())
         options << "--context " + shellQuoted(qt(tomcat.contextPath));
     for (const std::string& package : tomcat.includes)
@@ -51,7 +53,7 @@ QString number(double value)
 QString commandName(const CampaignSettings& settings)
 {
     return QString(settings.mode == CampaignSettings::Mode::Load ? "basquin load" : "basquin explore")
-        + (isRemote(settings.target.url) ? " --allow-remote" : "");
+        + (remoteOrigins(settings.target).empty() ? "" : " --allow-remote");
 }
 
 // Only what differs from the command line's defaults.

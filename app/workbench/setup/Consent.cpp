@@ -10,15 +10,19 @@
 
 namespace basquin::ui {
 
-bool isRemote(const std::string& url)
+std::vector<Origin> remoteOrigins(const TargetSettings& target)
 {
-    const auto origin = parseOrigin(url);
-    return origin && !origin->isLoopback();
+    std::vector<Origin> remote;
+    for (const std::string& url : target.urls()) {
+        if (const auto origin = parseOrigin(url); origin && !origin->isLoopback())
+            remote.emplace_back(*origin).basePath.clear();
+    }
+    return remote;
 }
 
-QString plainHttpWarning(const std::string& url)
+QString plainHttpWarning(const std::vector<Origin>& remote)
 {
-    if (!isRemote(url) || parseOrigin(url)->tls)
+    if (std::ranges::all_of(remote, &Origin::tls))
         return {};
     return QObject::tr("Plain HTTP to another machine: the token and any passwords cross the network unencrypted.");
 }
@@ -26,21 +30,25 @@ QString plainHttpWarning(const std::string& url)
 bool Consent::allow(TargetSettings& target)
 {
     target.allowRemote = false;
-    if (!isRemote(target.url))
-        return true;
-    Origin origin = *parseOrigin(target.url);
-    origin.basePath.clear();
-    if (!m_allowedOrigins.contains(origin.url())) {
-        const QString question = QObject::tr("%1 is not this machine. Basquin will write to it and load it, so go on "
-                                             "only if it is yours to test.\n\n%2")
-                                     .arg(qt(origin.authority()), plainHttpWarning(target.url));
-        if (ask(m_window, QObject::tr("Another Machine"), question.trimmed(), {QMessageBox::Yes, QMessageBox::Cancel},
-                QObject::tr("Test It"))
-            != QMessageBox::Yes)
-            return false;
-        m_allowedOrigins.insert(origin.url());
+    const auto remote = remoteOrigins(target);
+    QStringList unasked;
+    for (const Origin& origin : remote) {
+        if (!m_allowedOrigins.contains(origin.url()))
+            unasked << qt(origin.authority());
     }
-    target.allowRemote = true;
+    const QString question =
+        QObject::tr("%1 is not this machine. Basquin will write to it and load it, so go on "
+                    "only if it is yours to test.\n\n%2")
+            .arg(unasked.size() > 1 ? QObject::tr("Each of %1").arg(unasked.join(", ")) : unasked.value(0),
+                 plainHttpWarning(remote));
+    if (!unasked.isEmpty()
+        && ask(m_window, QObject::tr("Another Machine"), question.trimmed(), {QMessageBox::Yes, QMessageBox::Cancel},
+               QObject::tr("Test It"))
+            != QMessageBox::Yes)
+        return false;
+    for (const Origin& origin : remote)
+        m_allowedOrigins.insert(origin.url());
+    target.allowRemote = !remote.empty();
     return true;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "grammar/Renderer.h"
+#include "http/Origin.h"
 
 #include <QString>
 
@@ -12,9 +13,10 @@ struct TargetSettings;
 
 namespace basquin::ui {
 
-bool isRemote(const std::string& url);
-// Empty unless the URL is plain HTTP to another machine.
-QString plainHttpWarning(const std::string& url);
+// Those of its addresses that are not this machine, without their paths.
+std::vector<Origin> remoteOrigins(const TargetSettings& target);
+// Empty unless one is plain HTTP.
+QString plainHttpWarning(const std::vector<Origin>& remote);
 
 // What the user must allow or supply before traffic is sent. Answers last while the window is open, and only in memory.
 class Consent {

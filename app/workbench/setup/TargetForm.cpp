@@ -1,6 +1,7 @@
 #include "setup/TargetForm.h"
 
 #include "campaign/Demo.h"
+#include "setup/AttachDialog.h"
 #include "setup/Consent.h"
 #include "setup/FieldLabel.h"
 #include "widgets/Label.h"
@@ -14,6 +15,7 @@
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QProcess>
+#include <QPushButton>
 #include <QRegularExpression>
 #include <QToolButton>
 
@@ -72,7 +74,8 @@ TargetForm::TargetForm()
                              tr("Separated by spaces. Put double quotes around one that holds a space.")))
     , m_classPath(makeField(tr("Class path"), {}, tr("Jars and folders for the JVM, separated by colons.")))
     , m_environment(new QPlainTextEdit)
-    , m_url(makeField(tr("URL"), "http://localhost:8080/app", tr("The grammar’s paths go below this.")))
+    , m_url(makeField(tr("URL"), "http://localhost:8080/app",
+                      tr("The grammar’s paths go below this. Separate the URLs of replicas with spaces.")))
     , m_caFile(makeField(tr("CA certificate"), tr("The system’s"), tr("A certificate to trust for HTTPS.")))
 {
     m_source->setAccessibleName(tr("Target"));
@@ -117,14 +120,21 @@ Result<TargetSettings> TargetForm::settings() const
     }
     if (source() == Source::War)
         return warSettings();
-    TargetSettings target;
-    target.url = m_url->text().trimmed().toStdString();
-    target.caFile = absolutePath(m_caFile->text());
+    const TargetSettings target = urlSettings();
     if (target.url.empty())
         return Problem{ExitCode::BadInput, "enter the server’s URL"};
-    if (const auto origin = parseOrigin(target.url); !origin)
-        return origin.problem();
+    for (const std::string& url : target.urls()) {
+        if (const auto origin = parseOrigin(url); !origin)
+            return origin.problem();
+    }
     return target;
+}
+
+TargetSettings TargetForm::urlSettings() const
+{
+    QStringList urls = m_url->text().simplified().split(' ');
+    return {
+        .url = urls.takeFirst().toStdString(), .caFile = absolutePath(m_caFile->text()), .moreUrls = toStrings(urls)};
 }
 
 void TargetForm::setSettings(const TargetSettings& target)
@@ -135,7 +145,7 @@ void TargetForm::setSettings(const TargetSettings& target)
         && target.tomcat.contextPath.empty();
     m_given = demo ? TargetSettings() : target;
     m_fixed->setChecked(demo && fixed);
-    m_url->setText(qt(m_given.url));
+    m_url->setText(qt(joined(m_given.urls(), " ")));
     m_caFile->setText(qt(m_given.caFile));
     m_application->setText(qt(m_given.tomcat.application));
     m_context->setText(qt(m_given.tomcat.contextPath));
@@ -205,14 +215,23 @@ QWidget* TargetForm::makeUrlFields()
     auto* page = new QWidget;
     auto* form = new QFormLayout(page);
     form->setContentsMargins(0, 0, 0, 0);
-    for (QLineEdit* field : {m_url, m_caFile})
-        form->addRow(makeFieldLabel(field->accessibleName()), field);
+    auto* attach = new QPushButton(tr("Attach…"));
+    attach->setToolTip(tr("Put the valve into a Tomcat that runs on this machine."));
+    connect(attach, &QPushButton::clicked, this, [this] {
+        if (AttachDialog dialog(this); dialog.exec() == QDialog::Accepted)
+            m_url->setText(dialog.url());
+    });
+    auto* address = new QHBoxLayout;
+    address->addWidget(m_url);
+    address->addWidget(attach);
+    form->addRow(makeFieldLabel(m_url->accessibleName()), address);
+    form->addRow(makeFieldLabel(m_caFile->accessibleName()), m_caFile);
     form->addRow(warning);
     form->addRow(makeHint(tr("Explore needs Basquin’s valve there, and the same token as this machine has. Load and "
                              "trials work without, and then measure nothing inside the JVM.")));
     warning->hide();
-    connect(m_url, &QLineEdit::textChanged, warning, [warning](const QString& url) {
-        warning->setText(plainHttpWarning(url.trimmed().toStdString()));
+    connect(m_url, &QLineEdit::textChanged, warning, [this, warning] {
+        warning->setText(plainHttpWarning(remoteOrigins(urlSettings())));
         warning->setVisible(!warning->text().isEmpty());
     });
     return page;

@@ -38,6 +38,7 @@ private:
     QWidget* makeWarFields();
     QWidget* makeUrlFields();
     Result<TargetSettings> warSettings() const;
+    TargetSettings urlSettings() const;
 
     TargetSettings m_given; // for what has no field
     QComboBox* m_source;

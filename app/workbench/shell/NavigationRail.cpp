@@ -74,6 +74,8 @@ NavigationRail::NavigationRail()
     addPage(Page::Redirects, tr("Redirects"));
     addPage(Page::Target, tr("Target"));
     addPage(Page::Compare, tr("Compare"));
+    addGroup(tr("DASHBOARD"));
+    addPage(Page::Fleet, tr("Fleet"));
     column->addStretch(1);
     connect(m_buttons, &QButtonGroup::idClicked, this, [this](int id) { emit chosen(static_cast<Page>(id)); });
 }
@@ -102,7 +104,8 @@ void NavigationRail::setBadge(Page page, const QString& badge)
 void NavigationRail::addPagesTo(QMenu* menu)
 {
     for (QAbstractButton* button : m_buttons->buttons()) {
-        const QKeySequence key("Ctrl+" + QString::number(m_buttons->id(button)));
+        const int id = m_buttons->id(button);
+        const QKeySequence key(id == static_cast<int>(Page::Fleet) ? "Ctrl+Shift+F" : "Ctrl+" + QString::number(id));
         menu->addAction(button->text(), key, button, &QAbstractButton::click);
         button->setToolTip(key.toString(QKeySequence::NativeText));
     }

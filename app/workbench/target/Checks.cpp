@@ -17,9 +17,9 @@ QString remedyFor(const std::string& reason)
         {"switched off", QObject::tr("Set it to soft or hard in the budgets.")},
         {"no budget", QObject::tr("Give it a budget.")},
         {"no valve",
-         QObject::tr("Copy basquin-valve.jar into Tomcat’s lib folder, and add <Valve "
-                     "className=\"com.basquin.valve.BasquinValve\"/> inside <Engine> in server.xml. Or choose the WAR "
-                     "as the target, and Basquin starts a Tomcat that has it.")},
+         QObject::tr("Attach to it on the Set-up page, or start its JVM with -javaagent:basquin-agent.jar, from "
+                     "share/basquin. Or choose the WAR as the target, and Basquin starts a Tomcat that has it.")},
+        {"was attached", QObject::tr("Start its JVM with -javaagent:basquin-agent.jar, from share/basquin.")},
         {"BASQUIN_TOKEN", QObject::tr("Give the token that the valve was started with.")},
         {"JaCoCo",
          QObject::tr("Start its JVM with -javaagent:org.jacoco.agent-runtime.jar=output=none,includes=com.acme.*, "

@@ -25,6 +25,14 @@ QList<Paragraph> connectionOf(const Summary& summary)
     if (target.url.empty() && summary.state == "starting")
         return {{TargetPage::tr("Waiting for the target…"), Paragraph::Style::Prose, Tone::Muted}};
     add(TargetPage::tr("Address"), oneLine(target.url));
+    if (const auto up = std::ranges::count_if(target.replicas, &ReplicaSummary::up); !target.replicas.empty())
+        add(TargetPage::tr("Replicas"), TargetPage::tr("%1 of %2").arg(up).arg(target.replicas.size()),
+            up < std::ssize(target.replicas) ? Tone::Warning : Tone::Muted);
+    for (const ReplicaSummary& replica : target.replicas)
+        add(oneLine(replica.name),
+            (replica.up ? TargetPage::tr("up at %1") : TargetPage::tr("lost at %1")).arg(oneLine(replica.address))
+                + (replica.requests ? ", " + oneLine(counted(*replica.requests, "request")) : QString()),
+            replica.up ? Tone::Muted : Tone::Warning);
     add(TargetPage::tr("Application"), oneLine(target.application));
     add(TargetPage::tr("Server"), oneLine(target.server));
     add(TargetPage::tr("Java"), oneLine(target.java));

@@ -1,6 +1,7 @@
 #include "trial/ExchangeView.h"
 
 #include "grammar/Encoding.h"
+#include "results/DetailParts.h"
 #include "trial/MessageView.h"
 #include "trial/TrialWords.h"
 #include "widgets/Label.h"
@@ -50,10 +51,10 @@ ExchangeView::ExchangeView()
     , m_request(new MessageView("Request as sent"))
     , m_response(new MessageView("Response as received"))
 {
-    addTab(m_account, tr("What Happened"));
-    addTab(makeRequestTab(), tr("Request"));
-    addTab(makeResponseTab(), tr("Response"));
-    addTab(makeFieldsTab(), {});
+    addEvidenceTab(*this, m_account, tr("What Happened"));
+    addEvidenceTab(*this, makeRequestTab(), tr("Request"));
+    addEvidenceTab(*this, makeResponseTab(), tr("Response"));
+    addEvidenceTab(*this, makeFieldsTab(), {});
 }
 
 QWidget* ExchangeView::makeRequestTab()

@@ -97,6 +97,10 @@ void applyAppearance(Appearance appearance)
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText})
         palette.setColor(QPalette::Disabled, role, tintOf(colourOf(Tone::Normal, palette), 0.55F, palette));
     QApplication::setPalette(palette);
+
+    if (isDark(palette)) // an empty box would vanish on a card, since its outline is darker still
+        palette.setColor(QPalette::Base, tintOf(colourOf(Tone::Normal, palette), 0.2F, palette));
+    QApplication::setPalette(palette, "QCheckBox");
 }
 
 } // namespace basquin::ui
