@@ -1,14 +1,18 @@
+basquin_add_headers(basquin_test_headers HEADERS <nlohmann/json.hpp> <QCoreApplication> <QRegularExpression>)
+target_compile_options(basquin_test_headers PRIVATE -O0)
+
 # basquin_add_test(NAME LIBRARIES...) builds tst_NAME.cpp of the calling folder as a Qt Test program.
 function(basquin_add_test name)
     add_executable(tst_${name} tst_${name}.cpp)
     target_link_libraries(tst_${name} PRIVATE Qt6::Test ${ARGN})
     target_compile_options(tst_${name} PRIVATE -O0) # they spend their time compiling, not running
+    target_precompile_headers(tst_${name} REUSE_FROM basquin_test_headers)
     set_target_properties(tst_${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
     add_test(NAME ${name} COMMAND tst_${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 900
         ENVIRONMENT "BASQUIN_SOURCE_DIR=${PROJECT_SOURCE_DIR};QT_QPA_PLATFORM=offscreen")
 endfunction()
 
-foreach(part apps unit integration gui bench)
+foreach(part apps unit integration gui bench fuzz)
     add_subdirectory(${part})
 endforeach()

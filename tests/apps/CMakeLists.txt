@@ -20,3 +20,13 @@ add_dependencies(in_process_targets valve)
 
 basquin_add_webapp(maze SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/maze"
     OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/maze" TOMCAT 11)
+
+file(GLOB_RECURSE boot_sources CONFIGURE_DEPENDS boot/*)
+add_custom_command(OUTPUT boot/boot.jar
+    COMMAND "${MAVEN}" --batch-mode --quiet --file "${CMAKE_CURRENT_SOURCE_DIR}/boot/pom.xml"
+        "-Dbasquin.work=${CMAKE_CURRENT_BINARY_DIR}/boot" -Dmaven.test.skip=true -Dmaven.jar.forceCreation=true package
+    DEPENDS ${boot_sources}
+    COMMENT "Building the Spring Boot application"
+    VERBATIM)
+add_custom_target(boot ALL DEPENDS boot/boot.jar)
+add_dependencies(boot valve) # two Mavens must not fill the local repository at once

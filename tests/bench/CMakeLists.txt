@@ -3,7 +3,7 @@
 add_library(basquin_bench STATIC Bench.cpp)
 target_link_libraries(basquin_bench PUBLIC basquin_test_support)
 
-foreach(name explore load oracles search studio window)
+foreach(name explore load oracles scale search soak studio window)
     add_executable(bench_${name} bench_${name}.cpp)
     target_link_libraries(bench_${name} PRIVATE basquin_bench)
     set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

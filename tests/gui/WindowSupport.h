@@ -82,4 +82,10 @@ inline void shoot(QWidget& window, const QString& name)
     }
 }
 
+inline void shootDialog(QWidget& dialog, const QString& name)
+{
+    if (qEnvironmentVariableIsSet("BASQUIN_SHOTS"))
+        dialog.grab().save(qEnvironmentVariable("BASQUIN_SHOTS") + '/' + name + ".png");
+}
+
 } // namespace basquin::ui

@@ -4,14 +4,33 @@
 #include "report/FindingExport.h"
 #include "support/Campaigns.h"
 #include "support/Checks.h"
+#include "support/Chromium.h"
 #include "support/ScriptedServer.h"
 #include "support/Tomcats.h"
 
 #include <mutex>
-#include <unistd.h>
 
 using namespace basquin;
 using namespace basquin::test;
+
+// What leaves the program, in the programs that it is meant for.
+class TestExports : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { m_tomcat = TestTomcat::serve("probe11"); }
+    void cleanupTestCase() { m_tomcat.reset(); }
+
+    void curlDeliversHostileValues();
+    void curlDeliversBodiesThatNoArgumentCanHold();
+    void scriptSendsWhatTheEngineSends();
+    void scriptStaysOnTheOriginAndSaysWhatItSkipped();
+    void scriptLandsAGuardedWrite();
+    void hostileTextStaysTextInChromium();
+
+private:
+    std::unique_ptr<TestTomcat> m_tomcat;
+};
 
 namespace {
 
@@ -73,22 +92,6 @@ a <b> &amp;lt; c</textarea><input name=text value=old>
     std::vector<std::string> m_requests;
 };
 
-// The page as Chromium has built it, and in `err` its console.
-Ended inChromium(const std::string& page)
-{
-    Arguments arguments{"--headless",     "--disable-gpu",           "--disable-quic",
-                        "--no-first-run", "--disable-sync",          "--disable-background-networking",
-                        "--dump-dom",     "--enable-logging=stderr", "--disable-component-update"};
-    if (geteuid() == 0) // it does not start as root otherwise
-        arguments.emplace_back("--no-sandbox");
-    return Process("chromium",
-                   arguments
-                       + Arguments{"--user-data-dir=" + scratchPath("profile"),
-                                   "file://" + scratchFile("report.html", page)},
-                   {{"TMPDIR", "/tmp"}}) // its socket's path must be short
-        .wait();
-}
-
 int countInjected(const std::string& dom)
 {
     const Html html(dom);
@@ -98,25 +101,6 @@ int countInjected(const std::string& dom)
 }
 
 } // namespace
-
-// What leaves the program, in the programs that it is meant for.
-class TestExports : public QObject {
-    Q_OBJECT
-
-private slots:
-    void initTestCase() { m_tomcat = TestTomcat::serve("probe11"); }
-    void cleanupTestCase() { m_tomcat.reset(); }
-
-    void curlDeliversHostileValues();
-    void curlDeliversBodiesThatNoArgumentCanHold();
-    void scriptSendsWhatTheEngineSends();
-    void scriptStaysOnTheOriginAndSaysWhatItSkipped();
-    void scriptLandsAGuardedWrite();
-    void hostileTextStaysTextInChromium();
-
-private:
-    std::unique_ptr<TestTomcat> m_tomcat;
-};
 
 void TestExports::curlDeliversHostileValues()
 {
@@ -239,7 +223,7 @@ void TestExports::hostileTextStaysTextInChromium()
     const Ended report = runBasquin({"report", results.folder, "--format", "html"});
     CHECK_EXIT(report, 0);
 
-    const Ended browser = inChromium(report.out);
+    const Ended browser = inChromium("file://" + scratchFile("report.html", report.out));
     CHECK_EXIT(browser, 0);
     CHECK_EQUAL(countInjected(browser.out), 0);
     for (const auto& [before, place] :
@@ -255,7 +239,7 @@ void TestExports::hostileTextStaysTextInChromium()
     // Were the escaping to fail, this test would see it, and the policy would still stop the script.
     std::string broken = report.out;
     replaceAll(broken, "<footer", "<script>document.title='ran'</script><footer");
-    const Ended control = inChromium(broken);
+    const Ended control = inChromium("file://" + scratchFile("broken.html", broken));
     CHECK_EQUAL(countInjected(control.out), 1);
     CHECK_CONTAINS(control.err, "Content Security Policy");
     QVERIFY(!contains(control.out, "<title>ran"));

@@ -1,5 +1,6 @@
 #include "support/Campaigns.h"
 #include "support/Checks.h"
+#include "support/Services.h"
 #include "support/Tomcats.h"
 
 using namespace basquin;
@@ -13,19 +14,6 @@ const std::string saving = "@sequence save\n  /edit?page=${page} <<form=form:#ed
 Arguments loading(const TestTomcat& tomcat, const Arguments& options)
 {
     return Arguments{"load", "--url", tomcat.url} + options;
-}
-
-// A key and its self-signed certificate, in one file.
-std::string certificateFor(const std::string& subjectAltName)
-{
-    std::string pem = scratchPath("certificate.pem");
-    const Ended ended = Process("openssl",
-                                {"req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test", "-addext",
-                                 "subjectAltName=" + subjectAltName, "-keyout", pem, "-out", pem})
-                            .wait();
-    if (ended.exitCode != 0)
-        throw std::runtime_error(ended.text());
-    return pem;
 }
 
 } // namespace

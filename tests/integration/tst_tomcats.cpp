@@ -3,6 +3,8 @@
 #include "support/Tomcats.h"
 #include "target/Measurement.h"
 
+#include <future>
+
 using namespace basquin;
 using namespace basquin::test;
 
@@ -17,7 +19,9 @@ private slots:
 
     void saysWhatItCanMeasure();
     void controlRoutesNeedTheToken();
+    void noSpellingOfTheirPathGetsPastTheToken();
     void leavesOtherRequestsUntouched();
+    void otherRequestsDoNotWaitForOurs();
     void hidesItsHeadersFromTheApplication();
     void resultRidesAnOpenResponse();
     void resultOfACommittedResponseIsFetchedOnce_data();
@@ -104,6 +108,39 @@ void TestTomcats::controlRoutesNeedTheToken()
         CHECK_EQUAL(control(route, testToken.substr(0, 5)).body, R"({"error":"wrong-token"})");
     }
     QVERIFY(result().contains("ns"));
+}
+
+void TestTomcats::noSpellingOfTheirPathGetsPastTheToken()
+{
+    for (const std::string& prefix :
+         Arguments{"/%5f_basquin/", "/__%62asquin/", "/__basquin%2f", "/__basquin%5c", "/./__basquin/",
+                   "/x/../__basquin/", "/shop/%2e%2e/__basquin/", "//__basquin/", "/__basquin;a=b/", "/__basquin/./",
+                   "/__basquin//", "/__basquin/x/../", "/__BASQUIN/", "/;/__basquin/",
+                   parseOrigin(m_tomcat->url)->basePath + "/__basquin/"}) {
+        measured("/flushed");
+        for (const std::string& route : Arguments{"hello", "result?id=" + m_id}) {
+            const Response response = fetch(m_tomcat->url, {"GET", prefix + route, {{"X-Basquin-Req", "other-2"}}, {}});
+            QVERIFY2(response.status == 400 || response.status == 401 || response.status == 404,
+                     (prefix + route).c_str());
+        }
+        QVERIFY2(result().contains("ns"), prefix.c_str());
+        CHECK_EQUAL(control("result?id=other-2").status, 404);
+    }
+}
+
+void TestTomcats::otherRequestsDoNotWaitForOurs()
+{
+    // Ours holds the lock at the gate, which only another request can open.
+    m_tomcat->get("/stall?ms=50000");
+    auto ours = std::async(std::launch::async, [this] {
+        return m_tomcat->get("/gate", {{"X-Basquin-Token", testToken}, {"X-Basquin-Req", "held-1"}}).status;
+    });
+    for (int round = 0; round < 20; ++round) {
+        CHECK_EQUAL(m_tomcat->get("/trivial", {{"X-Basquin-Req", "other-3"}}).status, 200);
+        QVERIFY(ours.wait_for(std::chrono::milliseconds(10)) == std::future_status::timeout);
+    }
+    m_tomcat->get("/stall?ms=0");
+    CHECK_EQUAL(ours.get(), 200);
 }
 
 void TestTomcats::leavesOtherRequestsUntouched()

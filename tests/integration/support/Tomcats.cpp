@@ -35,18 +35,19 @@ std::unique_ptr<TestTomcat> TestTomcat::serve(const std::string& application, co
     return tomcat;
 }
 
-std::unique_ptr<TestTomcat> TestTomcat::stock(const std::string& application, const std::string& contextPath,
-                                              const Arguments& jvmOptions, const std::string& pem)
+std::string makeCatalinaBase(const std::string& application, const std::string& contextPath, bool withValve,
+                             const std::string& pem)
 {
-    const std::string base = scratchPath("catalina");
-    for (const char* folder : {"/conf", "/lib", "/webapps"})
+    std::string base = scratchPath("catalina base");
+    for (const char* folder : {"/conf", "/lib", "/webapps", "/temp"})
         fs::create_directories(base + folder);
-    fs::copy(inBuild("share/basquin/basquin-valve.jar"), base + "/lib");
+    if (withValve)
+        fs::copy(inBuild("share/basquin/basquin-valve.jar"), base + "/lib");
     const std::string serverXml = R"(<Server port="-1"><Service name="Catalina">
   <Connector address="127.0.0.1" port="0" )"
         + (pem.empty() ? "/>" : secured(pem)) + R"(
-  <Engine name="Catalina" defaultHost="localhost">
-    <Valve className="com.basquin.valve.BasquinValve"/>
+  <Engine name="Catalina" defaultHost="localhost">)"
+        + (withValve ? R"(<Valve className="com.basquin.valve.BasquinValve"/>)" : "") + R"(
     <Host name="localhost" appBase="webapps">
       <Context path=")"
         + contextPath + R"(" docBase=")" + testApplication(application) + R"("/>
@@ -55,17 +56,41 @@ std::unique_ptr<TestTomcat> TestTomcat::stock(const std::string& application, co
 </Service></Server>)";
     if (const auto problem = writeFile(base + "/conf/server.xml", serverXml))
         throw std::runtime_error(problem->message);
+    return base;
+}
 
+std::unique_ptr<TestTomcat> TestTomcat::stock(const std::string& application, const std::string& contextPath,
+                                              const Arguments& jvmOptions, const std::string& pem)
+{
+    return inBase(makeCatalinaBase(application, contextPath, true, pem), contextPath, jvmOptions);
+}
+
+std::unique_ptr<TestTomcat> TestTomcat::inBase(const std::string& base, const std::string& contextPath,
+                                               const Arguments& jvmOptions, Pairs environment)
+{
+    std::string options;
+    for (const std::string& option : jvmOptions)
+        options += " '" + option + "'";
+    environment.insert(environment.end(), {{"CATALINA_BASE", base}, {"CATALINA_OPTS", options}});
+    auto tomcat = std::make_unique<TestTomcat>();
+    tomcat->process = std::make_unique<Process>(catalinaHome + "/bin/catalina.sh", Arguments{"run"}, environment);
+    tomcat->process->awaitOutput("Server startup in");
+    const std::string scheme = tomcat->process->awaitOutput(R"(Starting ProtocolHandler \["(https?)-)");
+    tomcat->url = scheme + "://127.0.0.1:" + tomcat->process->awaitOutput(R"(-auto-\d+-(\d+))") + contextPath;
+    tomcat->jvmPid = tomcat->process->pid();
+    return tomcat;
+}
+
+std::unique_ptr<TestTomcat> TestTomcat::springBoot(const Arguments& jvmOptions)
+{
     auto tomcat = std::make_unique<TestTomcat>();
     tomcat->process = std::make_unique<Process>(
         javaProgram(),
         jvmOptions
-            + Arguments{"-Dcatalina.home=" + catalinaHome, "-Dcatalina.base=" + base, "-cp",
-                        catalinaHome + "/bin/bootstrap.jar:" + catalinaHome + "/bin/tomcat-juli.jar",
-                        "org.apache.catalina.startup.Bootstrap", "start"});
-    tomcat->process->awaitOutput("Server startup in");
-    const std::string scheme = tomcat->process->awaitOutput(R"(Starting ProtocolHandler \["(https?)-)");
-    tomcat->url = scheme + "://127.0.0.1:" + tomcat->process->awaitOutput(R"(-auto-\d+-(\d+))") + contextPath;
+            + Arguments{"-Djava.io.tmpdir=" + fs::path(scratchPath("tmp")).parent_path().string(), "-jar",
+                        testApplication("boot/boot.jar"), "--server.port=0", "--server.address=127.0.0.1"});
+    tomcat->process->awaitOutput("Started Application");
+    tomcat->url = "http://127.0.0.1:" + tomcat->process->awaitOutput(R"(Tomcat started on port (\d+))");
     tomcat->jvmPid = tomcat->process->pid();
     return tomcat;
 }

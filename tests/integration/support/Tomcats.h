@@ -18,6 +18,11 @@ public:
     // and its certificate, it speaks HTTPS.
     static std::unique_ptr<TestTomcat> stock(const std::string& application, const std::string& contextPath,
                                              const Arguments& jvmOptions, const std::string& pem = {});
+    // The same, started by its own script.
+    static std::unique_ptr<TestTomcat> inBase(const std::string& base, const std::string& contextPath,
+                                              const Arguments& jvmOptions = {}, Pairs environment = {});
+    // The executable jar of tests/apps/boot.
+    static std::unique_ptr<TestTomcat> springBoot(const Arguments& jvmOptions = {});
 
     // With the context path.
     std::string url;
@@ -28,6 +33,9 @@ public:
     Response get(const std::string& path, const Pairs& headers = {}) const;
 };
 
+// Returns its path, which holds a space.
+std::string makeCatalinaBase(const std::string& application, const std::string& contextPath, bool withValve = false,
+                             const std::string& pem = {});
 std::string testApplication(const std::string& name);
 std::string nativeAgentOption();
 std::string jacocoAgentOption(const std::string& settings);

@@ -10,6 +10,7 @@ import java.util.concurrent.locks.LockSupport;
 /** A page that can be made to stall for everyone at once, as in a long collection. */
 @WebServlet({"/gate", "/stall"})
 public final class GateServlet extends ProbeServlet {
+    private static final long LONGEST_NAP_NANOS = 20_000_000;
     private static volatile long opensAtNanos = System.nanoTime();
 
     @Override
@@ -18,7 +19,7 @@ public final class GateServlet extends ProbeServlet {
             opensAtNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(number(request, "ms"));
         } else {
             while (opensAtNanos - System.nanoTime() > 0) {
-                LockSupport.parkNanos(opensAtNanos - System.nanoTime());
+                LockSupport.parkNanos(Math.min(opensAtNanos - System.nanoTime(), LONGEST_NAP_NANOS));
             }
         }
         text(response, "ok\n");

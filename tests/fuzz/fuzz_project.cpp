@@ -1,0 +1,9 @@
+#include "Fuzz.h"
+#include "campaign/Project.h"
+
+void basquin::test::fuzz(std::string_view input)
+{
+    const auto project = parseProject(input, "/projects/shop.basquin.json");
+    require(project || project.problem().message.find("shop.basquin.json") != std::string::npos,
+            "a mistake names its file");
+}

@@ -1,0 +1,59 @@
+#include "campaign/Project.h"
+#include "grammar/Renderer.h"
+#include "store/Baseline.h"
+#include "store/StoredCampaign.h"
+#include "support/Campaigns.h"
+#include "support/Checks.h"
+
+#include <filesystem>
+
+using namespace basquin;
+using namespace basquin::test;
+
+// Files as users stored them in format 1. Every release must open them whole, so never make them again.
+class TestFormat1 : public QObject {
+    Q_OBJECT
+
+private slots:
+    void campaignOpensWhole();
+    void projectAndBaselineOpenWhole();
+};
+
+void TestFormat1::campaignOpensWhole()
+{
+    const std::string folder = scratchPath("campaign");
+    std::filesystem::copy(inSource("tests/fixtures/format-1/campaign"), folder);
+    const Json stored = readSummary(folder).flatten();
+    const auto campaign = readCampaign(folder);
+    QVERIFY(campaign);
+    Json read = Json::parse(summaryText(campaign->summary, campaign->findings)).flatten();
+    for (const auto& [pointer, value] : stored.items()) // a later release may add members
+        QVERIFY2(read[pointer] == value, pointer.c_str());
+    CHECK_EQUAL(campaign->findings.size(), 5);
+    CHECK_CONTAINS(campaign->findings.at(1).response, "<");
+    CHECK_CONTAINS(campaign->setup.grammar->text, "@login");
+    CHECK_EQUAL(campaign->setup.policy.heapKb, 2048);
+
+    const auto corpus = readCorpus(folder);
+    CHECK_EQUAL(corpus->size(), stored.at("/corpusSize"));
+    for (const CorpusItem& item : *corpus)
+        CHECK_CONTAINS(describe(item.recipe).at(0), " /");
+}
+
+void TestFormat1::projectAndBaselineOpenWhole()
+{
+    const auto project = readProject(inSource("tests/fixtures/format-1/shop.basquin.json"));
+    QVERIFY(project);
+    CHECK_EQUAL(project->grammarPath, inSource("grammars/demo/shop.grammar"));
+    CHECK_EQUAL(project->explore.target.url, "http://127.0.0.1:18080");
+    CHECK_EQUAL(project->explore.policy.latencyMs, 100);
+    QVERIFY(!project->explore.policy.watches(Kind::ColdStart));
+    CHECK_EQUAL(project->explore.count, 400);
+    CHECK_EQUAL(project->load.seed, 7);
+    CHECK_EQUAL(project->load.plan.rate, 500);
+    CHECK_EQUAL(project->load.thresholds.errorShare, 0.01);
+    QVERIFY(readBaseline(project->baselinePath)->at("074f6e363b").state == Review::State::AcceptedRisk);
+}
+
+QTEST_GUILESS_MAIN(TestFormat1)
+#include "tst_format_1.moc"
