@@ -67,9 +67,10 @@ void growTenfold(Bench& bench)
          }},
         {"3 nested groups, 1,000 repeats, 1,000 draws",
          [](int times) {
-             return Arguments{"sample", "--count", "1000"}
-             + grammarOption("$v = ~" + repeated("(", 3 * times) + "[a-z]{" + std::to_string(1000 * times) + "}"
-                             + repeated(")", 3 * times) + "\n/?v=${v}");
+             return Arguments{"sample", "--count", "1000",
+                              scratchFile("scale.grammar",
+                                          "$v = ~" + repeated("(", 3 * times) + "[a-z]{" + std::to_string(1000 * times)
+                                              + "}" + repeated(")", 3 * times) + "\n/?v=${v}")};
          }},
         {"20 responses of 1 MB, with a capture",
          [&](int times) {
