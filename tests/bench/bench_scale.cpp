@@ -100,7 +100,10 @@ void goBeyond(Bench& bench)
     const ScriptedServer server([&](const ScriptedServer::Peer& peer) {
         if (peer.target == "/bomb")
             return peer.respond(200, "Content-Encoding: gzip\r\n", bomb);
-        peer.send("HTTP/1.1 200 \r\nContent-Length: 99999999999\r\n\r\n");
+        const std::string megabyte(1 << 20, 'x');
+        bool heard = peer.send("HTTP/1.1 200 \r\nContent-Length: 1073741824\r\n\r\n");
+        for (int sent = 0; heard && sent < 1024; ++sent)
+            heard = peer.send(megabyte);
     });
     const auto once = [&](const std::string& grammar) {
         Arguments command = fetching(server.url(), grammar);
@@ -114,7 +117,7 @@ void goBeyond(Bench& bench)
              {"100,000 nested groups", checking("$v = ~" + repeated("(", 100'000) + "\n/?v=${v}"), 2, "32"},
              {"a billion repeats", checking("$v = ~((a{1000}){1000}){1000}\n/?v=${v}"), 2, "MB"},
              {"an import of 1 GB", {"import", fileOf(1024)}, 2, "256"},
-             {"a response of 100 GB", once("/huge"), 3, "too-large"},
+             {"a response of 1 GB", once("/huge"), 3, "too-large"},
              {"a response that unpacks to 1 GB", once("/bomb <<x=regex:(y)"), 3, "too-large"}}) {
         const Cost cost = costOf(command, exitCode, says);
         bench.check("Seconds to refuse " + what + ", in " + fixed(cost.megabytes, 0) + " MB", cost.seconds, "under 2",
