@@ -19,7 +19,9 @@ add_library(basquin_warnings INTERFACE)
 target_compile_options(basquin_warnings INTERFACE
     -Wall -Wextra -Wpedantic -Wconversion -Werror -Wno-error=invalid-pch -Wno-missing-field-initializers
     # GCC 12 reports overlaps and bounds that cannot happen inside std::string and std::optional.
-    $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local -Wno-restrict -Wno-maybe-uninitialized>)
+    $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local -Wno-restrict -Wno-maybe-uninitialized>
+    # Clang reports libstdc++ 12's own use of what it deprecates, in std::stable_sort.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 add_library(basquin_options INTERFACE)
 target_link_libraries(basquin_options INTERFACE basquin_warnings)

@@ -134,6 +134,7 @@ void GrammarFiles::recover(const UnsavedWork& work)
     }
     m_tabs->grammar().replaceText(work.edited.text);
     keepForRecovery();
+    m_keeper.runAndWait([] { }); // the abandoned copy is about to go
 }
 
 bool GrammarFiles::save()
@@ -175,7 +176,7 @@ void GrammarFiles::load(GrammarOrigin origin, const std::string& text)
     m_tabs->grammar().onDisk = m_origin.path.isEmpty() ? std::nullopt : std::optional(text);
     m_disk->hide();
     m_disk->watch({});
-    m_recovery.drop();
+    dropRecovery();
     emit replaced();
     emit stateChanged();
 }
@@ -199,7 +200,7 @@ bool GrammarFiles::saveTo(const QString& path)
     }
     m_tabs->setGrammarName(m_origin.name());
     m_disk->hide();
-    m_recovery.drop();
+    dropRecovery();
     emit replaced();
     emit stateChanged();
     return true;
@@ -207,10 +208,21 @@ bool GrammarFiles::saveTo(const QString& path)
 
 void GrammarFiles::keepForRecovery()
 {
+    if (m_keeper.isBusy())
+        return m_recoveryDue.start(recoveryDelayMs);
     if (!isModified())
-        m_recovery.drop();
-    else if (const auto problem = m_recovery.keep({m_origin, m_tabs->edited()}))
-        m_disk->warn(tr("A crash would lose these changes: %1.").arg(qt(problem->message)));
+        return dropRecovery();
+    m_keeper.run([this, work = UnsavedWork{m_origin, m_tabs->edited()}] {
+        return [this, problem = m_recovery.keep(work)] {
+            if (problem)
+                m_disk->warn(tr("A crash would lose these changes: %1.").arg(qt(problem->message)));
+        };
+    });
+}
+
+void GrammarFiles::dropRecovery()
+{
+    m_keeper.runAndWait([this] { m_recovery.drop(); });
 }
 
 } // namespace basquin::ui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "editor/Recovery.h"
+#include "engine/Background.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -54,10 +55,12 @@ private:
     void recover(const UnsavedWork& work);
     bool saveTo(const QString& path);
     void keepForRecovery();
+    void dropRecovery();
 
     GrammarOrigin m_origin;
     Recovery m_recovery;
     QTimer m_recoveryDue;
+    Background m_keeper; // waiting for the disk would hold up a key
 };
 
 } // namespace basquin::ui

@@ -184,13 +184,16 @@ void GrammarPage::analyse()
     if (m_parser.isBusy())
         return m_pause.start();
     m_pause.stop();
-    m_parser.run([this, from = origin(), edited = m_tabs->edited()] {
+    m_parser.run([this, from = origin(), edited = m_tabs->edited(), spent = std::move(m_spent)]() mutable {
+        spent.reset();
         const auto parsed = std::make_shared<const ParsedGrammar>(from.parse(edited));
         return [this, parsed, headings = headingsOf(*parsed)] {
-            if (parsed->grammar.sources.text != text())
-                return; // superseded, and the edit has asked for another parse
-            m_parsed = parsed;
+            m_spent = parsed;
+            if (m_pause.isActive())
+                return; // superseded by an edit, which has asked for another parse
+            std::swap(m_parsed, m_spent);
             m_edit.annotate(parsed->tokens, parsed->diagnostics);
+            m_pause.stop(); // new colours are signalled as an edit
             m_insight->display(parsed, headings);
             showFeedback();
             std::vector<std::string> valueFiles;

@@ -62,6 +62,7 @@ private:
     GrammarInsight* m_insight;
     EditMenu* m_menu = nullptr;
     std::shared_ptr<const ParsedGrammar> m_parsed = std::make_shared<ParsedGrammar>();
+    std::shared_ptr<const ParsedGrammar> m_spent; // the parser's thread frees it, which takes milliseconds
     std::unique_ptr<CampaignFeedback> m_feedback;
     QString m_folder; // of the campaign on show, once it has ended
     QTimer m_pause;
