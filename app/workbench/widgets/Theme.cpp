@@ -98,9 +98,16 @@ void applyAppearance(Appearance appearance)
         palette.setColor(QPalette::Disabled, role, tintOf(colourOf(Tone::Normal, palette), 0.55F, palette));
     QApplication::setPalette(palette);
 
-    if (isDark(palette)) // an empty box would vanish on a card, since its outline is darker still
-        palette.setColor(QPalette::Base, tintOf(colourOf(Tone::Normal, palette), 0.2F, palette));
-    QApplication::setPalette(palette, "QCheckBox");
+    // In the dark an empty box would vanish on a card, since its outline is darker still.
+    const auto lighten = [&palette](const char* widgetClass, float share) {
+        QPalette lighter = palette;
+        if (isDark(palette))
+            lighter.setColor(QPalette::Base, tintOf(colourOf(Tone::Normal, palette), share, palette));
+        QApplication::setPalette(lighter, widgetClass);
+    };
+    lighten("QCheckBox", 0.2F);
+    for (const char* field : {"QLineEdit", "QAbstractSpinBox"})
+        lighten(field, 0.09F);
 }
 
 } // namespace basquin::ui
