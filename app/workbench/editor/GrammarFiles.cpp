@@ -133,8 +133,8 @@ void GrammarFiles::recover(const UnsavedWork& work)
         edit.document()->setModified(true);
     }
     m_tabs->grammar().replaceText(work.edited.text);
-    keepForRecovery();
-    m_keeper.runAndWait([] { }); // the abandoned copy is about to go
+    // Not left to the timer, since the abandoned copy is about to go. The timer's try reports a failure.
+    m_keeper.runAndWait([this, now = UnsavedWork{m_origin, m_tabs->edited()}] { std::ignore = m_recovery.keep(now); });
 }
 
 bool GrammarFiles::save()
