@@ -24,12 +24,18 @@ std::string variableFor(std::string_view property)
     return name;
 }
 
+void removeCredentialsAndQuery(std::string& url)
+{
+    static const QRegularExpression credentialsOrQuery(R"((?<=//).*@(?=[^/@]*(/|$))|[?#].*)");
+    url = QString::fromStdString(url).remove(credentialsOrQuery).toStdString();
+}
+
 } // namespace
 
 TargetSettings withoutSecrets(TargetSettings target)
 {
-    static const QRegularExpression credentialsOrQuery(R"((?<=//).*@(?=[^/@]*(/|$))|[?#].*)");
-    target.url = QString::fromStdString(target.url).remove(credentialsOrQuery).toStdString();
+    removeCredentialsAndQuery(target.url);
+    std::ranges::for_each(target.moreUrls, removeCredentialsAndQuery);
     target.allowRemote = false;
 
     JavaSettings& java = target.tomcat.java;

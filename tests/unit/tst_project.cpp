@@ -119,6 +119,9 @@ void TestProject::writesNoSecret()
     CHECK_EQUAL(joined(variablesNeededBy(project), " "),
                 "BROKER DB_PASSWORD DB_URL JAVAX_NET_SSL_KEYSTOREPASSWORD JVM_OPTION_4 MINE");
     CHECK_EQUAL(Json::parse(written(*readProject(path), path)), file);
+
+    target.moreUrls = {"https://ann:hunter2@127.0.0.2:8443/shop?key=hunter2"};
+    CHECK_CONTAINS(written(project, path), R"("https://127.0.0.2:8443/shop")");
 }
 
 void TestProject::namesEachMistake_data()
