@@ -18,13 +18,6 @@ std::pair<std::optional<double>, std::string> leadingNumber(const std::string& t
     return {error == std::errc() && std::isfinite(value) ? std::optional(value) : std::nullopt, end};
 }
 
-std::string plain(double value)
-{
-    std::string text = fixed(value, 3);
-    text.erase(text.find_last_not_of('0') + 1);
-    return text.substr(0, text.find_last_not_of('.') + 1);
-}
-
 } // namespace
 
 void Command::argument(const std::string& name, std::string& value, const std::string& help)
@@ -102,7 +95,7 @@ void Command::number(const std::string& name, double least, double most, const s
     option(name, "N", help, [=](const std::string& given) -> std::optional<std::string> {
         const auto [value, rest] = leadingNumber(given);
         if (!value || !rest.empty() || *value < least || *value > most)
-            return "a number from " + plain(least) + " to " + plain(most);
+            return "a number from " + upToDecimals(least, 3) + " to " + upToDecimals(most, 3);
         set(*value);
         return std::nullopt;
     });

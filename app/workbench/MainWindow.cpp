@@ -28,6 +28,14 @@ namespace {
 
 constexpr int firstSection = static_cast<int>(Page::Overview);
 
+// The widgets of the stack, in its order. The results' sections share one.
+enum class Stage { Start, Setup, Grammar, History, Results, Fleet };
+
+Stage stageOf(Page page)
+{
+    return page == Page::Fleet ? Stage::Fleet : static_cast<Stage>(std::min(page, Page::Overview));
+}
+
 QWidget* makeSetupPage(SetupForm* form, CommandBar* command)
 {
     auto* scroller = new QScrollArea;
@@ -156,11 +164,11 @@ void MainWindow::showPage(Page page)
 {
     m_page = page;
     m_rail->setCurrent(page);
-    const int index = static_cast<int>(page);
-    if (index >= firstSection && page != Page::Fleet)
-        m_workspace.results->showSection(static_cast<ResultsPage::Section>(index - firstSection));
-    m_pages->setCurrentIndex(page == Page::Fleet ? m_pages->count() - 1 : std::min(index, firstSection));
-    m_runBar->setVisible((page != Page::Start && page != Page::Fleet) || m_workspace.engine.isBusy());
+    const Stage stage = stageOf(page);
+    if (stage == Stage::Results)
+        m_workspace.results->showSection(static_cast<ResultsPage::Section>(static_cast<int>(page) - firstSection));
+    m_pages->setCurrentIndex(static_cast<int>(stage));
+    m_runBar->setVisible((stage != Stage::Start && stage != Stage::Fleet) || m_workspace.engine.isBusy());
     if (page == Page::Start)
         m_start->showRecent(recentPaths());
     else if (page == Page::History)

@@ -15,7 +15,7 @@ constexpr Duration spinNotice = 1200ms;
 
 bool watchesGrowth(const Policy& policy)
 {
-    return policy.watches(Kind::Retention) || policy.watches(Kind::DescriptorLeak) || policy.watches(Kind::ClassLeak);
+    return std::ranges::any_of(growthKinds, [&](Kind kind) { return policy.watches(kind); });
 }
 
 } // namespace

@@ -106,7 +106,7 @@ void ExploreStreams::explainFailures()
         failed += count;
     // A known finding fails no run, so it excuses only what its kind can cause.
     const bool explained = std::ranges::any_of(m_recorder.book.all(), [](const auto& each) {
-        return !each.second.known || each.second.kind <= Kind::Hang || each.second.kind == Kind::ServerError;
+        return !each.second.known || canCostResponses(each.second.kind) || each.second.kind == Kind::ServerError;
     });
     if (!explained
         && static_cast<double>(failed) > toleratedFailureShare * static_cast<double>(m_recorder.tally.total().requests))

@@ -53,8 +53,7 @@ void keepLargest(Counts& counts)
 {
     if (counts.size() <= maxOverallDestinations)
         return;
-    std::vector<std::pair<std::string, int64_t>> ranked(counts.begin(), counts.end());
-    std::stable_sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+    const auto ranked = largestFirst(counts);
     counts.clear();
     for (size_t i = 0; i < ranked.size(); ++i)
         counts[i < maxOverallDestinations ? ranked[i].first : std::string(Destinations::other)] += ranked[i].second;
@@ -98,6 +97,27 @@ RedirectCounts redirectCountsOf(const Summary& summary)
     }
     counts.unknown = summary.redirects - counts.accepted - counts.refused;
     return counts;
+}
+
+std::vector<std::string> doubtsAbout(const Summary& summary)
+{
+    std::vector<std::string> notFound;
+    std::vector<std::string> neverSent;
+    for (const RouteSummary& route : summary.routes) {
+        if (route.statuses.size() == 1 && route.statuses.contains("404"))
+            notFound.push_back(std::to_string(route.line));
+        if (route.requests == 0 && route.captureMisses > 0)
+            neverSent.push_back(std::to_string(route.line));
+    }
+    const auto lines = [](const std::vector<std::string>& numbers) {
+        return (numbers.size() == 1 ? "Line " : "Lines ") + elided(joined(numbers, ", "), 80);
+    };
+    std::vector<std::string> doubts;
+    if (!notFound.empty())
+        doubts.push_back(lines(notFound) + " only ever got 404. Paths are relative to " + summary.target.url + ".");
+    if (!neverSent.empty())
+        doubts.push_back(lines(neverSent) + " could never be sent, because a capture never bound.");
+    return doubts;
 }
 
 } // namespace basquin

@@ -102,7 +102,7 @@ public:
             file(std::move(finding), "", Finding::Proof::Evidence);
         } else if (type == "ended") {
             m_recorder.stopClock(Clock::now());
-            for (const Kind kind : {Kind::Retention, Kind::DescriptorLeak, Kind::ClassLeak}) {
+            for (const Kind kind : growthKinds) {
                 if (!event.value("trendJudged", false))
                     m_recorder.notEvaluated(kind, "the run was too short for a trend");
             }
@@ -118,7 +118,7 @@ public:
         for (const auto& [id, finding] : m_threads.unattributed())
             m_recorder.book.state(finding);
         for (Finding& finding : m_recorder.book.gravestFirst()) {
-            if (finding.kind == Kind::ThreadLeak || finding.kind == Kind::ExecutorLeak) {
+            if (isLeftRunning(finding.kind)) {
                 finding.proof = Finding::Proof::Evidence; // the iterations were its replays
                 m_recorder.book.replace(finding);
             }

@@ -251,7 +251,9 @@ void LoadRun::judge(bool final)
 
 void LoadRun::checkTarget(Lookout& lookout)
 {
-    const auto why = lookout.down ? std::nullopt : lookout.restarted() ? "it was restarted" : lookout.target.whyDown();
+    if (lookout.down) // or it would keep putting off the check of the others
+        return;
+    const auto why = lookout.restarted() ? "it was restarted" : lookout.target.whyDown();
     m_lastCheck = Clock::now();
     if (!why)
         return;
@@ -348,7 +350,7 @@ void LoadRun::conclude()
     Policy unexplained = m_settings.policy;
     bool explained = false;
     for (const auto& [id, finding] : m_recorder.book.all()) {
-        explained |= finding.failsRun() || (finding.known && finding.kind <= Kind::Hang);
+        explained |= finding.failsRun() || (finding.known && canCostResponses(finding.kind));
         if (finding.known && finding.kind == Kind::ServerError)
             unexplained.modes[Kind::ServerError] = Policy::Mode::Off;
     }
@@ -363,8 +365,8 @@ void LoadRun::huntRetention(Instant deadline)
     const auto& all = m_recorder.book.all();
     Lookout& first = m_lookouts.front();
     fileUnder(&first);
-    const bool stuck = first.down
-        || std::any_of(all.begin(), all.end(), [](const auto& each) { return each.second.kind <= Kind::ExecutorLeak; });
+    const bool stuck =
+        first.down || std::ranges::any_of(all, [](const auto& each) { return isDangerous(each.second.kind); });
     Prober prober({m_share.environment, m_settings.timeout, m_settings.maxBodyBytes}, m_recorder.routes,
                   [this] { return m_recorder.mustStop(); });
     prober.connect(first.target.address());
@@ -392,7 +394,7 @@ void LoadRun::huntRetention(Instant deadline)
                            : *random.pick(m_corpusByEntry[entry]);
         });
     }
-    for (const Kind kind : {Kind::Retention, Kind::DescriptorLeak, Kind::ClassLeak}) {
+    for (const Kind kind : growthKinds) {
         if (!complete)
             m_recorder.notEvaluated(kind,
                                     stuck ? "the target's threads are in trouble, which skews the gauges"

@@ -1,27 +1,28 @@
 #pragma once
 
+#include "target/Monitor.h"
 #include "target/Target.h"
 #include "triage/ThreadWatch.h"
 
-#include <atomic>
-#include <mutex>
-#include <thread>
-
 namespace basquin {
 
-// Watches one replica under load. Its poll waits in the target, not here: once load has jammed Tomcat's workers, no new
-// request gets in to ask why.
+// What is known of one replica under load. For the campaign's thread.
 class Lookout {
 public:
-    Lookout(Target& watched, ThreadWatch threadWatch, Client::Interrupt interrupt);
+    Lookout(Target& watched, ThreadWatch threadWatch, Client::Interrupt interrupt)
+        : target(watched)
+        , threads(std::move(threadWatch))
+    {
+        if (!target.handshake())
+            return;
+        valve.emplace(target.address(), std::move(interrupt));
+        m_monitor.emplace(target.address(), Monitor::Watching::Load);
+    }
 
-    // The newest status since the last call, if any.
-    std::optional<TargetStatus> take();
-    bool restarted() const { return m_restarted; }
-    // Whether a poll has gone unanswered since the last call.
-    bool takeSilence() { return m_silent.exchange(false); }
+    std::optional<TargetStatus> take() { return m_monitor ? m_monitor->take() : std::nullopt; }
+    bool restarted() const { return m_monitor && m_monitor->forgotten(); }
+    bool takeSilence() { return m_monitor && m_monitor->takeSilence(); }
 
-    // These are for the campaign's thread.
     Target& target;
     ThreadWatch threads;
     std::optional<ValveClient> valve; // empty without one
@@ -29,13 +30,7 @@ public:
     bool down = false;
 
 private:
-    void poll(const ValveAddress& address, const std::stop_token& stop);
-
-    std::mutex m_mutex;
-    std::optional<TargetStatus> m_status;
-    std::atomic<bool> m_restarted = false;
-    std::atomic<bool> m_silent = false;
-    std::jthread m_thread;
+    std::optional<Monitor> m_monitor;
 };
 
 } // namespace basquin

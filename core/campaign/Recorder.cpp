@@ -1,8 +1,8 @@
 #include "campaign/Recorder.h"
 
 #include "campaign/Figures.h"
+#include "campaign/TargetFacts.h"
 #include "common/Files.h"
-#include "target/LocalJvm.h"
 
 #include <QDateTime>
 
@@ -17,28 +17,6 @@ constexpr auto snapshotPeriod = std::chrono::milliseconds(100);
 std::string absolute(const std::string& path)
 {
     return path.empty() ? path : std::filesystem::absolute(path).lexically_normal().string();
-}
-
-// The signs that a grammar is not reaching what its author meant it to.
-std::vector<std::string> doubtsAbout(const Summary& summary)
-{
-    std::vector<std::string> notFound;
-    std::vector<std::string> neverSent;
-    for (const RouteSummary& route : summary.routes) {
-        if (route.statuses.size() == 1 && route.statuses.contains("404"))
-            notFound.push_back(std::to_string(route.line));
-        if (route.requests == 0 && route.captureMisses > 0)
-            neverSent.push_back(std::to_string(route.line));
-    }
-    const auto lines = [](const std::vector<std::string>& numbers) {
-        return (numbers.size() == 1 ? "Line " : "Lines ") + elided(joined(numbers, ", "), 80);
-    };
-    std::vector<std::string> doubts;
-    if (!notFound.empty())
-        doubts.push_back(lines(notFound) + " only ever got 404. Paths are relative to " + summary.target.url + ".");
-    if (!neverSent.empty())
-        doubts.push_back(lines(neverSent) + " could never be sent, because a capture never bound.");
-    return doubts;
 }
 
 } // namespace
@@ -88,7 +66,8 @@ std::optional<Problem> Recorder::openFolder()
 
 void Recorder::describeTargets(const Targets& targets)
 {
-    describeTarget(*(m_first = targets.front().get()));
+    m_first = targets.front().get();
+    recordFactsOf(*m_first, *this);
     for (const auto& target : targets) {
         m_targets.push_back(target.get());
         if (targets.size() > 1)
@@ -116,44 +95,6 @@ void Recorder::lose(const Target& replica)
     warn("replica " + lost->name,
          "The replica " + lost->name + " went down, which left " + std::to_string(m_targets.size()) + " of "
              + std::to_string(summary.target.replicas.size()) + ".");
-}
-
-void Recorder::describeTarget(const Target& target)
-{
-    summary.target.url = target.origin().url();
-    summary.target.application = target.launched() ? settings.target.tomcat.application : "";
-    const auto& valve = target.handshake();
-    if (!valve)
-        return;
-    if (valve->attachedLate) {
-        warn("late", lateAttachLimits);
-        notEvaluated(Kind::ColdStart, "the valve was attached to a running JVM");
-    }
-    std::tie(summary.target.server, summary.target.java, summary.target.threadTracking) =
-        std::tie(valve->server, valve->java, valve->threadTracking);
-    if (valve->hooksUnavailable)
-        warn("hooks",
-             "Threads are followed through ThreadMXBean, because " + *valve->hooksUnavailable
-                 + ". Pools are known by their threads' names only, and there are no allocation sites.");
-    const auto earlier = std::exchange(summary.coverage, std::nullopt); // of a campaign that is resumed
-    const int64_t covered = valve->covered.value_or(0);
-    if (valve->total)
-        summary.coverage = CoverageSummary{covered, *valve->total, earlier ? earlier->atStart : covered, valve->classes,
-                                           valve->includes};
-    gauges.covered = valve->covered;
-    if (valve->unreadableClasses > 0)
-        warn("classes",
-             "JaCoCo cannot read " + counted(valve->unreadableClasses, "class") + ", so coverage leaves them out.");
-    if (!valve->total && settings.mode == CampaignSettings::Mode::Explore)
-        notEvaluated("coverage",
-                     valve->classes == 0
-                         ? "none of the application's own classes were found; name their package with --include"
-                         : valve->attachedLate ? "the valve was attached after its classes had loaded without JaCoCo"
-                                               : "the target runs no JaCoCo agent");
-    if (!valve->allocation) {
-        for (const Kind kind : {Kind::Heap, Kind::Spin})
-            notEvaluated(kind, "requests run on virtual threads, which have no allocation or CPU counters");
-    }
 }
 
 void Recorder::putCoverage(const std::string& exec)

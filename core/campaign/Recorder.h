@@ -58,7 +58,6 @@ public:
     CampaignResult finish();
 
 private:
-    void describeTarget(const Target& target);
     void push(const std::vector<Finding>& changed);
     void refresh(Instant now, bool last);
     void notify(const std::vector<Finding>& changed);

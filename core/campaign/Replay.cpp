@@ -56,7 +56,7 @@ Result<ReplayOutcome> replayInProcess(const CampaignSetup& setup, Finding findin
                                       const std::atomic<bool>& stop)
 {
     const QTemporaryDir folder;
-    const bool growth = finding.kind >= Kind::Retention && finding.kind <= Kind::ClassLeak && !finding.growth.empty();
+    const bool growth = isGrowth(finding.kind) && !finding.growth.empty();
     settings.mode = CampaignSettings::Mode::InProcess;
     settings.folder = folder.path().toStdString();
     settings.policy = setup.policy;
@@ -129,11 +129,11 @@ Result<ReplayOutcome> replayFinding(const CampaignSetup& setup, Finding finding,
         prober.fireAfresh(finding.recipe);
         replayer.waitUntil(std::chrono::seconds(1), [] { return false; });
         score(finding, (*target)->whyDown().has_value());
-    } else if (finding.kind == Kind::ThreadLeak || finding.kind == Kind::ExecutorLeak) {
+    } else if (isLeftRunning(finding.kind)) {
         std::vector<Finding> leaks{finding};
         confirmLeaks(replayer, leaks);
         finding = leaks.front();
-    } else if (finding.kind >= Kind::Retention && finding.kind <= Kind::ClassLeak) {
+    } else if (isGrowth(finding.kind)) {
         replayGrowth(replayer, setup, finding);
     } else {
         if (finding.kind == Kind::Latency || finding.kind == Kind::Heap)

@@ -9,11 +9,6 @@ constexpr int64_t manyHelpers = 64;
 
 } // namespace
 
-bool isDangerous(Kind kind)
-{
-    return kind <= Kind::ExecutorLeak;
-}
-
 void Throttle::fired(const Firing& firing)
 {
     for (const Exchange& exchange : firing.exchanges) {
@@ -44,7 +39,7 @@ void Throttle::heard(const TargetStatus& status, const FindingBook& book)
             m_leakingRoutes.insert(route->text);
     }
     for (const auto& [id, finding] : book.all()) {
-        if (finding.kind >= Kind::ThreadLeak && finding.kind <= Kind::ClassLeak)
+        if (isLeftRunning(finding.kind) || isGrowth(finding.kind))
             m_leakingRoutes.insert(finding.route);
         else if (finding.kind == Kind::Latency && finding.count > 2)
             m_search.disfavour(finding.route);

@@ -26,7 +26,4 @@ private:
     std::set<std::string> m_leakingRoutes;
 };
 
-// A route that has shown one of these is not replayed without need.
-bool isDangerous(Kind kind);
-
 } // namespace basquin

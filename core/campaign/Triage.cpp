@@ -1,20 +1,11 @@
 #include "campaign/Triage.h"
 
-#include "campaign/Throttle.h"
 #include "triage/GrowthHunt.h"
 #include "triage/Minimiser.h"
 
 #include <algorithm>
 
 namespace basquin {
-namespace {
-
-bool isGrowth(Kind kind)
-{
-    return kind >= Kind::Retention && kind <= Kind::ClassLeak;
-}
-
-} // namespace
 
 Triage::Triage(Recorder& recorder, Search& search, const Replayer& replayer, const ThreadWatch& threads,
                std::function<bool()> restart, std::function<bool(const Finding&)> isOwn)
@@ -33,7 +24,7 @@ void Triage::run(const GrowthWatch& growth)
     confirmLeakSuspects();
     confirm({Kind::Hang});
     if (growth.suspicious() && !huntAllGrowth(growth, false)) {
-        for (const Kind kind : {Kind::Retention, Kind::DescriptorLeak, Kind::ClassLeak})
+        for (const Kind kind : growthKinds)
             m_recorder.notEvaluated(kind, "the gauges rose, and triage ended before every route had been replayed");
     }
     attributeSpins();
@@ -58,8 +49,10 @@ void Triage::confirmLeakSuspects()
     FindingBook& book = m_recorder.book;
     auto byId = m_threads.leakSuspects();
     for (const auto& [id, finding] : book.all()) {
-        if (finding.kind == Kind::ThreadLeak || finding.kind == Kind::ExecutorLeak)
-            m_isOwn(finding) ? void(byId[id] = finding) : void(byId.erase(id));
+        if (isLeftRunning(finding.kind) && m_isOwn(finding))
+            byId[id] = finding;
+        else if (isLeftRunning(finding.kind))
+            byId.erase(id);
     }
     std::vector<Finding> leaks;
     for (const auto& [id, finding] : byId) {
@@ -157,13 +150,10 @@ void Triage::minimiseAll()
 
 void minimiseFinding(const Replayer& replayer, Finding& finding)
 {
-    // A write without its fields is refused too, for another reason; and each try at a hang costs a time-out.
-    const bool leak = finding.kind == Kind::ThreadLeak || finding.kind == Kind::ExecutorLeak;
-    if (!leak && finding.kind != Kind::Latency && finding.kind != Kind::Heap && finding.kind != Kind::ServerError
-        && finding.kind != Kind::RedirectLoop)
+    if (!isMinimisable(finding.kind))
         return;
     const auto shows = [&](const Recipe& recipe) {
-        if (leak)
+        if (isLeftRunning(finding.kind))
             return leavesSomething(replayer.prober.fireAfresh(recipe), finding);
         // One slow firing may be a stall.
         return replayer.show(finding, recipe) && (finding.kind != Kind::Latency || replayer.show(finding, recipe));

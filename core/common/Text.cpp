@@ -13,11 +13,6 @@ char lower(char c)
     return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c;
 }
 
-bool continuesCharacter(char c)
-{
-    return (static_cast<unsigned char>(c) & 0xC0) == 0x80;
-}
-
 } // namespace
 
 std::string_view trimmed(std::string_view text)
@@ -149,6 +144,14 @@ std::string fixed(double value, int decimals)
 {
     std::array<char, 400> buffer{};
     return {buffer.begin(), std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::fixed, decimals).ptr};
+}
+
+std::string upToDecimals(double value, int decimals)
+{
+    std::string text = fixed(value, decimals);
+    if (decimals > 0)
+        text.erase(text.find_last_not_of('0') + 1);
+    return text.substr(0, text.find_last_not_of('.') + 1);
 }
 
 std::string withThousands(int64_t value)

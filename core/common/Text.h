@@ -23,6 +23,19 @@ inline bool isLetter(char c)
 {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
+inline bool isNameCharacter(char c)
+{
+    return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.';
+}
+// Whether it is a later byte of a UTF-8 character.
+inline bool continuesCharacter(char c)
+{
+    return (static_cast<unsigned char>(c) & 0xC0U) == 0x80;
+}
+inline bool hasDigit(std::string_view text)
+{
+    return text.find_first_of("0123456789") != std::string_view::npos;
+}
 inline bool contains(std::string_view text, std::string_view part)
 {
     return text.find(part) != std::string_view::npos;
@@ -49,6 +62,8 @@ std::string elided(std::string_view text, size_t maxBytes);
 std::string printable(std::string_view text);
 
 std::string fixed(double value, int decimals);
+// With no zeros at the end of its fraction.
+std::string upToDecimals(double value, int decimals);
 std::string withThousands(int64_t value);
 std::string bytesText(double bytes);
 std::string millisecondsText(double milliseconds);

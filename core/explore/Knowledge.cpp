@@ -14,11 +14,6 @@ constexpr size_t maxSeenValues = 64;
 constexpr size_t maxScannedBytes = 256 * 1024;
 constexpr size_t maxValueLength = 64;
 
-bool isNameCharacter(char c)
-{
-    return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.';
-}
-
 // Changing these would change who we are, where the request goes or how it is framed, not what the route does.
 bool isOffLimits(const std::string& header)
 {

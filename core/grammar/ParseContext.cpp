@@ -25,9 +25,7 @@ size_t editDistance(std::string_view one, std::string_view other)
 
 bool isName(std::string_view text)
 {
-    return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) {
-        return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.';
-    });
+    return !text.empty() && std::ranges::all_of(text, isNameCharacter);
 }
 
 std::string_view takeWord(std::string_view& text)

@@ -7,22 +7,17 @@
 namespace basquin {
 namespace {
 
-bool isPlain(char c)
-{
-    return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.';
-}
-
 // A structure can spell any text, whatever it would mean to the parser.
 std::string alternativeFor(const std::string& value)
 {
-    if (std::all_of(value.begin(), value.end(), isPlain))
+    if (std::all_of(value.begin(), value.end(), isNameCharacter))
         return value.empty() ? "<empty>" : value;
     constexpr std::string_view hex = "0123456789abcdef";
     std::string structure = "~";
     for (const char c : value) {
         const auto byte = static_cast<unsigned char>(c);
-        structure +=
-            isPlain(c) || byte >= 0x80 ? std::string(1, c) : std::string{'\\', 'x', hex[byte >> 4], hex[byte & 15]};
+        structure += isNameCharacter(c) || byte >= 0x80 ? std::string(1, c)
+                                                        : std::string{'\\', 'x', hex[byte >> 4], hex[byte & 15]};
     }
     return structure;
 }
@@ -60,7 +55,7 @@ private:
                 || std::none_of(m_recipe.bindings.begin(), m_recipe.bindings.end(), strays))
                 continue;
             std::string name = part.text;
-            std::erase_if(name, [](char c) { return !isPlain(c); });
+            std::erase_if(name, [](char c) { return !isNameCharacter(c); });
             const auto taken = [&](const auto& each) {
                 return each.first != part.text && each.second == name + m_suffix;
             };

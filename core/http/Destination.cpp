@@ -12,11 +12,6 @@ namespace {
 constexpr size_t maxDestinationBytes = 200;
 constexpr size_t tokenLength = 16;
 
-bool hasDigit(std::string_view text)
-{
-    return std::any_of(text.begin(), text.end(), isDigit);
-}
-
 std::string_view withoutPathParameters(std::string_view segment)
 {
     return splitOnce(segment, ';').first;

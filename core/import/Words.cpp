@@ -34,11 +34,6 @@ std::vector<std::string> wordsOf(std::string_view text)
 
 } // namespace
 
-bool hasDigit(std::string_view text)
-{
-    return std::ranges::any_of(text, isDigit);
-}
-
 bool isUtf8(std::string_view text)
 {
     QStringDecoder decoder(QStringConverter::Utf8, QStringConverter::Flag::Stateless);

@@ -7,7 +7,6 @@
 // Guesses from how a name or a value looks.
 namespace basquin::importing {
 
-bool hasDigit(std::string_view text);
 bool isUtf8(std::string_view text);
 // Whether the word is in the list, whose words are separated by spaces.
 bool isAmong(std::string_view word, std::string_view list);

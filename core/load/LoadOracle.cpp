@@ -1,5 +1,6 @@
 #include "load/LoadOracle.h"
 
+#include "common/Counts.h"
 #include "triage/RequestOracle.h"
 
 #include <cmath>
@@ -11,11 +12,6 @@ namespace {
 constexpr double spreadFactor = 20;
 constexpr double spreadFloorMs = 250;
 constexpr int64_t spreadMinRequests = 200;
-
-double shareOf(int64_t part, int64_t whole)
-{
-    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
 
 } // namespace
 
@@ -140,7 +136,7 @@ void LoadOracle::countHangs(int route, const RouteTally& tally)
 {
     std::vector<Finding> stuck;
     for (const auto& [id, finding] : m_book.all()) {
-        if (finding.route == m_routes.find(route)->text && finding.kind >= Kind::Deadlock && finding.kind <= Kind::Hang)
+        if (finding.route == m_routes.find(route)->text && isStall(finding.kind))
             stuck.push_back(finding);
     }
     if (stuck.size() != 1 || stuck.front().kind != Kind::Hang || !tally.failures.contains(Failure::Timeout))

@@ -31,7 +31,7 @@ Reason howChanged(const Finding& before, const Finding& after)
     if (isFault(before) != isFault(after))
         return "it was " + proofText(before) + ", and is now " + proofText(after);
     // For the graver kinds, the worst value says how long the campaign ran.
-    if (before.kind < Kind::Retention || !before.worst || !after.worst || before.unit != after.unit)
+    if (isDangerous(before.kind) || !before.worst || !after.worst || before.unit != after.unit)
         return std::nullopt;
     if (std::max(*before.worst, *after.worst) <= changeFactor * std::min(*before.worst, *after.worst))
         return std::nullopt;
@@ -86,7 +86,7 @@ Reason whyNotEvaluated(Kind kind, const StoredCampaign& before, const StoredCamp
         return kind == Kind::Hang ? "the time-out is longer" : "the budget is looser";
     if (isLighter(before.summary.load, summary.load))
         return "the load was lighter";
-    if (summary.state == "stopped" && kind >= Kind::Spin && kind <= Kind::ClassLeak && kind != Kind::Hang)
+    if (summary.state == "stopped" && (kind == Kind::Spin || isLeftRunning(kind) || isGrowth(kind)))
         return "the later campaign was stopped before triage, which looks for this kind";
     if (kind == Kind::ColdStart && summary.target.application.empty())
         return "a cold start only shows on a JVM that was launched for the campaign";

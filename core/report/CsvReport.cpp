@@ -21,11 +21,7 @@ std::string cell(const std::string& text)
 
 std::string number(std::optional<double> value)
 {
-    if (!value)
-        return {};
-    std::string text = fixed(*value, 6);
-    text.erase(text.find_last_not_of('0') + 1);
-    return text.substr(0, text.find_last_not_of('.') + 1);
+    return value ? upToDecimals(*value, 6) : "";
 }
 
 } // namespace

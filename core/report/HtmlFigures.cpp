@@ -9,11 +9,6 @@
 namespace basquin {
 namespace {
 
-double shareOf(double part, double whole)
-{
-    return whole > 0 ? part / whole : 0;
-}
-
 double real(int64_t number)
 {
     return static_cast<double>(number);

@@ -53,8 +53,7 @@ Markup profileOf(const Finding& finding)
         byLine[culpritFrame(stack)] += weight;
         total += weight;
     }
-    std::vector<std::pair<std::string, int64_t>> ranked(byLine.begin(), byLine.end());
-    std::stable_sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+    const auto ranked = largestFirst(byLine);
     Markup rows;
     for (size_t i = 0; total > 0 && i < std::min(ranked.size(), maxProfileLines); ++i) {
         const double share = static_cast<double>(ranked[i].second) / static_cast<double>(total);

@@ -17,13 +17,6 @@ struct Case {
     std::string detail;
 };
 
-bool appliesTo(Kind kind, const std::string& mode)
-{
-    if (kind == Kind::LatencySpread)
-        return mode == "load";
-    return mode != "in-process" || (kind != Kind::RedirectLoop && kind != Kind::SilentRejection);
-}
-
 std::vector<Case> casesOf(const StoredCampaign& campaign)
 {
     const Summary& summary = campaign.summary;
@@ -40,7 +33,7 @@ std::vector<Case> casesOf(const StoredCampaign& campaign)
         cases.push_back({what, "is checked", "skipped", "not checked: " + reason});
     for (const Kind kind : allKinds()) {
         const std::string name(nameOf(kind));
-        if (!found.contains(kind) && !summary.notEvaluatedReasons.contains(name) && appliesTo(kind, summary.mode))
+        if (!found.contains(kind) && !summary.notEvaluatedReasons.contains(name) && isCheckedIn(summary.mode, kind))
             cases.push_back({name, "is not found", untrusted ? "skipped" : "", "there is no trustworthy result"});
     }
     return cases;

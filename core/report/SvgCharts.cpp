@@ -51,11 +51,7 @@ std::vector<double> logarithmicTicks(double least, double most)
 
 std::string tickText(double value)
 {
-    if (std::abs(value) >= 1000)
-        return withThousands(std::llround(value));
-    std::string text = fixed(value, 4);
-    text.erase(text.find_last_not_of('0') + 1);
-    return text.substr(0, text.find_last_not_of('.') + 1);
+    return std::abs(value) >= 1000 ? withThousands(std::llround(value)) : upToDecimals(value, 4);
 }
 
 std::string point(double x, double y)

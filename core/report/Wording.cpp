@@ -30,8 +30,7 @@ std::string standingText(const Finding& finding)
 std::string countsText(const Counts& counts, std::string_view separator)
 {
     constexpr size_t maxListed = 8;
-    std::vector<std::pair<std::string, int64_t>> ranked(counts.begin(), counts.end());
-    std::stable_sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+    const auto ranked = largestFirst(counts);
     std::vector<std::string> items;
     for (size_t i = 0; i < std::min(ranked.size(), maxListed); ++i)
         items.push_back(withThousands(ranked[i].second) + " × " + ranked[i].first);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "common/Counts.h"
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -11,7 +13,6 @@ namespace basquin {
 
 constexpr int campaignFormatVersion = 1;
 
-using Counts = std::map<std::string, int64_t>;
 // Each range's upper bound and how many values fell in it. A doubling has three ranges; empty ones are left out.
 using Distribution = std::vector<std::pair<double, int64_t>>;
 

@@ -19,10 +19,9 @@ std::vector<LocalTomcat> listLocalTomcats();
 Result<std::vector<std::string>> attachValve(int64_t pid, const std::vector<std::string>& includes);
 [[nodiscard]] std::optional<Problem> detachValve(int64_t pid);
 
-constexpr const char* lateAttachLimits = "The valve was attached to a running JVM. There is no coverage unless the JVM "
-                                         "was started with JaCoCo, no cold start "
-                                         "shows, and a spin on a pool thread that is older than the valve may not be "
-                                         "traced to its route. Start the JVM with "
-                                         "basquin-agent.jar for those.";
+constexpr const char* lateAttachLimits =
+    "The valve was attached to a running JVM. There is no coverage unless the JVM was started with JaCoCo, no cold "
+    "start shows, and a spin on a pool thread that is older than the valve may not be traced to its route. Start the "
+    "JVM with basquin-agent.jar for those.";
 
 } // namespace basquin

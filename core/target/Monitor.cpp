@@ -4,8 +4,8 @@
 
 namespace basquin {
 
-Monitor::Monitor(const ValveAddress& address)
-    : m_thread([this, address](const std::stop_token& stop) { run(address, stop); })
+Monitor::Monitor(const ValveAddress& address, Watching watching)
+    : m_thread([this, address, watching](const std::stop_token& stop) { run(address, watching, stop); })
 {
 }
 
@@ -21,16 +21,21 @@ std::string Monitor::exec() const
     return m_exec;
 }
 
-void Monitor::run(const ValveAddress& address, const std::stop_token& stop)
+void Monitor::run(const ValveAddress& address, Watching watching, const std::stop_token& stop)
 {
+    constexpr Duration period = std::chrono::milliseconds(500);
+    const bool load = watching == Watching::Load;
     ValveClient valve(address, [&stop] { return stop.stop_requested(); });
     std::optional<int64_t> covered;
     std::condition_variable_any sleeper;
     while (!stop.stop_requested()) {
-        auto status = valve.status();
+        const Instant asked = Clock::now();
+        auto status = valve.status(load ? period : Duration());
+        if (!status)
+            m_silent = true;
         if (valve.lastError() == "unknown-run")
             m_forgotten = true;
-        auto exec = status && status->covered != covered ? valve.exec() : std::nullopt;
+        auto exec = !load && status && status->covered != covered ? valve.exec() : std::nullopt;
 
         std::unique_lock lock(m_mutex);
         if (exec) {
@@ -39,7 +44,7 @@ void Monitor::run(const ValveAddress& address, const std::stop_token& stop)
         }
         if (status)
             m_status = std::move(status);
-        sleeper.wait_for(lock, stop, std::chrono::milliseconds(500), [] { return false; });
+        sleeper.wait_until(lock, stop, (load ? asked : Clock::now()) + period, [] { return false; });
     }
 }
 

@@ -1,6 +1,6 @@
 #include "triage/Kind.h"
 
-#include <array>
+#include <algorithm>
 
 namespace basquin {
 namespace {
@@ -63,6 +63,46 @@ std::optional<Kind> kindNamed(std::string_view name)
 std::string_view adviceFor(Kind kind)
 {
     return descriptions.at(static_cast<size_t>(kind)).advice;
+}
+
+bool isStall(Kind kind)
+{
+    return kind == Kind::Deadlock || kind == Kind::Spin || kind == Kind::Hang;
+}
+
+bool isLeftRunning(Kind kind)
+{
+    return kind == Kind::ThreadLeak || kind == Kind::ExecutorLeak;
+}
+
+bool isGrowth(Kind kind)
+{
+    return std::ranges::count(growthKinds, kind) > 0;
+}
+
+bool canCostResponses(Kind kind)
+{
+    return kind == Kind::TargetDown || isStall(kind);
+}
+
+bool isDangerous(Kind kind)
+{
+    return canCostResponses(kind) || isLeftRunning(kind);
+}
+
+bool isMinimisable(Kind kind)
+{
+    return isLeftRunning(kind) || kind == Kind::Latency || kind == Kind::Heap || kind == Kind::ServerError
+        || kind == Kind::RedirectLoop;
+}
+
+bool isCheckedIn(std::string_view mode, Kind kind)
+{
+    if (kind == Kind::LatencySpread)
+        return mode == "load";
+    if (kind == Kind::RedirectLoop) // load reads redirects, and does not follow them
+        return mode == "explore";
+    return kind != Kind::SilentRejection || mode != "in-process";
 }
 
 } // namespace basquin

@@ -71,6 +71,20 @@ private slots:
                  "--env K=v --grammar /g \\\n  --seed 7 --timeout 1.5s --latency-ms 0.5 --hard spin --out ''");
     }
 
+    void theCommandHasWhatOnlyAProjectFileSets()
+    {
+        CampaignSettings settings;
+        settings.target.tomcat.application = "/a.war";
+        settings.folder = "out";
+        settings.policy.coldStartMs = 900;
+        settings.restarts = 0;
+        settings.resetWhenDirty = settings.strictGrammar = true;
+        settings.feedback = false;
+        QCOMPARE(commandFor(settings, "/g"),
+                 "basquin explore --war /a.war --grammar /g \\\n  --seed 1 --cold-start-ms 900 --restarts 0 --reset "
+                 "--strict-grammar --no-feedback --out out");
+    }
+
     void aShellReadsQuotedWordsBack()
     {
         for (const QString word : {"", "plain", "it's", "$HOME `x` \"y\" \\", "a\n", "~", "*;&"}) {

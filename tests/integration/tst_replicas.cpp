@@ -34,6 +34,7 @@ private slots:
     void eachObstacleHasItsOwnMessage_data();
     void eachObstacleHasItsOwnMessage();
     void losingOneIsShownAndSurvived();
+    void pacedLoadMovesToThoseLeft();
 
 private:
     static void addBothWays()
@@ -166,6 +167,22 @@ void TestReplicas::losingOneIsShownAndSurvived()
     for (const Json& replica : results.at("/target/replicas"))
         CHECK_EQUAL(replica.at("up"), replica.at("name") != named);
     CHECK_CONTAINS(results.text(), "2 of 3");
+}
+
+void TestReplicas::pacedLoadMovesToThoseLeft()
+{
+    const auto doomed = TestTomcat::serve("probe11");
+    RunningCampaign campaign(Arguments{"load", "--url", doomed->url, "--url", m_urls[0], "--rate", "100",
+                                       "--concurrency", "4", "--duration", "12s"}
+                             + quiet + grammarOption("/trivial"));
+    campaign.awaitRequests();
+    kill(static_cast<pid_t>(doomed->jvmPid), SIGKILL);
+
+    const Results results = campaign.wait();
+    CHECK_EXIT(results, 1);
+    CHECK_EQUAL(results.finding("target-down").at("replicas").size(), 1);
+    CHECK_EQUAL(results.count("/requests") + results.count("/load/unsent"), 1200); // no slot is lost or sent twice
+    CHECK_BETWEEN(results.number("/requests") - results.number("/statuses/200"), 2, 6); // two users found it gone
 }
 
 QTEST_GUILESS_MAIN(TestReplicas)

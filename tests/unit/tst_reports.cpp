@@ -152,6 +152,9 @@ void TestReports::junitPassesNothingUnchecked()
     QVERIFY(!cases.contains("basquin.heap is not found") && !cases.contains("basquin.latency is not found"));
     CHECK_EQUAL(cases["basquin.spin is not found"], "passed");
     CHECK_CONTAINS(renderReport(campaign, ReportFormat::Junit), R"(tests="16" failures="0" errors="0")");
+    CHECK_EQUAL(cases["basquin.redirect-loop is not found"], "passed");
+    campaign.summary.mode = "load"; // which follows no redirect
+    QVERIFY(!junitCases(campaign).contains("basquin.redirect-loop is not found"));
 
     campaign.summary.problem = "3 measurements never arrived";
     cases = junitCases(campaign);

@@ -51,12 +51,6 @@ QList<Paragraph> accountOf(const Finding& finding)
     return account;
 }
 
-bool isMinimisable(Kind kind)
-{
-    return kind == Kind::Latency || kind == Kind::Heap || kind == Kind::ServerError || kind == Kind::RedirectLoop
-        || kind == Kind::ThreadLeak || kind == Kind::ExecutorLeak;
-}
-
 } // namespace
 
 FindingDetail::FindingDetail(const ShownCampaign& campaign)

@@ -2,8 +2,6 @@
 
 #include "results/Cells.h"
 
-#include <QDateTime>
-
 namespace basquin::ui {
 namespace {
 
@@ -52,9 +50,8 @@ std::vector<Row> fleetRows(const Json& campaigns)
 {
     std::vector<Row> rows;
     for (const Json& each : campaigns.at("campaigns")) {
-        const auto started = QDateTime::fromString(textAt(each, "startedAt"), Qt::ISODate).toLocalTime();
         rows.push_back({each.at("key"),
-                        {{started.toString("yyyy-MM-dd HH:mm:ss")},
+                        {{localTimeText(each.at("startedAt").get<std::string>())},
                          {.text = textAt(each, "campaign"), .bold = true},
                          {textAt(each, "mode")},
                          {textAt(each, "state"),

@@ -7,7 +7,6 @@
 #include "widgets/PlainText.h"
 #include "widgets/RowsModel.h"
 
-#include <QDateTime>
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QPushButton>
@@ -37,10 +36,9 @@ Row rowOf(const CampaignBrief& brief, bool onShow)
                 {QFileInfo(qt(brief.folder)).fileName()}, {}, {}, {CampaignTable::tr("unreadable"), {}, Tone::Warning}}
                 + QList<Cell>(4, amountCell({}))};
     const Summary& summary = *brief.summary;
-    const auto started = QDateTime::fromString(qt(summary.startedAt), Qt::ISODate).toLocalTime();
     const bool covered = summary.coverage && summary.coverage->total > 0;
     return {brief.folder,
-            {{.text = started.toString("yyyy-MM-dd HH:mm:ss"), .bold = onShow, .tip = qt(brief.folder)},
+            {{.text = localTimeText(summary.startedAt), .bold = onShow, .tip = qt(brief.folder)},
              textCell(summary.mode),
              {summary.target.application.empty() ? qt(summary.target.url)
                                                  : QFileInfo(qt(summary.target.application)).fileName()},

@@ -2,6 +2,8 @@
 
 #include "common/Text.h"
 
+#include <QDateTime>
+
 namespace basquin::ui {
 
 QString oneLine(std::string_view text, size_t maxBytes)
@@ -12,6 +14,11 @@ QString oneLine(std::string_view text, size_t maxBytes)
 QString numberText(int64_t number)
 {
     return QString::fromStdString(withThousands(number));
+}
+
+QString localTimeText(std::string_view isoTime)
+{
+    return QDateTime::fromString(oneLine(isoTime), Qt::ISODate).toLocalTime().toString("yyyy-MM-dd HH:mm:ss");
 }
 
 QString shareText(int64_t part, int64_t whole)

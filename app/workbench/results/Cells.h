@@ -11,6 +11,7 @@ QString oneLine(std::string_view text, size_t maxBytes = 1000);
 QString numberText(int64_t number);
 // "12.5%", and never "0.0%" for something that did happen.
 QString shareText(int64_t part, int64_t whole);
+QString localTimeText(std::string_view isoTime);
 
 Cell textCell(std::string_view text);
 // No amount shows as a dash, never as zero.

@@ -1,6 +1,7 @@
 #include "setup/AttachDialog.h"
 
 #include "results/Cells.h"
+#include "setup/FieldValues.h"
 #include "target/LocalJvm.h"
 #include "widgets/Label.h"
 #include "widgets/Panel.h"
@@ -82,10 +83,7 @@ void AttachDialog::list()
 
 void AttachDialog::attach()
 {
-    std::vector<std::string> includes;
-    for (const QString& name : m_includes->text().replace(',', ' ').split(' ', Qt::SkipEmptyParts))
-        includes.push_back(name.toStdString());
-    m_background.run([this, includes, pid = selectedPid()] {
+    m_background.run([this, includes = packagesIn(m_includes->text()), pid = selectedPid()] {
         return [this, urls = attachValve(pid, includes)] {
             for (const std::string& url : urls ? *urls : std::vector<std::string>())
                 m_urls->addItem(oneLine(url));

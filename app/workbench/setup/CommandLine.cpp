@@ -75,8 +75,16 @@ QStringList runOptions(const CampaignSettings& settings)
     add("--max-body-mb", static_cast<double>(settings.maxBodyBytes >> 20),
         static_cast<double>(usual.maxBodyBytes >> 20));
     if (!load) {
-        if (!settings.feedback || settings.strictGrammar)
-            options << (settings.feedback ? "--strict-grammar" : "--no-feedback");
+        add("--cold-start-ms", settings.policy.coldStartMs, usual.policy.coldStartMs);
+        if (settings.target.url.empty()) {
+            add("--restarts", settings.restarts, usual.restarts);
+            if (settings.resetWhenDirty)
+                options << "--reset";
+        }
+        if (settings.strictGrammar)
+            options << "--strict-grammar";
+        if (!settings.feedback)
+            options << "--no-feedback";
         return options;
     }
     add("--concurrency", settings.plan.concurrency);

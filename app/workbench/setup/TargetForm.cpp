@@ -4,6 +4,7 @@
 #include "setup/AttachDialog.h"
 #include "setup/Consent.h"
 #include "setup/FieldLabel.h"
+#include "setup/FieldValues.h"
 #include "widgets/Label.h"
 #include "widgets/PlainText.h"
 
@@ -31,14 +32,6 @@ QLineEdit* makeField(const QString& name, const QString& placeholder, const QStr
     field->setPlaceholderText(placeholder);
     field->setToolTip(plainToolTip(explanation));
     return field;
-}
-
-std::vector<std::string> toStrings(const QStringList& list)
-{
-    std::vector<std::string> strings;
-    for (const QString& item : list)
-        strings.push_back(item.toStdString());
-    return strings;
 }
 
 // As QProcess::splitCommand reads them back.
@@ -239,13 +232,12 @@ QWidget* TargetForm::makeUrlFields()
 
 Result<TargetSettings> TargetForm::warSettings() const
 {
-    static const QRegularExpression separators("[\\s,]+");
     TargetSettings target{{}, m_given.tomcat};
     target.tomcat.application = absolutePath(m_application->text());
     if (target.tomcat.application.empty())
         return Problem{ExitCode::BadInput, "choose a WAR, or the folder that it unpacks to"};
     target.tomcat.contextPath = m_context->text().trimmed().toStdString();
-    target.tomcat.includes = toStrings(m_includes->text().split(separators, Qt::SkipEmptyParts));
+    target.tomcat.includes = packagesIn(m_includes->text());
     target.tomcat.java.options = toStrings(QProcess::splitCommand(m_jvmOptions->text()));
     target.tomcat.java.classPath.clear();
     for (const QString& entry : m_classPath->text().trimmed().split(':', Qt::SkipEmptyParts))

@@ -62,14 +62,6 @@ QList<Paragraph> uncheckedOf(const Summary& summary)
     return unchecked;
 }
 
-// The mode decides some of them without the engine saying so.
-bool isCheckedIn(const std::string& mode, Kind kind)
-{
-    if (mode == "in-process")
-        return kind != Kind::SilentRejection && kind != Kind::RedirectLoop && kind != Kind::LatencySpread;
-    return kind != (mode == "load" ? Kind::RedirectLoop : Kind::LatencySpread);
-}
-
 } // namespace
 
 QList<Paragraph> checksOf(const Summary& summary)

@@ -6,7 +6,6 @@
 #include "widgets/Panel.h"
 #include "widgets/Splitter.h"
 
-#include <QDateTime>
 #include <QPlainTextEdit>
 #include <QScrollBar>
 #include <QVBoxLayout>
@@ -56,8 +55,7 @@ QList<Paragraph> connectionOf(const Summary& summary)
         add(TargetPage::tr("Restarts"), numberText(target.restarts), Tone::Warning);
     add(TargetPage::tr("Campaign"),
         TargetPage::tr("%1, seed %2").arg(oneLine(summary.mode), QString::number(summary.seed)));
-    add(TargetPage::tr("Started"),
-        QDateTime::fromString(oneLine(summary.startedAt), Qt::ISODate).toLocalTime().toString("yyyy-MM-dd HH:mm:ss"));
+    add(TargetPage::tr("Started"), localTimeText(summary.startedAt));
     return facts;
 }
 

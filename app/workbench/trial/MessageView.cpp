@@ -16,11 +16,6 @@ namespace {
 
 constexpr int margin = 6;
 
-bool continuesCharacter(char byte)
-{
-    return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80;
-}
-
 QColor colourOf(MessageStyle style, const QPalette& palette)
 {
     switch (style) {
