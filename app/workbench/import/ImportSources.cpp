@@ -1,13 +1,13 @@
 #include "import/ImportSources.h"
 
 #include "widgets/Label.h"
+#include "widgets/LinesField.h"
 #include "widgets/PlainText.h"
 
 #include <QComboBox>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSpinBox>
 #include <QTabWidget>
@@ -37,7 +37,7 @@ void addRow(QFormLayout* form, const QString& label, QWidget* field)
 ImportSources::ImportSources()
     : m_tabs(new QTabWidget)
     , m_path(new QLineEdit)
-    , m_pasted(new QPlainTextEdit)
+    , m_pasted(new LinesField)
     , m_start(new QLineEdit(qt(CrawlOptions().start)))
     , m_pages(makeSpinBox(1, 10000, CrawlOptions().maxPages, " pages"))
     , m_depth(makeSpinBox(0, 100, CrawlOptions().maxDepth, " links"))

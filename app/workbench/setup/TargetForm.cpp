@@ -6,6 +6,7 @@
 #include "setup/FieldLabel.h"
 #include "setup/FieldValues.h"
 #include "widgets/Label.h"
+#include "widgets/LinesField.h"
 #include "widgets/PlainText.h"
 
 #include <QCheckBox>
@@ -14,7 +15,6 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QMenu>
-#include <QPlainTextEdit>
 #include <QProcess>
 #include <QPushButton>
 #include <QRegularExpression>
@@ -66,7 +66,7 @@ TargetForm::TargetForm()
     , m_jvmOptions(makeField(tr("JVM options"), "-Xmx1g",
                              tr("Separated by spaces. Put double quotes around one that holds a space.")))
     , m_classPath(makeField(tr("Class path"), {}, tr("Jars and folders for the JVM, separated by colons.")))
-    , m_environment(new QPlainTextEdit)
+    , m_environment(new LinesField)
     , m_url(makeField(tr("URL"), "http://localhost:8080/app",
                       tr("The grammar’s paths go below this. Separate the URLs of replicas with spaces.")))
     , m_caFile(makeField(tr("CA certificate"), tr("The system’s"), tr("A certificate to trust for HTTPS.")))

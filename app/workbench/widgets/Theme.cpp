@@ -106,7 +106,7 @@ void applyAppearance(Appearance appearance)
         QApplication::setPalette(lighter, widgetClass);
     };
     lighten("QCheckBox", 0.2F);
-    for (const char* field : {"QLineEdit", "QAbstractSpinBox"})
+    for (const char* field : {"QLineEdit", "QAbstractSpinBox", "basquin::ui::LinesField"})
         lighten(field, 0.09F);
 }
 
