@@ -10,9 +10,9 @@ using namespace basquin::test;
 namespace {
 
 // Spinning threads would starve the other routes on a small machine, so they get a campaign of their own.
-bool goesWithSpins(const std::string& path)
+bool goesWithSpins(std::string_view path)
 {
-    return contains(" /spin /pool-spin /pool-task /busy-worker ", " " + path + " ");
+    return contains(" /spin /pool-spin /pool-task /busy-worker ", " " + std::string(path) + " ");
 }
 
 Arguments exploring(const std::vector<std::string>& paths)
@@ -28,7 +28,7 @@ Arguments exploring(const std::vector<std::string>& paths)
 }
 
 // Each campaign is run once, for all the rows that look at it.
-const Results& campaignFor(const std::string& path, bool native)
+const Results& campaignFor(std::string_view path, bool native)
 {
     static std::map<std::pair<bool, bool>, Results> campaigns;
     const std::pair key(goesWithSpins(path), native);
