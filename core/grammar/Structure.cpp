@@ -214,6 +214,8 @@ void Structure::generate(Random& random, std::string& out) const
 
 std::variant<Structure, StructureError> parseStructure(std::string_view text)
 {
+    if (!QByteArrayView(text).isValidUtf8())
+        return StructureError{0, "this is not UTF-8 text"};
     try {
         return StructureParser(text).parse();
     } catch (const StructureError& error) {

@@ -14,6 +14,7 @@ private slots:
     void integersFavourBoundaries();
     void stringsSometimesHoldMetacharacters();
     void longStrings();
+    void structureMustBeUtf8();
     void alternativeIsPickedFirst();
     void ruleBindsOnceForASequence();
     void changedBindingKeepsTheOthers();
@@ -95,6 +96,12 @@ void TestGrammarValues::longStrings()
         lengths.insert(value.size());
     QVERIFY(*lengths.begin() >= 256 && *lengths.begin() < 300);
     QVERIFY(*lengths.rbegin() <= 2048 && *lengths.rbegin() > 2000);
+}
+
+void TestGrammarValues::structureMustBeUtf8()
+{
+    const auto error = std::get<StructureError>(parseStructure("caf\xe9["));
+    QVERIFY(error.offset == 0 && error.message == "this is not UTF-8 text");
 }
 
 void TestGrammarValues::alternativeIsPickedFirst()
