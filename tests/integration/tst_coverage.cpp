@@ -52,7 +52,8 @@ std::pair<int64_t, int64_t> coverageOf(const Results& results)
 
 void pack(const std::string& archive, const std::string& folder)
 {
-    const Ended ended = Process("jar", {"--create", "--file", archive, "-C", folder, "."}, {{"LC_ALL", "C.UTF-8"}}).wait();
+    const Ended ended =
+        Process("jar", {"--create", "--file", archive, "-C", folder, "."}, {{"LC_ALL", "C.UTF-8"}}).wait();
     if (ended.exitCode != 0)
         throw std::runtime_error(ended.text());
 }
