@@ -122,7 +122,7 @@ void TestTrial::aSelectionBecomesACapture()
     QFETCH(const QString, selected);
     QFETCH(const QString, source);
     const auto offer =
-        offerForBody(pageOf(body), static_cast<size_t>(body.indexOf(selected)), selected.toUtf8().size());
+        offerForBody(pageOf(body), static_cast<size_t>(body.indexOf(selected)), selected.toStdString().size());
     CHECK_EQUAL(offer.value_or(CaptureOffer()).source, source.toStdString());
     const Grammar grammar = grammarOf("/x <<" + qt(offer->name) + "=" + source);
     CHECK_EQUAL(grammar.entries.front().steps.front()->captures.at(0).source, offer->source);
