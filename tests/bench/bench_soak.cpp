@@ -56,10 +56,11 @@ int main(int argc, char** argv)
         const int seconds = QCoreApplication::arguments().contains("--quick") ? 120 : 1200;
         std::list<Soak> soaks;
         for (const char* mode : {"explore", "load"})
-            soaks.emplace_back(mode, seconds + 15);
+            soaks.emplace_back(mode, seconds + 45); // so that the last reading is still of a running campaign
+        const auto start = std::chrono::steady_clock::now();
         std::map<std::string, std::vector<double>> series;
         for (int quarter = 1; quarter <= 4; ++quarter) {
-            std::this_thread::sleep_for(seconds * 250ms);
+            std::this_thread::sleep_until(start + quarter * seconds * 250ms);
             for (const Soak& soak : soaks) {
                 const Pairs headers{{"X-Basquin-Token", testToken}, {"Content-Type", "application/json"}};
                 fetch(soak.tomcat->url, {"POST", "/__basquin/begin?run=soak", headers, R"({"coverage": false})"});
