@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 constexpr Duration gatherPeriod = 50ms;
 constexpr Duration judgePeriod = 500ms;
 constexpr Duration silenceBeforeCheck = 1s;
+constexpr Duration faultPatience = 2s;
 
 Counts blame(const RouteTally& total, int64_t timeoutsWhileSaturated, bool timeoutsSeenInTarget)
 {
@@ -327,6 +328,26 @@ void LoadRun::settle(Lookout& lookout, Instant until)
         m_recorder.book.state(finding);
 }
 
+// Tomcat sends an error page before the valve gets to count it, so the last few may be missing from its tally.
+void LoadRun::awaitFaults()
+{
+    for (const Instant until = Clock::now() + faultPatience;; std::this_thread::sleep_for(gatherPeriod)) {
+        std::vector<Fault> faults;
+        bool current = true;
+        for (Lookout& lookout : m_lookouts) {
+            const auto status = lookout.valve && !lookout.down ? lookout.valve->status() : std::nullopt;
+            if (status)
+                lookout.faults = status->faults;
+            current &= status.has_value();
+            faults.insert(faults.end(), lookout.faults.begin(), lookout.faults.end());
+        }
+        if (!current)
+            return m_oracle.noteStaleFaults();
+        if (accountsForErrors(faults, m_recorder.tally) || Clock::now() >= until)
+            return;
+    }
+}
+
 void LoadRun::conclude()
 {
     describeDriver();
@@ -342,6 +363,8 @@ void LoadRun::conclude()
         finding.proof = Finding::Proof::Evidence; // what happens under load cannot be replayed one request at a time
         m_recorder.book.replace(finding);
     }
+    if (total.serverErrors() > 0)
+        awaitFaults();
     judge(true);
     if (m_lookouts.front().valve && m_settings.policy.watches(Kind::Retention))
         huntRetention(deadline);

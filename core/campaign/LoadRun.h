@@ -29,6 +29,7 @@ private:
     // The first replica that is up, which is the one whose gauges are followed. Null when none is.
     Lookout* lead();
     void settle(Lookout& lookout, Instant until);
+    void awaitFaults();
     void describeDriver();
     void conclude();
     void huntRetention(Instant deadline);

@@ -4,6 +4,7 @@
 #include "triage/RequestOracle.h"
 
 #include <cmath>
+#include <utility>
 
 namespace basquin {
 namespace {
@@ -13,7 +14,26 @@ constexpr double spreadFactor = 20;
 constexpr double spreadFloorMs = 250;
 constexpr int64_t spreadMinRequests = 200;
 
+int64_t countOf(const std::vector<Fault>& faults, int route, int status)
+{
+    int64_t count = 0;
+    for (const Fault& fault : faults)
+        count += fault.route == route && fault.status == status ? fault.count : 0;
+    return count;
+}
+
 } // namespace
+
+bool accountsForErrors(const std::vector<Fault>& faults, const Tally& tally)
+{
+    for (int route = 0; route < std::ssize(tally.routes); ++route) {
+        for (const auto& [status, count] : tally.routes[static_cast<size_t>(route)].statuses) {
+            if (status >= 500 && countOf(faults, route, status) < count)
+                return false;
+        }
+    }
+    return true;
+}
 
 double errorShareOf(const RouteTally& tally, const Policy& policy)
 {
@@ -78,9 +98,10 @@ void LoadOracle::judgeErrors(int route, const RouteTally& tally, const std::vect
     const auto report = [&, &text = text, line = line](int status, int64_t count, const Fault* fault) {
         const Incident* incident =
             incidentOf(Incident::Type::ServerError, route, status, fault ? fault->requestId : "");
-        Finding finding = serverError(text, line, status, fault ? fault->exception : std::nullopt);
-        if (fault
-            && (!incident || incident->requestId != fault->requestId)) // a message needs its own visitor's secrets
+        Finding finding =
+            fault ? serverError(text, line, status, fault->exception) : unexplainedServerError(text, line, status);
+        // A message needs its own visitor's secrets.
+        if (fault && fault->exception && (!incident || incident->requestId != fault->requestId))
             finding.facts = {{"Input", "The request that threw this was not kept; another of its route is shown."}};
         finding.count = count;
         finding.worst = shareOf(count, tally.requests);
@@ -88,25 +109,22 @@ void LoadOracle::judgeErrors(int route, const RouteTally& tally, const std::vect
         finding.tolerated = m_errorShare <= m_thresholds.errorShare;
         state(std::move(finding), incident, tally);
     };
-    for (auto status = tally.statuses.lower_bound(500); status != tally.statuses.end(); ++status) {
+    for (auto each = tally.statuses.lower_bound(500); each != tally.statuses.end(); ++each) {
+        const auto [status, received] = *each;
         // The valve knows the causes, but it also counts the warm-up, and misses what a proxy answers.
-        int64_t seenByValve = 0;
-        const auto matches = [&](const Fault& fault) { return fault.route == route && fault.status == status->first; };
-        for (const Fault& fault : faults)
-            seenByValve += matches(fault) ? fault.count : 0;
-        int64_t unexplained = status->second;
-        bool settled = final; // until then, the valve may yet name a cause
+        const int64_t seen = countOf(faults, route, status);
+        const bool settled = final && (seen == 0 || !m_faultsStale); // until then, the valve may yet name a cause
+        int64_t unseen = settled ? std::max<int64_t>(received - seen, 0) : 0;
         for (const Fault& fault : faults) {
-            settled |= matches(fault) && !fault.exception;
-            if (matches(fault) && fault.exception) {
-                const int64_t count = std::llround(static_cast<double>(fault.count)
-                                                   * std::min(1.0, shareOf(status->second, seenByValve)));
-                unexplained -= count;
-                report(status->first, std::max<int64_t>(count, 1), &fault);
-            }
+            if (fault.route != route || fault.status != status)
+                continue;
+            const int64_t count =
+                std::llround(static_cast<double>(fault.count) * std::min(1.0, shareOf(received, seen)));
+            // Without an exception, the two are one finding.
+            report(status, std::max<int64_t>(count, 1) + (fault.exception ? 0 : std::exchange(unseen, 0)), &fault);
         }
-        if (settled && unexplained > 0)
-            report(status->first, unexplained, nullptr);
+        if (unseen > 0)
+            report(status, unseen, nullptr);
     }
 }
 

@@ -23,6 +23,8 @@ public:
     // Percentiles are only judged at the end; until then they are still settling. The faults are the valve's tally, and
     // absent without a valve.
     void judge(const Tally& tally, const std::optional<std::vector<Fault>>& faults, bool final);
+    // The tally will not catch up with the responses, so what it lacks is no sign of another cause.
+    void noteStaleFaults() { m_faultsStale = true; }
 
 private:
     const Incident* incidentOf(Incident::Type type, int route, int status, const std::string& requestId) const;
@@ -37,7 +39,11 @@ private:
     FindingBook& m_book;
     std::vector<Incident> m_incidents;
     double m_errorShare = 0;
+    bool m_faultsStale = false;
 };
+
+// Whether the valves have counted at least as many of each 5xx as were received.
+bool accountsForErrors(const std::vector<Fault>& faults, const Tally& tally);
 
 // The share of requests that failed or, unless those are switched off, got a 5xx.
 double errorShareOf(const RouteTally& tally, const Policy& policy);

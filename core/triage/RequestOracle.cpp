@@ -61,6 +61,13 @@ Finding serverError(const std::string& route, int line, int status, const std::o
     return finding;
 }
 
+Finding unexplainedServerError(const std::string& route, int line, int status)
+{
+    Finding finding = serverError(route, line, status, std::nullopt);
+    finding.summary = "It answered " + std::to_string(status) + ". No valve reported it, so the cause is not known.";
+    return finding;
+}
+
 Finding timedOut(const std::string& route, int line, Duration waited, const std::optional<Stall>& stall)
 {
     Finding finding = stall ? stallFinding(*stall, route, line) : makeFinding(Kind::Hang, route, line);
@@ -86,6 +93,8 @@ std::vector<Finding> judgeExchange(const Exchange& exchange, const Recipe& recip
     const bool brokeOff = exception && response.status < 400 && response.failure != Failure::TooLarge;
     if (response.failure == Failure::Timeout || exchange.stall)
         findings.push_back(timedOut(route, line, exchange.roundTrip, exchange.stall));
+    else if (response.status >= 500 && !exchange.cost)
+        findings.push_back(unexplainedServerError(route, line, response.status));
     else if (response.status >= 500 || brokeOff)
         findings.push_back(serverError(route, line, response.status, exception));
 

@@ -15,6 +15,8 @@ void completeEvidence(Finding& finding, const Response& response, const Secrets&
 std::vector<Finding> judgeCost(const Measurement& cost, const std::string& route, int line, const Policy& policy);
 // A status of 0 is for code with no HTTP in front.
 Finding serverError(const std::string& route, int line, int status, const std::optional<Thrown>& exception);
+// A 5xx that no valve reported, so that nothing is known of an exception.
+Finding unexplainedServerError(const std::string& route, int line, int status);
 Finding timedOut(const std::string& route, int line, Duration waited, const std::optional<Stall>& stall);
 
 std::string responseExcerpt(const Response& response, const Secrets& secrets);

@@ -32,6 +32,7 @@ private slots:
     void valveTakesNoLock();
     void readsChunkedAndCompressedBodies();
     void serverErrorsHaveTheirCauseAndCount();
+    void errorThatOutrunsTheValveKeepsItsCause();
     void thresholdsDecideTheExitCode_data();
     void thresholdsDecideTheExitCode();
     void replaysAnExploreCampaignsCorpus();
@@ -155,6 +156,13 @@ void TestLoad::serverErrorsHaveTheirCauseAndCount()
     CHECK_EXIT(hard, 1);
     CHECK_EQUAL(hard.at("/state"), "stopped");
     QVERIFY(hard.count("/requests") < 3000);
+}
+
+void TestLoad::errorThatOutrunsTheValveKeepsItsCause()
+{
+    const Results results = load(grammarOption("/fail-late") + Arguments{"--requests", "1", "--off", "retention"});
+    CHECK_EQUAL(results.at("/findings").size(), 1U);
+    CHECK_EQUAL(results.at("/findings/0/summary"), "It answered 500 after java.lang.IllegalStateException.");
 }
 
 void TestLoad::thresholdsDecideTheExitCode_data()
