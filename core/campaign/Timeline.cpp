@@ -17,12 +17,26 @@ std::optional<Percentiles> percentilesOf(const Histogram& histogram)
                        histogram.quantileMs(0.999), histogram.maxMs()};
 }
 
+Histogram Timeline::Period::latencies() const
+{
+    return Histogram::decoded(encoded).value();
+}
+
+void Timeline::Period::add(const Histogram& recent, int64_t more)
+{
+    Histogram all = latencies();
+    all.merge(recent);
+    encoded = all.encoded();
+    encoded.shrink_to_fit();
+    requests += more;
+}
+
 void Timeline::refresh(size_t index)
 {
     TimelinePoint& point = m_points[index];
     const double length = point.seconds - (index == 0 ? 0 : m_points[index - 1].seconds);
     point.requestsPerSecond = static_cast<double>(m_periods[index].requests) / length;
-    point.latencyMs = percentilesOf(m_periods[index].latency);
+    point.latencyMs = percentilesOf(m_periods[index].latencies());
 }
 
 void Timeline::advance(double seconds, int64_t requests, Histogram& recent, const TimelinePoint& gauges, bool last)
@@ -34,8 +48,7 @@ void Timeline::advance(double seconds, int64_t requests, Histogram& recent, cons
         m_points.pop_back();
     else
         m_periods.emplace_back();
-    m_periods.back().latency.merge(std::exchange(recent, {}));
-    m_periods.back().requests += requests - std::exchange(m_requests, requests);
+    m_periods.back().add(std::exchange(recent, {}), requests - std::exchange(m_requests, requests));
     m_points.push_back(gauges);
     m_points.back().seconds = seconds;
     refresh(m_points.size() - 1);
@@ -44,8 +57,7 @@ void Timeline::advance(double seconds, int64_t requests, Histogram& recent, cons
 
     for (size_t i = 0; i < maxPoints / 2; ++i) {
         Period merged = m_periods[2 * i];
-        merged.latency.merge(m_periods[2 * i + 1].latency);
-        merged.requests += m_periods[2 * i + 1].requests;
+        merged.add(m_periods[2 * i + 1].latencies(), m_periods[2 * i + 1].requests);
         m_periods[i] = std::move(merged);
         m_points[i] = m_points[2 * i + 1];
         refresh(i);

@@ -16,7 +16,10 @@ public:
 
 private:
     struct Period {
-        Histogram latency;
+        void add(const Histogram& recent, int64_t more);
+        Histogram latencies() const;
+
+        std::string encoded; // a histogram itself is mostly empty buckets, and there are hundreds of periods
         int64_t requests = 0;
     };
     void refresh(size_t index);
