@@ -6,6 +6,7 @@
 
 #include <cstdio>
 #include <list>
+#include <map>
 #include <thread>
 
 using namespace basquin;
@@ -19,10 +20,15 @@ const Arguments fixedHeap{"--jvm=-Xms256m", "--jvm=-Xmx256m", "--jvm=-XX:+Always
 const std::string harmless = "$x = <int> | <string> | a\n$n = <nonce>\n/branch?x=${x}&n=${n}\n/page?kb=40\n/flushed\n"
                              "@sequence form\n  /edit?page=${n} <<form=form:#edit\n  POST /echo ${{form}}\n";
 
+// The pages of files count as at the first reading, or the kernel's dropping of them would hide growth.
 double residentMegabytes(int64_t pid)
 {
-    return std::stod(Regex(R"(VmRSS:\s*(\d+))").find(contentsOf("/proc/" + std::to_string(pid) + "/status")).value())
-        / 1024;
+    static std::map<int64_t, double> firstFilePages;
+    const std::string status = contentsOf("/proc/" + std::to_string(pid) + "/status");
+    const auto megabytes = [&](const std::string& field) {
+        return std::stod(Regex(field + R"(:\s*(\d+))").find(status).value()) / 1024;
+    };
+    return megabytes("RssAnon") + firstFilePages.try_emplace(pid, megabytes("RssFile")).first->second;
 }
 
 struct Soak {
