@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <concepts>
+#include <limits>
 #include <optional>
 
 // An empty optional is null in JSON, and a missing key.
@@ -16,6 +18,27 @@ struct nlohmann::adl_serializer<std::optional<T>> {
     static void from_json(const AnyJson& json, std::optional<T>& value)
     {
         value = json.is_null() ? std::nullopt : std::optional<T>(json.template get<T>());
+    }
+};
+
+// The library would cast a number such as 1e70 to an integer, which is undefined.
+template <std::integral T>
+struct nlohmann::adl_serializer<T> {
+    template <typename AnyJson>
+    static void to_json(AnyJson& json, T value)
+    {
+        nlohmann::to_json(json, value);
+    }
+    template <typename AnyJson>
+    static void from_json(const AnyJson& json, T& value)
+    {
+        if (json.is_number_float()) {
+            const auto number = json.template get<double>();
+            if (number < static_cast<double>(std::numeric_limits<T>::min())
+                || number >= static_cast<double>(std::numeric_limits<T>::max()))
+                throw AnyJson::out_of_range::create(406, "the number " + json.dump() + " is out of range", &json);
+        }
+        nlohmann::from_json(json, value);
     }
 };
 

@@ -105,6 +105,8 @@ void TestFleet::refusesWhatItCannotRead()
              {"/summary/run", "../../elsewhere", "summary.run"},
              {"/summary/latencyHistogram", "1;99999999:1", "latencyHistogram"},
              {"/findings", Json::array({1}), "cannot be read"},
+             {"/sequence", 1e70, "1e+70 is out of range"},
+             {"/summary/requests", -1e70, "-1e+70 is out of range"},
              {"/campaign", "", "1 to 200"},
              {"/exec", "AAAA", "JaCoCo"}}) {
         Json push = pushOf("theonlyrun", {});
