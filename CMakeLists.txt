@@ -14,6 +14,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(BASQUIN_SHARE "${PROJECT_BINARY_DIR}/share/basquin")
 
 include(CTest)
+include(packaging/cmake/Layers.cmake)
+include(packaging/cmake/Unity.cmake)
 set(BASQUIN_SANITIZE "" CACHE STRING "Sanitizers for all but the native agent, such as address,undefined")
 
 add_library(basquin_warnings INTERFACE)

@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+basquin_unite(sources cli ${sources})
 add_executable(basquin ${sources})
 target_link_libraries(basquin PRIVATE basquin_campaign basquin_dashboard basquin_import basquin_report CLI11::CLI11)
 add_dependencies(basquin valve basquinjvmti demo_shop demo_grammar)

@@ -44,7 +44,7 @@ void addLoadCommand(CommandLine& line)
     const auto settings = std::make_shared<CampaignSettings>();
     const auto grammar = std::make_shared<std::string>();
     const auto corpus = std::make_shared<std::string>();
-    settings->mode = CampaignSettings::Mode::Load;
+    settings->mode = CampaignMode::Load;
     Command& command = line.add("load", "Send requests concurrently, and watch what they do to the target");
     addProjectOption(command, *settings, *grammar);
     command.text("--grammar", "FILE", *grammar, "The requests to draw from");

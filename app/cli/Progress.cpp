@@ -51,7 +51,7 @@ private:
     std::string statusLine(const Snapshot& snapshot) const
     {
         const Summary& summary = snapshot.summary;
-        if (summary.state != "running" || summary.requests == 0)
+        if (summary.state != CampaignState::Running || summary.requests == 0)
             return snapshot.activity + "…";
         std::string line = fixed(summary.elapsedSeconds, 0) + " s  " + counted(summary.requests, "request");
         if (!summary.timeline.empty())
@@ -68,7 +68,7 @@ private:
     const bool m_live = isatty(STDERR_FILENO) == 1;
     std::set<std::string> m_findings;
     std::set<std::string> m_warnings;
-    std::string m_state;
+    std::optional<CampaignState> m_state;
     Instant m_lastLine;
 };
 

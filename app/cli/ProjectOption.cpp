@@ -1,6 +1,6 @@
 #include "ProjectOption.h"
 
-#include "campaign/Project.h"
+#include "project/Project.h"
 #include "store/Baseline.h"
 
 #include <filesystem>
@@ -18,7 +18,7 @@ void useBaseline(Command& command, const std::string& path, Policy& policy)
 
 void useProject(Command& command, const Project& project, CampaignSettings& settings)
 {
-    const bool load = settings.mode == CampaignSettings::Mode::Load;
+    const bool load = settings.mode == CampaignMode::Load;
     settings = load ? project.load : project.explore;
     settings.folder = unusedCampaignFolder(project.campaignsPath);
     if (command.given("--war") || command.given("--url")) {

@@ -54,7 +54,7 @@ ExitCode replay(const Options& options)
     if (!outcome->stillHappens) {
         print("It no longer happens: " + std::string(nameOf(outcome->finding.kind)) + " on " + outcome->finding.route
               + " was " + proofText(outcome->finding) + "."
-              + (campaign->summary.mode == "load"
+              + (campaign->summary.mode == CampaignMode::Load
                      ? "\nIt was found under load, though, and a replay sends one request at a time."
                      : ""));
         return ExitCode::Clean;

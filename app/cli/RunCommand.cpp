@@ -7,7 +7,7 @@ namespace basquin {
 void addRunCommand(CommandLine& line)
 {
     const auto settings = std::make_shared<CampaignSettings>();
-    settings->mode = CampaignSettings::Mode::InProcess;
+    settings->mode = CampaignMode::InProcess;
     Command& command = line.add("run", "Measure a Java class with no HTTP in front of it");
     command.argument("CLASS", settings->inProcess.className, "It implements com.basquin.runner.IterationTarget");
     command.text("--inputs", "DIR", settings->inProcess.inputFolder, "A folder of files to feed it, in turn");

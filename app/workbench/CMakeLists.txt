@@ -1,6 +1,8 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(basquin_workbench STATIC ${sources})
+basquin_unite(sources window ${sources})
+add_library(basquin_workbench STATIC ${sources} ${headers})
 set_target_properties(basquin_workbench PROPERTIES AUTOMOC ON)
 target_include_directories(basquin_workbench PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(basquin_workbench PUBLIC basquin_campaign basquin_import basquin_report basquin_trial
@@ -13,8 +15,7 @@ target_precompile_headers(basquin_workbench REUSE_FROM basquin_window_headers)
 find_package(KF6SyntaxHighlighting CONFIG QUIET)
 if(KF6SyntaxHighlighting_FOUND)
     target_link_libraries(basquin_workbench PRIVATE KF6::SyntaxHighlighting)
-    set_source_files_properties(editor/DefinitionHighlighter.cpp editor/TokenHighlighter.cpp
-        PROPERTIES COMPILE_DEFINITIONS BASQUIN_KSYNTAXHIGHLIGHTING)
+    target_compile_definitions(basquin_workbench PRIVATE BASQUIN_KSYNTAXHIGHLIGHTING)
 endif()
 
 add_executable(basquin-workbench main.cpp)

@@ -55,7 +55,7 @@ Result<Environment> environmentOf(const CampaignSettings& settings)
 
 RunOptions runOptionsOf(const CampaignSettings& settings, const Steps& steps)
 {
-    const bool load = settings.mode == CampaignSettings::Mode::Load;
+    const bool load = settings.mode == CampaignMode::Load;
     RunOptions options{settings.policy.latencyMs, settings.policy.heapKb, settings.policy.threads, settings.timeout};
     options.coverage = !load;
     if (load) // a user's session must outlast all that the other users open meanwhile
@@ -84,7 +84,7 @@ std::optional<Problem> inherit(Recorder& recorder, Inheritance& inheritance)
     if (!corpus)
         return corpus.problem();
     const Summary& last = campaign->summary;
-    if (last.mode != "explore")
+    if (last.mode != CampaignMode::Explore)
         return Problem{ExitCode::BadInput, "the campaign in " + folder + " did not explore, so it cannot be resumed"};
     const EarlierLegs before = last.earlier.value_or(EarlierLegs());
     recorder.summary.earlier = {before.elapsedSeconds + last.elapsedSeconds, before.iterations + last.iterations,
@@ -132,8 +132,8 @@ Result<CampaignResult> runCampaign(const CampaignSettings& whole, CampaignContro
     Inheritance inheritance;
     if (auto problem = settings.resume ? inherit(recorder, inheritance) : StoreWriter::checkFree(settings.folder))
         return *problem;
-    if (settings.mode == CampaignSettings::Mode::InProcess) {
-        recorder.enter("starting", "Starting the JVM");
+    if (settings.mode == CampaignMode::InProcess) {
+        recorder.enter(CampaignState::Starting, "Starting the JVM");
         if (auto problem = runInProcess(recorder))
             return *problem;
         return recorder.finish();
@@ -145,10 +145,10 @@ Result<CampaignResult> runCampaign(const CampaignSettings& whole, CampaignContro
     for (const auto& step : steps)
         recorder.routes.numberOf(*step);
 
-    const bool load = settings.mode == CampaignSettings::Mode::Load;
+    const bool load = settings.mode == CampaignMode::Load;
     if (auto problem = load ? allowConnections(settings.plan.users()) : std::nullopt)
         return *problem;
-    recorder.enter("starting", settings.target.url.empty() ? "Starting Tomcat" : "Connecting");
+    recorder.enter(CampaignState::Starting, settings.target.url.empty() ? "Starting Tomcat" : "Connecting");
     RunOptions options = runOptionsOf(settings, steps);
     options.exec = inheritance.exec;
     options.resumed = settings.resume;

@@ -2,6 +2,7 @@
 
 #include "common/Baton.h"
 #include "triage/RequestOracle.h"
+#include "http/Tallying.h"
 
 #include <algorithm>
 
@@ -41,7 +42,7 @@ ExploreRun::ExploreRun(Recorder& recorder, ExploreStreams& streams, Target& targ
     , m_threads(
           recorder.book, recorder.routes, m_settings.timeout,
           [this](const std::string& requestId, int route) { return m_log.find(requestId, route); },
-          [this](std::string text) { return m_prober.secrets().redact(std::move(text)); })
+          [this](std::string text) { return m_prober.secrets().mask(std::move(text)); })
     , m_triage(
           recorder, m_search, m_replayer, m_threads, [this] { return restart(); },
           [this](const Finding& finding) { return m_streams.replayerOf(finding) == this; })
@@ -58,7 +59,6 @@ void ExploreRun::connect()
 
 void ExploreRun::takeOver()
 {
-    m_search.returnTo(m_pick);
     m_recorder.book.setReplica(m_streams.isAlone() ? "" : replica());
 }
 
@@ -83,13 +83,13 @@ bool ExploreRun::triageIsOver() const
 void ExploreRun::pause()
 {
     m_recorder.stopClock(Clock::now());
-    m_recorder.enter("paused", "Paused");
+    m_recorder.enter(CampaignState::Paused, "Paused");
     while (m_recorder.control.paused && !isOver(Clock::now())) {
         Baton::sleep(20ms);
         pump();
     }
     m_recorder.startClock(Clock::now());
-    m_recorder.enter("running", "Exploring");
+    m_recorder.enter(CampaignState::Running, "Exploring");
 }
 
 void ExploreRun::iterate()
@@ -99,8 +99,9 @@ void ExploreRun::iterate()
     Instant start = Clock::now();
     if (!m_streams.isAlone() && isOver(start))
         return;
-    auto [recipe, notBefore] = m_search.next(start);
-    m_pick = m_search.bookmark();
+    m_pick = m_search.next(start);
+    Recipe recipe = std::move(m_pick.recipe);
+    const Instant notBefore = m_pick.notBefore;
     for (; start < notBefore; start = Clock::now()) {
         if (isOver(start) || m_recorder.control.paused)
             return;
@@ -157,7 +158,7 @@ void ExploreRun::count(const Firing& firing)
         std::optional<Duration> latency;
         if (cost || exchange.response.failure == Failure::Timeout)
             latency = cost ? std::chrono::nanoseconds(cost->ns) : exchange.roundTrip;
-        tally.record(exchange.route,
+        countRequest(tally, exchange.route,
                      {*exchange.step, firing.recipe, exchange.response, exchange.outcome, m_prober.secrets(), latency});
         if (!cost) {
             if (!exchange.response.failure && !exchange.stall)
@@ -165,7 +166,7 @@ void ExploreRun::count(const Firing& firing)
             continue;
         }
         ++measurements.received;
-        m_growth.fired(m_search.lastEntry(), *cost);
+        m_growth.fired(m_pick.entry, *cost);
         RouteTally& route = tally.route(exchange.route);
         route.maxBytes = std::max(route.maxBytes, cost->bytes);
         if (cost->bytes)
@@ -184,7 +185,7 @@ void ExploreRun::count(const Firing& firing)
 
 void ExploreRun::learn(const Firing& firing, Duration spent)
 {
-    for (const CorpusItem& item : m_search.learn(firing, spent, m_prober.secrets()))
+    for (const CorpusItem& item : m_search.learn(m_pick, firing, spent, m_prober.secrets()))
         m_recorder.store().put(item);
     Summary& summary = m_recorder.summary;
     summary.corpusSize = m_search.corpusSize();
@@ -212,7 +213,7 @@ void ExploreRun::judge(const Firing& firing)
             if ((held && (finding.kind == Kind::Latency || finding.kind == Kind::Heap))
                 || (finding.kind == Kind::Hang && m_threads.explains(exchange.id)))
                 continue;
-            if (finding.kind == Kind::SilentRejection && m_search.strays(firing.recipe, m_search.lastEntry()))
+            if (finding.kind == Kind::SilentRejection && m_search.strays(firing.recipe, m_pick.entry))
                 continue; // the grammar's author never said that this one should be accepted
             m_recorder.book.hit(std::move(finding), [&](Finding& evidence) {
                 completeEvidence(evidence, exchange.response, m_prober.secrets());
@@ -278,7 +279,7 @@ void ExploreRun::pump()
 {
     if (const auto status = m_monitor ? m_monitor->take() : std::nullopt) {
         hear(*status, false);
-        if (m_recorder.summary.state != "triage" && std::exchange(m_covered, status->covered) != status->covered) {
+        if (m_recorder.summary.state != CampaignState::Triage && std::exchange(m_covered, status->covered) != status->covered) {
             m_streams.shareCoverage(*this, m_monitor->exec());
             if (m_covered >= m_recorder.gauges.covered)
                 m_recorder.putCoverage(m_monitor->exec());
@@ -295,9 +296,9 @@ bool ExploreRun::checkTarget()
         return true;
     const Finding finding = m_log.targetDown(*why);
     m_recorder.book.hit(finding);
-    m_search.rest(finding.route, 24h, 0s);
+    m_search.rest(finding.route, Clock::now(), 24h, 0s);
     m_down = true;
-    if (m_recorder.summary.state == "running" && m_recorder.summary.target.restarts < m_settings.restarts
+    if (m_recorder.summary.state == CampaignState::Running && m_recorder.summary.target.restarts < m_settings.restarts
         && !m_recorder.mustStop())
         restart();
     if (m_down)
@@ -311,7 +312,7 @@ bool ExploreRun::restart()
 {
     if (!m_target.launched())
         return false;
-    const bool running = m_recorder.summary.state == "running";
+    const bool running = m_recorder.summary.state == CampaignState::Running;
     const std::string exec = m_monitor->exec();
     m_monitor.reset();
     m_recorder.stopClock(Clock::now());
@@ -328,7 +329,7 @@ bool ExploreRun::restart()
     m_growth.targetRestarted();
     if (running) {
         m_recorder.startClock(Clock::now());
-        m_recorder.enter("running", "Exploring");
+        m_recorder.enter(CampaignState::Running, "Exploring");
     }
     return true;
 }

@@ -56,7 +56,7 @@ private:
     Target& m_target;
     Prober m_prober;
     Search& m_search;
-    Search::Bookmark m_pick;
+    Search::Pick m_pick;
     Replayer m_replayer;
     RecipeLog m_log;
     Throttle m_throttle;

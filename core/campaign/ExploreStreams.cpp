@@ -46,7 +46,7 @@ void ExploreStreams::run(const std::vector<CorpusItem>& ownCorpus)
                         counted(search.unusedSeeds(), "input")
                             + " of the corpus were left out, since this grammar does not allow them.");
     m_recorder.startClock(Clock::now());
-    m_recorder.enter("running", "Exploring");
+    m_recorder.enter(CampaignState::Running, "Exploring");
     together(&ExploreRun::explore);
     m_recorder.stopClock(Clock::now());
 
@@ -57,7 +57,7 @@ void ExploreStreams::run(const std::vector<CorpusItem>& ownCorpus)
         if (stream->saveCoverage())
             break;
     }
-    m_recorder.enter("triage", "Waiting for threads to settle");
+    m_recorder.enter(CampaignState::Triage, "Waiting for threads to settle");
     together(&ExploreRun::triage);
     explainFailures();
 }

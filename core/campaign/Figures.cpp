@@ -77,7 +77,7 @@ void fillFigures(Summary& summary, const Tally& tally, const RouteTable& routes)
         static const RouteTally unvisited;
         const RouteSummary& route =
             summary.routes.emplace_back(summarise(i < tally.routes.size() ? tally.routes[i] : unvisited,
-                                                  routes.all()[i], summary.coverage && summary.mode != "load"));
+                                                  routes.all()[i], summary.coverage && summary.mode != CampaignMode::Load));
         summary.redirects += route.redirects;
         add(summary.redirectTargets, route.redirectTargets);
         add(summary.statuses, route.statuses);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "load/Tally.h"
-#include "store/Summary.h"
-#include "target/RouteTable.h"
+#include "model/Tally.h"
+#include "model/Summary.h"
+#include "model/RouteTable.h"
 
 namespace basquin {
 

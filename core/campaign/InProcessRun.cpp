@@ -6,6 +6,7 @@
 #include "triage/RequestOracle.h"
 #include "triage/ThreadWatch.h"
 #include "triage/WarmUp.h"
+#include "http/Tallying.h"
 
 #include <QFile>
 #include <QTemporaryDir>
@@ -155,7 +156,7 @@ private:
         m_recorder.summary.measurements.emplace();
         m_recorder.notEvaluated("coverage", "an in-process run has no search to guide");
         m_recorder.startClock(Clock::now());
-        m_recorder.enter("running", "Running " + m_route);
+        m_recorder.enter(CampaignState::Running, "Running " + m_route);
     }
 
     void iterated(const Json& event)
@@ -167,8 +168,7 @@ private:
         ++m_recorder.tally.iterations;
         ++m_recorder.summary.measurements->received;
         m_returned.status = event.value("rejected", false) ? 400 : 200;
-        m_recorder.tally.record(
-            0, {*m_step, recipeFor(input), m_returned, {}, m_noSecrets, std::chrono::nanoseconds(first.ns)});
+        countRequest(m_recorder.tally, 0, {*m_step, recipeFor(input), m_returned, {}, m_noSecrets, std::chrono::nanoseconds(first.ns)});
         RouteTally& route = m_recorder.tally.route(0);
         route.maxBytes = std::max(route.maxBytes, first.bytes);
 
@@ -198,7 +198,7 @@ private:
     Recipe m_scratch;
     ThreadWatch m_threads;
     Response m_returned;
-    Secrets m_noSecrets;
+    SecretMasker m_noSecrets;
     bool m_accountedFor = false;
 };
 

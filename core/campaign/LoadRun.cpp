@@ -43,7 +43,7 @@ LoadRun::LoadRun(Recorder& recorder, const Targets& targets, const Environment& 
         [this](const std::string& requestId, int route) {
             return m_oracle.recipeOf(requestId, route, m_recorder.tally);
         },
-        [this](std::string text) { return m_secrets.redact(std::move(text)); });
+        [this](std::string text) { return m_secrets.mask(std::move(text)); });
     for (const auto& target : targets) {
         m_lookouts.emplace_back(*target, threads, [this] { return m_recorder.control.stop.load(); });
         if (std::ranges::count(m_share.servers, target->address().server) == 0) // those behind a balancer share one
@@ -99,7 +99,7 @@ void LoadRun::run()
     if (m_settings.duration)
         m_share.end = m_end = m_measuredFrom + *m_settings.duration;
     m_recorder.startClock(m_measuredFrom);
-    m_recorder.enter("running", "Sending load");
+    m_recorder.enter(CampaignState::Running, "Sending load");
 
     std::vector<std::jthread> workers;
     workers.reserve(static_cast<size_t>(m_share.workers));
@@ -143,13 +143,13 @@ void LoadRun::followPause(Instant now)
     if (paused) {
         m_pausedAt = now;
         m_recorder.stopClock(now);
-        return m_recorder.enter("paused", "Paused");
+        return m_recorder.enter(CampaignState::Paused, "Paused");
     }
     m_measuredFrom += now - m_pausedAt;
     if (m_settings.duration)
         m_end += now - m_pausedAt;
     m_recorder.startClock(std::max(now, m_measuredFrom));
-    m_recorder.enter("running", "Sending load");
+    m_recorder.enter(CampaignState::Running, "Sending load");
 }
 
 void LoadRun::fileUnder(const Lookout* lookout)
@@ -208,7 +208,7 @@ void LoadRun::handle(const Incident& incident)
     finding.proof = Finding::Proof::Evidence;
     finding.recipe = incident.recipe;
     for (auto& fact : finding.facts)
-        fact.second = incident.secrets->redact(std::move(fact.second));
+        fact.second = incident.secrets->mask(std::move(fact.second));
     fileUnder(serving);
     m_recorder.book.hit(std::move(finding));
 }
@@ -351,7 +351,7 @@ void LoadRun::awaitFaults()
 void LoadRun::conclude()
 {
     describeDriver();
-    m_recorder.enter("triage", "Looking at the target's threads");
+    m_recorder.enter(CampaignState::Triage, "Looking at the target's threads");
     const Instant deadline = Clock::now() + m_settings.triage;
     const RouteTally total = m_recorder.tally.total();
     for (Lookout& lookout : m_lookouts) {
@@ -411,7 +411,7 @@ void LoadRun::huntRetention(Instant deadline)
     for (size_t entry = 0;
          complete && m_growth.suspicious() && entry < (grammar ? grammar->entries.size() : m_corpusByEntry.size());
          ++entry) {
-        m_recorder.enter("triage", "Looking for what made the heap grow");
+        m_recorder.enter(CampaignState::Triage, "Looking for what made the heap grow");
         complete = GrowthHunt(replayer).investigate(m_recorder.book, [&] {
             return grammar ? drawRecipe(*grammar, grammar->entries[entry], random)
                            : *random.pick(m_corpusByEntry[entry]);

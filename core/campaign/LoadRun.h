@@ -38,7 +38,7 @@ private:
     const CampaignSettings& m_settings;
     LoadShare m_share;
     LoadOracle m_oracle;
-    Secrets m_secrets;
+    SecretMasker m_secrets;
     std::deque<Lookout> m_lookouts;
     GrowthWatch m_growth;
     std::vector<std::vector<const Recipe*>> m_corpusByEntry;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "target/Monitor.h"
-#include "target/Target.h"
+#include "target/ValveTarget.h"
 #include "triage/ThreadWatch.h"
 
 namespace basquin {

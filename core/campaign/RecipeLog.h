@@ -1,7 +1,7 @@
 #pragma once
 
 #include "target/Prober.h"
-#include "triage/Finding.h"
+#include "model/Finding.h"
 
 #include <deque>
 

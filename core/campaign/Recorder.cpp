@@ -28,8 +28,8 @@ Recorder::Recorder(const CampaignSettings& campaignSettings, CampaignControl& ca
     , book(campaignSettings.policy)
     , m_listener(std::move(listener))
 {
-    using Mode = CampaignSettings::Mode;
-    summary.mode = settings.mode == Mode::Explore ? "explore" : settings.mode == Mode::Load ? "load" : "in-process";
+    using Mode = CampaignMode;
+    summary.mode = settings.mode;
     summary.seed = settings.seed;
     summary.run = randomWord(16);
     summary.shard = settings.shard;
@@ -127,7 +127,7 @@ std::optional<Problem> Recorder::readJacoco()
 
 void Recorder::absorb(const TargetStatus& status, bool withGauges)
 {
-    if (summary.coverage && status.covered && summary.state == "running") {
+    if (summary.coverage && status.covered && summary.state == CampaignState::Running) {
         // Replicas are given each other's coverage, so the most that one has is nearest to the union.
         gauges.covered = summary.coverage->covered = std::max(summary.coverage->covered, *status.covered);
     }
@@ -150,9 +150,9 @@ Duration Recorder::elapsed(Instant now) const
     return m_elapsed + (m_runningSince && now > *m_runningSince ? now - *m_runningSince : Duration());
 }
 
-void Recorder::enter(std::string state, std::string activity)
+void Recorder::enter(CampaignState state, std::string activity)
 {
-    summary.state = std::move(state);
+    summary.state = state;
     m_activity = std::move(activity);
     m_published = {};
     publish(Clock::now());
@@ -235,7 +235,7 @@ CampaignResult Recorder::finish()
         summary.exitCode = static_cast<int>(found                 ? ExitCode::Findings
                                                 : summary.problem ? ExitCode::Untrustworthy
                                                                   : ExitCode::Clean);
-        summary.state = summary.problem ? "failed" : control.stop || book.hardBreach() ? "stopped" : "finished";
+        summary.state = summary.problem ? CampaignState::Failed : control.stop || book.hardBreach() ? CampaignState::Stopped : CampaignState::Finished;
     };
     conclude();
     const auto changed = book.takeChanged();

@@ -2,10 +2,10 @@
 
 #include "campaign/Campaign.h"
 #include "campaign/Timeline.h"
-#include "load/Tally.h"
+#include "model/Tally.h"
 #include "store/StoreWriter.h"
-#include "target/RouteTable.h"
-#include "triage/FindingBook.h"
+#include "model/RouteTable.h"
+#include "model/FindingBook.h"
 
 namespace basquin {
 
@@ -41,7 +41,7 @@ public:
     void stopClock(Instant now);
     Duration elapsed(Instant now) const;
 
-    void enter(std::string state, std::string activity);
+    void enter(CampaignState state, std::string activity);
     // Each topic has one warning, the latest.
     void warn(const std::string& topic, std::string text) { m_warnings[topic] = std::move(text); }
     void notEvaluated(Kind kind, const std::string& reason) { notEvaluated(std::string(nameOf(kind)), reason); }

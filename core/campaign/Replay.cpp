@@ -57,7 +57,7 @@ Result<ReplayOutcome> replayInProcess(const CampaignSetup& setup, Finding findin
 {
     const QTemporaryDir folder;
     const bool growth = isGrowth(finding.kind) && !finding.growth.empty();
-    settings.mode = CampaignSettings::Mode::InProcess;
+    settings.mode = CampaignMode::InProcess;
     settings.folder = folder.path().toStdString();
     settings.policy = setup.policy;
     settings.timeout = fromSeconds(setup.timeoutSeconds);

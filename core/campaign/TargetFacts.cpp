@@ -33,7 +33,7 @@ void recordFactsOf(const Target& target, Recorder& recorder)
         recorder.warn("classes",
                       "JaCoCo cannot read " + counted(valve->unreadableClasses, "class")
                           + ", so coverage leaves them out.");
-    if (!valve->total && recorder.settings.mode == CampaignSettings::Mode::Explore)
+    if (!valve->total && recorder.settings.mode == CampaignMode::Explore)
         recorder.notEvaluated(
             "coverage",
             valve->classes == 0 ? "none of the application's own classes were found; name their package with --include"

@@ -14,11 +14,11 @@ void Throttle::fired(const Firing& firing)
     for (const Exchange& exchange : firing.exchanges) {
         const std::string& route = exchange.step->route;
         if (m_leakingRoutes.contains(route))
-            m_search.rest(route, 3s, 100ms);
+            m_search.rest(route, Clock::now(), 3s, 100ms);
         else if (exchange.response.failure == Failure::Timeout || exchange.stall)
-            m_search.rest(route, 5min, 1s);
+            m_search.rest(route, Clock::now(), 5min, 1s);
         else if (exchange.cost && exchange.cost->threads + exchange.cost->executors > 0)
-            m_search.rest(route, m_tidyRoutes.contains(exchange.route) ? 5ms : 700ms,
+            m_search.rest(route, Clock::now(), m_tidyRoutes.contains(exchange.route) ? 5ms : 700ms,
                           m_tidyRoutes.contains(exchange.route) ? 5ms : 50ms);
     }
 }
@@ -34,7 +34,7 @@ void Throttle::heard(const TargetStatus& status, const FindingBook& book)
     for (const Stall& stall : status.stalls) {
         const auto* route = m_routes.find(stall.route);
         if (route && stall.active && !stall.inRequest && !stall.inherited)
-            m_search.rest(route->text, stall.pending ? 1s : 300s, stall.pending ? 600ms : 0ms);
+            m_search.rest(route->text, Clock::now(), stall.pending ? 1s : 300s, stall.pending ? 600ms : 0ms);
         if (route && stall.active && !stall.inRequest && !stall.pending)
             m_leakingRoutes.insert(route->text);
     }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "explore/Search.h"
-#include "target/TargetStatus.h"
-#include "triage/FindingBook.h"
+#include "model/TargetStatus.h"
+#include "model/FindingBook.h"
 
 namespace basquin {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "load/Histogram.h"
-#include "store/Summary.h"
+#include "model/Histogram.h"
+#include "model/Summary.h"
 
 namespace basquin {
 

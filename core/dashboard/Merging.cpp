@@ -45,7 +45,7 @@ Json coverageOf(const Round& round, std::set<std::string>& doubts)
 
 std::string stateOf(const Driver& driver, int64_t nowMs)
 {
-    return driver.isSilent(nowMs) ? "silent" : driver.summary.state;
+    return driver.isSilent(nowMs) ? "silent" : nameOf(driver.summary.state);
 }
 
 std::string stateOf(const Round& round, int64_t nowMs)
@@ -122,7 +122,7 @@ Json viewOf(const Round& round, bool withFindings, int64_t nowMs)
     const Driver& first = *std::ranges::min(round, {}, [](const Driver* driver) { return driver->summary.startedAt; });
     Json view{{"key", first.round},
               {"campaign", first.campaign},
-              {"mode", first.summary.mode},
+              {"mode", nameOf(first.summary.mode)},
               {"startedAt", first.summary.startedAt},
               {"state", stateOf(round, nowMs)},
               {"latencyMs", latencyOf(round)}};

@@ -24,12 +24,12 @@ bool isOffLimits(const std::string& header)
 }
 
 // A value goes into recipes, and so to disk.
-bool mayBeSecret(std::string_view name, const std::string& value, const Secrets& secrets)
+bool mayBeSecret(std::string_view name, const std::string& value, const SecretMasker& secrets)
 {
     static const Regex secretName("(?i)token|csrf|xsrf|sess|pass|secret|salt|nonce|auth|key|sig");
     static const Regex uuid("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
     const bool namedAsId = lowered(name).ends_with("id") && uuid.matchesWhole(value);
-    return secretName.find(name) || secrets.redact(value) != value
+    return secretName.find(name) || secrets.mask(value) != value
         || (value.size() >= 16 && std::any_of(value.begin(), value.end(), isDigit) && !namedAsId);
 }
 
@@ -117,7 +117,7 @@ bool Knowledge::absorbHints(const Exchange& exchange)
     return !hints.parameters.empty();
 }
 
-void Knowledge::absorbResponse(const Response& response, const Secrets& secrets)
+void Knowledge::absorbResponse(const Response& response, const SecretMasker& secrets)
 {
     const std::string* location = response.location();
     for (const auto& [name, value] :

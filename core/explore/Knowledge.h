@@ -34,7 +34,7 @@ public:
     // Returns whether the route's code asked for something that it had not before, which is progress of a kind.
     bool absorbHints(const Exchange& exchange);
     // Keeps the ids and the like in a page's links and in JSON, by the name that they go under.
-    void absorbResponse(const Response& response, const Secrets& secrets);
+    void absorbResponse(const Response& response, const SecretMasker& secrets);
 
     const OfRoute& of(const std::string& route) const;
     const std::map<std::string, OfRoute>& routes() const { return m_routes; }

@@ -76,78 +76,72 @@ Search::Pick Search::next(Instant now)
 {
     const bool firstPass = inFirstPass();
     ++m_picks;
-    m_origin = {};
     if (!firstPass && !m_seeds.empty()) {
         auto [entry, item] = std::move(m_seeds.front());
         m_seeds.pop_front();
-        m_lastEntry = entry;
-        m_origin.ownId = item.id;
-        return {std::move(item.recipe), now};
+        return {.recipe = std::move(item.recipe), .notBefore = now, .entry = entry, .ownId = item.id};
     }
     if (firstPass || !m_settings.feedback) {
         Recipe recipe = m_sampler.next();
-        const auto entry = std::find_if(m_grammar.entries.begin(), m_grammar.entries.end(),
-                                        [&](const Entry& each) { return each.steps == recipe.steps; });
-        m_lastEntry = static_cast<size_t>(entry - m_grammar.entries.begin());
-        return {std::move(recipe), now};
+        const auto entry = std::ranges::find(m_grammar.entries, recipe.steps, &Entry::steps);
+        return {std::move(recipe), now, static_cast<size_t>(entry - m_grammar.entries.begin())};
     }
     const auto turn = m_scheduler.next(now);
-    m_lastEntry = turn.entry;
+    Pick pick{{}, turn.notBefore, turn.entry};
     const size_t choice = m_random.below(20);
-    auto recipe = choice < 4 ? std::nullopt : choice < 8 ? climb(turn.entry) : mutant(turn.entry);
-    if (!recipe || borrowsTroubledRoute(*recipe, turn.entry)) {
-        m_origin = {};
-        recipe = drawRecipe(m_grammar, m_grammar.entries[turn.entry], m_random);
-    }
-    return {std::move(*recipe), turn.notBefore};
+    auto recipe = choice < 4 ? std::nullopt : choice < 8 ? climb(pick) : mutant(pick);
+    if (!recipe || borrowsTroubledRoute(*recipe, turn.entry))
+        return {drawRecipe(m_grammar, m_grammar.entries[turn.entry], m_random), turn.notBefore, turn.entry};
+    pick.recipe = std::move(*recipe);
+    return pick;
 }
 
-std::optional<Recipe> Search::climb(size_t entry)
+std::optional<Recipe> Search::climb(Pick& pick)
 {
     const auto record = m_random.oneIn(2) ? Stock::Record::Bytes : Stock::Record::Cpu;
-    const auto& champion = m_stocks[entry].champion(record);
+    const auto& champion = m_stocks[pick.entry].champion(record);
     if (!champion)
         return std::nullopt;
     Recipe recipe = champion->recipe;
     // Compiled code is cheaper, and a record may have been a fluke.
     if (m_random.oneIn(12)) {
-        m_origin.remeasured = record;
+        pick.remeasured = record;
         return recipe;
     }
     if (champion->latencyMs > m_settings.enoughMs
         || static_cast<double>(champion->bytes.value_or(0)) > m_settings.enoughBytes)
         return std::nullopt;
-    m_origin.strayedJustNow =
+    pick.strayedJustNow =
         !m_settings.strict && !m_random.oneIn(4) && m_mutator.push(recipe, champion->cpuMs > costlyMs);
-    if (!m_origin.strayedJustNow && !m_mutator.redraw(recipe))
+    if (!pick.strayedJustNow && !m_mutator.redraw(recipe))
         return std::nullopt;
     return recipe;
 }
 
-std::optional<Recipe> Search::mutant(size_t entry)
+std::optional<Recipe> Search::mutant(Pick& pick)
 {
-    const Stock& stock = m_stocks[entry];
+    const Stock& stock = m_stocks[pick.entry];
     if (stock.kept.empty())
         return std::nullopt;
     // The newest has often got furthest.
-    m_origin.parent = m_random.oneIn(3) ? stock.kept.size() - 1 : stock.pickKept(m_hitsByProbe, m_random);
-    Recipe recipe = stock.kept[*m_origin.parent].item.recipe;
+    pick.parent = m_random.oneIn(3) ? stock.kept.size() - 1 : stock.pickKept(m_hitsByProbe, m_random);
+    Recipe recipe = stock.kept[*pick.parent].item.recipe;
     const size_t choice = m_settings.strict ? 24 : m_random.below(24);
     if (choice < 5) {
-        m_origin.strayedJustNow = m_mutator.addLearned(recipe);
+        pick.strayedJustNow = m_mutator.addLearned(recipe);
     } else if (choice < 9) {
-        m_origin.strayedJustNow = m_mutator.guess(recipe);
+        pick.strayedJustNow = m_mutator.guess(recipe);
     } else if (choice < 10) {
-        m_origin.strayedJustNow = m_mutator.push(recipe, false);
+        pick.strayedJustNow = m_mutator.push(recipe, false);
     } else if (const auto& donors = m_random.pick(m_stocks).kept;
-               choice < 12 && m_grammar.entries[entry].steps.size() > 1 && !donors.empty()) {
+               choice < 12 && m_grammar.entries[pick.entry].steps.size() > 1 && !donors.empty()) {
         if (m_mutator.rearrange(recipe, m_random.pick(donors).item.recipe))
             return recipe;
     }
-    if (m_origin.strayedJustNow || m_mutator.redraw(recipe))
+    if (pick.strayedJustNow || m_mutator.redraw(recipe))
         return recipe;
-    m_origin.strayedJustNow = !m_settings.strict && m_mutator.guess(recipe);
-    return m_origin.strayedJustNow ? std::optional(std::move(recipe)) : std::nullopt;
+    pick.strayedJustNow = !m_settings.strict && m_mutator.guess(recipe);
+    return pick.strayedJustNow ? std::optional(std::move(recipe)) : std::nullopt;
 }
 
 Recipe Search::variantOf(size_t entry)
@@ -185,7 +179,7 @@ bool Search::borrowsTroubledRoute(const Recipe& recipe, size_t entry) const
 }
 
 // Probes miss some progress: a check in a loop has one probe for all its rounds, and a throw skips the next probe.
-bool Search::isNovel(const Firing& firing, const Secrets& secrets)
+bool Search::isNovel(const Firing& firing, const SecretMasker& secrets)
 {
     bool novel = false;
     for (const Exchange& exchange : firing.exchanges) {
@@ -204,9 +198,9 @@ bool Search::isNovel(const Firing& firing, const Secrets& secrets)
     return novel;
 }
 
-std::vector<CorpusItem> Search::learn(const Firing& firing, Duration spent, const Secrets& secrets)
+std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Duration spent, const SecretMasker& secrets)
 {
-    Stock& stock = m_stocks[m_lastEntry];
+    Stock& stock = m_stocks[pick.entry];
     const bool novel = isNovel(firing, secrets);
     const Measurement* rarest = nullptr;
     for (const Exchange& exchange : firing.exchanges) {
@@ -215,8 +209,8 @@ std::vector<CorpusItem> Search::learn(const Firing& firing, Duration spent, cons
     }
     if (rarest)
         m_hitsByProbe[rarest->rareProbe] = rarest->rareHits;
-    if (m_origin.parent)
-        stock.kept[*m_origin.parent].secondsSpent += secondsOf(spent);
+    if (pick.parent)
+        stock.kept[*pick.parent].secondsSpent += secondsOf(spent);
 
     std::vector<CorpusItem> changed;
     CorpusItem item = measured(firing);
@@ -225,28 +219,28 @@ std::vector<CorpusItem> Search::learn(const Firing& firing, Duration spent, cons
         item.recipe = firing.recipe;
         return changed.emplace_back(item);
     };
-    if (!firing.failed() && (novel || stock.kept.empty() || m_origin.ownId != 0)) {
-        stock.kept.push_back({store(m_origin.ownId), rarest ? rarest->rareProbe : 0});
-        if (m_origin.strayedJustNow)
-            offerLines(item);
+    if (!firing.failed() && (novel || stock.kept.empty() || pick.ownId != 0)) {
+        stock.kept.push_back({store(pick.ownId), rarest ? rarest->rareProbe : 0});
+        if (pick.strayedJustNow)
+            offerLines(item, pick.entry);
     }
     bool climbed = false;
     for (const auto record : {Stock::Record::Bytes, Stock::Record::Cpu}) {
         auto& champion = stock.champion(record);
-        const bool remeasured = m_origin.remeasured == record;
-        if (!m_settings.feedback || !isOrdinaryCost(firing) || !hasOwnSteps(firing.recipe, m_lastEntry)
+        const bool remeasured = pick.remeasured == record;
+        if (!m_settings.feedback || !isOrdinaryCost(firing) || !hasOwnSteps(firing.recipe, pick.entry)
             || (!remeasured && !stock.beats(record, item)))
             continue;
         climbed |= !remeasured && champion && item.cost() > std::max(2 * champion->cost(), costlyMs);
         champion = store(champion ? champion->id : 0);
     }
-    m_scheduler.charge(m_lastEntry, spent, novel || climbed);
+    m_scheduler.charge(pick.entry, spent, novel || climbed);
     return changed;
 }
 
-void Search::offerLines(const CorpusItem& item)
+void Search::offerLines(const CorpusItem& item, size_t entry)
 {
-    if (m_learnedCount >= maxLearnedInputs || !hasOwnSteps(item.recipe, m_lastEntry))
+    if (m_learnedCount >= maxLearnedInputs || !hasOwnSteps(item.recipe, entry))
         return;
     m_learnedLines += "\n# " + (item.newProbes > 0 ? counted(item.newProbes, "new probe") : "A new answer") + "\n"
         + grammarLinesOf(item.recipe, "_" + std::to_string(item.id));
@@ -264,11 +258,11 @@ std::vector<size_t> Search::entriesOf(std::string_view route) const
     return entries;
 }
 
-void Search::rest(std::string_view route, Duration whole, Duration shortest)
+void Search::rest(std::string_view route, Instant now, Duration whole, Duration shortest)
 {
     m_troubledRoutes.emplace(route);
     for (const size_t entry : entriesOf(route))
-        m_scheduler.rest(entry, Clock::now(), whole, shortest);
+        m_scheduler.rest(entry, now, whole, shortest);
 }
 
 void Search::disfavour(std::string_view route)

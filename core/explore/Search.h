@@ -28,28 +28,21 @@ public:
     // Seeds that belong to no entry of this grammar.
     int64_t unusedSeeds() const { return m_unusedSeeds; }
 
+    // What to fire, and where it came from. Several may be in flight, one on each replica.
     struct Pick {
         Recipe recipe;
         Instant notBefore;
-    };
-    Pick next(Instant now);
-    // Of the last pick. Returns the corpus items that it has added or replaced.
-    std::vector<CorpusItem> learn(const Firing& firing, Duration spent, const Secrets& secrets);
-
-    // Where the last pick came from.
-    struct Origin {
+        size_t entry = 0;
         std::optional<size_t> parent;
         std::optional<Stock::Record> remeasured;
         int64_t ownId = 0;
         bool strayedJustNow = false;
     };
-    // With several picks in flight, each stream puts its own back before it goes on.
-    using Bookmark = std::pair<size_t, Origin>;
-    Bookmark bookmark() const { return {m_lastEntry, m_origin}; }
-    void returnTo(const Bookmark& pick) { std::tie(m_lastEntry, m_origin) = pick; }
+    Pick next(Instant now);
+    // Returns the corpus items that it has added or replaced.
+    std::vector<CorpusItem> learn(const Pick& pick, const Firing& firing, Duration spent, const SecretMasker& secrets);
 
     bool inFirstPass() const { return m_picks < m_grammar.entries.size(); }
-    size_t lastEntry() const { return m_lastEntry; }
     // Whether the grammar could not have given it.
     bool strays(const Recipe& recipe, size_t entry) const;
     int64_t corpusSize() const { return m_lastId; }
@@ -62,16 +55,16 @@ public:
 
     // The entries that request this route.
     std::vector<size_t> entriesOf(std::string_view route) const;
-    void rest(std::string_view route, Duration whole, Duration shortest);
+    void rest(std::string_view route, Instant now, Duration whole, Duration shortest);
     void disfavour(std::string_view route);
 
 private:
     bool hasOwnSteps(const Recipe& recipe, size_t entry) const;
     bool borrowsTroubledRoute(const Recipe& recipe, size_t entry) const;
-    std::optional<Recipe> climb(size_t entry);
-    std::optional<Recipe> mutant(size_t entry);
-    bool isNovel(const Firing& firing, const Secrets& secrets);
-    void offerLines(const CorpusItem& item);
+    std::optional<Recipe> climb(Pick& pick);
+    std::optional<Recipe> mutant(Pick& pick);
+    bool isNovel(const Firing& firing, const SecretMasker& secrets);
+    void offerLines(const CorpusItem& item, size_t entry);
 
     const Grammar& m_grammar;
     Settings m_settings;
@@ -90,8 +83,6 @@ private:
     int64_t m_unusedSeeds = 0;
     int64_t m_lastId = 0;
     size_t m_picks = 0;
-    size_t m_lastEntry = 0;
-    Origin m_origin;
 };
 
 } // namespace basquin

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "explore/Corpus.h"
+#include "model/CorpusItem.h"
 
 #include <array>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "http/Client.h"
-#include "triage/Finding.h"
+#include "model/Finding.h"
 
 namespace basquin {
 

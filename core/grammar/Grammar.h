@@ -1,7 +1,8 @@
 #pragma once
 
-#include "grammar/Step.h"
+#include "model/Step.h"
 #include "grammar/Structure.h"
+#include "common/Result.h"
 
 #include <map>
 

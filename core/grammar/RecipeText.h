@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grammar/Recipe.h"
+#include "grammar/Drawing.h"
 
 namespace basquin {
 

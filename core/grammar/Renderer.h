@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/Text.h"
-#include "grammar/Recipe.h"
+#include "grammar/Drawing.h"
 
 namespace basquin {
 

@@ -1,6 +1,7 @@
 #include "grammar/StepParser.h"
 
 #include "common/Text.h"
+#include "grammar/CaptureParser.h"
 
 #include <algorithm>
 

@@ -14,7 +14,7 @@ bool readsBody(const std::vector<Condition>& conditions)
                        [](const auto& each) { return each.kind == Condition::Kind::Text; });
 }
 
-void remember(Secrets& secrets, const Captured& captured)
+void remember(SecretMasker& secrets, const Captured& captured)
 {
     if (const auto* fields = std::get_if<Pairs>(&captured)) {
         for (const auto& field : *fields)
@@ -309,7 +309,7 @@ void Conversation::judgeLoginStep(const Response& response)
 
 void Conversation::failLogin(const std::string& cause)
 {
-    m_loginFailure = m_secrets.redact("the login failed: " + step().method + " " + sourceOf(step().target) + " (line "
+    m_loginFailure = m_secrets.mask("the login failed: " + step().method + " " + sourceOf(step().target) + " (line "
                                       + std::to_string(step().line) + ") " + cause);
     m_phase = Phase::Over;
 }

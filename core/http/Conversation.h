@@ -4,7 +4,7 @@
 #include "http/CookieJar.h"
 #include "http/Origin.h"
 #include "http/Response.h"
-#include "http/Secrets.h"
+#include "http/SecretMasker.h"
 
 namespace basquin {
 
@@ -57,7 +57,7 @@ public:
     // Why the login failed, which ends the recipe.
     const std::optional<std::string>& loginFailure() const { return m_loginFailure; }
     const Captures& captures() const { return m_captures; }
-    const Secrets& secrets() const { return m_secrets; }
+    const SecretMasker& secrets() const { return m_secrets; }
 
 private:
     enum class Phase { BeforeStep, BeforeHop, AfterStep, Relogin, Over };
@@ -79,7 +79,7 @@ private:
     Environment m_environment;
     Redirects m_redirects;
     NonceSource m_nonces;
-    Secrets m_secrets;
+    SecretMasker m_secrets;
 
     // The cookie jar's lifetime.
     CookieJar m_cookies;

@@ -121,18 +121,6 @@ std::string destinationOf(const Origin& origin, const Step& step, const Request&
     return elided(key, maxDestinationBytes);
 }
 
-std::string withoutIds(std::string_view destination)
-{
-    std::string shape;
-    for (size_t at = 0, end = 0; at < destination.size(); at = end + 1) {
-        end = std::min(destination.find_first_of("/?&=", at), destination.size());
-        const auto word = destination.substr(at, end - at);
-        const auto separator = destination.substr(end, 1);
-        shape.append(hasDigit(word) && separator != "=" ? "*" : word).append(separator);
-    }
-    return shape;
-}
-
 bool matchesAny(const std::vector<Condition>& conditions, const Response& response, std::string_view destination,
                 bool exact)
 {

@@ -10,9 +10,6 @@ namespace basquin {
 // /Wiki.jsp?page=Ndws gives "/Wiki.jsp", while /Wiki.jsp?page=SessionExpired stays as it is.
 std::string destinationOf(const Origin& origin, const Step& step, const Request& request, std::string_view location);
 
-// The destination with every value that holds a digit replaced by '*'.
-std::string withoutIds(std::string_view destination);
-
 // A path on its own takes any query, unless `exact`: then only ids may follow it. The destination is empty for a
 // response that is no redirect.
 bool matchesAny(const std::vector<Condition>& conditions, const Response& response, std::string_view destination,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/Text.h"
-#include "grammar/Capture.h"
+#include "grammar/CaptureParser.h"
 
 namespace basquin {
 

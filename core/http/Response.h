@@ -1,24 +1,9 @@
 #pragma once
 
 #include "common/Text.h"
+#include "model/Failure.h"
 
 namespace basquin {
-
-// Why a request got no whole response.
-enum class Failure {
-    Refused,
-    Unreachable,
-    Timeout,
-    Reset,
-    Truncated,
-    Malformed,
-    TooLarge,
-    Tls,
-    DriverLimit,
-    Cancelled
-};
-
-std::string_view nameOf(Failure failure);
 
 struct Response {
     int status = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "import/Import.h"
-#include "target/Target.h"
+#include "target/TargetSettings.h"
 
 namespace basquin {
 

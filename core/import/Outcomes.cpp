@@ -3,6 +3,7 @@
 #include "grammar/Encoding.h"
 #include "http/Destination.h"
 #include "import/Words.h"
+#include "model/Destinations.h"
 
 #include <algorithm>
 

@@ -3,6 +3,7 @@
 #include "grammar/Encoding.h"
 #include "import/Dissect.h"
 #include "import/Words.h"
+#include "grammar/CaptureParser.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grammar/Step.h"
+#include "model/Step.h"
 #include "http/Response.h"
 
 #include <map>

@@ -3,7 +3,7 @@
 #include "common/Files.h"
 #include "grammar/GrammarFile.h"
 #include "http/Destination.h"
-#include "triage/Minimiser.h"
+#include "model/Destinations.h"
 
 #include <filesystem>
 

@@ -73,7 +73,7 @@ void LoadOracle::state(Finding finding, const Incident* incident, const RouteTal
     if (incident) {
         finding.response = incident->text;
         for (auto& fact : finding.facts)
-            fact.second = incident->secrets->redact(std::move(fact.second));
+            fact.second = incident->secrets->mask(std::move(fact.second));
     }
     m_book.state(std::move(finding));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "load/LoadWorker.h"
-#include "triage/FindingBook.h"
+#include "model/FindingBook.h"
 
 namespace basquin {
 

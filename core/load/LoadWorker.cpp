@@ -1,6 +1,7 @@
 #include "load/LoadWorker.h"
 
 #include "triage/RequestOracle.h"
+#include "http/Tallying.h"
 
 namespace basquin {
 namespace {
@@ -142,10 +143,8 @@ void LoadWorker::send(User& user)
     user.number = ++m_requestCount;
     m_headers.clear();
     if (!m_share.address.token.empty()) {
-        m_headers.append("X-Basquin-Token: ")
-            .append(m_share.address.token)
-            .append("\r\nX-Basquin-Req: ")
-            .append(m_idPrefix);
+        m_share.address.appendTokenHeader(m_headers);
+        m_headers.append("X-Basquin-Req: ").append(m_idPrefix);
         m_headers.append(std::to_string(user.number))
             .append("\r\nX-Basquin-Opt: load;route=")
             .append(std::to_string(user.route))
@@ -168,7 +167,7 @@ void LoadWorker::receive(User& user, const Response& response)
         // One that was cut off took at least this long; leaving it out would flatter the percentiles.
         const bool timed =
             !response.failure || response.failure == Failure::Timeout || response.failure == Failure::Cancelled;
-        m_tally.record(user.route,
+        countRequest(m_tally, user.route,
                        {conversation.step(), conversation.recipe(), response, outcome, conversation.secrets(),
                         timed ? std::optional(now - user.due) : std::nullopt});
         m_timeouts += response.failure == Failure::Timeout ? 1 : 0;
@@ -203,11 +202,11 @@ void LoadWorker::noteIncident(User& user, const Response& response, const Conver
                                                            : Type::ServerError;
     if (++m_incidentCounts[{user.route, type, response.status}] > incidentsOfOneSort)
         return;
-    const Secrets& secrets = user.conversation.secrets();
+    const SecretMasker& secrets = user.conversation.secrets();
     m_incidents.push_back({type, user.route, response.status, m_idPrefix + std::to_string(user.number),
                            Clock::now() - user.sent, user.conversation.recipe(),
                            response.failure ? response.failureDetail : responseExcerpt(response, secrets),
-                           std::make_shared<Secrets>(secrets)});
+                           std::make_shared<SecretMasker>(secrets)});
 }
 
 void LoadWorker::tick()

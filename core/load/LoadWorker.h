@@ -1,9 +1,10 @@
 #pragma once
 
-#include "load/LoadPlan.h"
-#include "load/Tally.h"
-#include "target/RouteTable.h"
+#include "model/LoadPlan.h"
+#include "model/Tally.h"
+#include "model/RouteTable.h"
 #include "target/ValveClient.h"
+#include "http/Conversation.h"
 
 #include <atomic>
 #include <deque>
@@ -22,7 +23,7 @@ struct Incident {
     Duration age{};
     Recipe recipe;
     std::string text; // the redacted response, or what went wrong
-    std::shared_ptr<const Secrets> secrets;
+    std::shared_ptr<const SecretMasker> secrets;
 };
 
 // What the workers of one load run share.

@@ -76,7 +76,7 @@ Reason whyNotEvaluated(Kind kind, const StoredCampaign& before, const StoredCamp
 {
     const Summary& summary = after.summary;
     if (summary.mode != before.summary.mode)
-        return "it was found by " + before.summary.mode + ", and the later campaign is " + summary.mode;
+        return "it was found by " + nameOf(before.summary.mode) + ", and the later campaign is " + nameOf(summary.mode);
     if (untrustedBecause(summary))
         return "the later campaign has no trustworthy result";
     if (const auto skipped = summary.notEvaluatedReasons.find(std::string(nameOf(kind)));
@@ -86,7 +86,7 @@ Reason whyNotEvaluated(Kind kind, const StoredCampaign& before, const StoredCamp
         return kind == Kind::Hang ? "the time-out is longer" : "the budget is looser";
     if (isLighter(before.summary.load, summary.load))
         return "the load was lighter";
-    if (summary.state == "stopped" && (kind == Kind::Spin || isLeftRunning(kind) || isGrowth(kind)))
+    if (summary.state == CampaignState::Stopped && (kind == Kind::Spin || isLeftRunning(kind) || isGrowth(kind)))
         return "the later campaign was stopped before triage, which looks for this kind";
     if (kind == Kind::ColdStart && summary.target.application.empty())
         return "a cold start only shows on a JVM that was launched for the campaign";
@@ -143,7 +143,7 @@ std::vector<std::string> doubtsAbout(const Summary& before, const Summary& after
     if (const auto why = untrustedBecause(after))
         doubts.push_back("The later campaign has no trustworthy result: " + *why + ".");
     if (before.mode != after.mode)
-        doubts.push_back("One campaign is " + before.mode + " and the other " + after.mode
+        doubts.push_back("One campaign is " + nameOf(before.mode) + " and the other " + nameOf(after.mode)
                          + ", which measure costs differently.");
     if (before.coverage && after.coverage && before.coverage->includes != after.coverage->includes)
         doubts.emplace_back("Their coverage counts different packages.");

@@ -41,7 +41,7 @@ Markup header(const StoredCampaign& campaign, const std::string& name)
     const TargetSummary& target = summary.target;
     const auto started = QDateTime::fromString(QString::fromStdString(summary.startedAt), Qt::ISODate);
     std::vector<std::string> facts{QLocale::c().toString(started, "d MMM yyyy, HH:mm 'UTC'").toStdString(),
-                                   summary.state + " after " + fixed(summary.elapsedSeconds, 1) + " s",
+                                   nameOf(summary.state) + " after " + fixed(summary.elapsedSeconds, 1) + " s",
                                    "seed " + std::to_string(summary.seed)};
     if (!target.server.empty())
         facts.push_back(target.server + ", Java " + target.java);
@@ -49,11 +49,11 @@ Markup header(const StoredCampaign& campaign, const std::string& name)
         facts.push_back(counted(target.restarts, "restart"));
     if (const auto& budget = campaign.setup.policy.latencyMs)
         facts.push_back("latency budget " + millisecondsText(*budget));
-    if (const auto& budget = campaign.setup.policy.heapKb; budget && summary.mode != "load")
+    if (const auto& budget = campaign.setup.policy.heapKb; budget && summary.mode != CampaignMode::Load)
         facts.push_back("heap budget " + bytesText(*budget * 1024));
     return tag(
         "header",
-        tag("div", tag("p.brand", "Basquin · " + summary.mode) + tag("h1", name) + tag("p.muted", joined(facts, " · ")))
+        tag("div", tag("p.brand", "Basquin · " + nameOf(summary.mode)) + tag("h1", name) + tag("p.muted", joined(facts, " · ")))
             + verdict(campaign));
 }
 
@@ -100,9 +100,9 @@ std::string htmlReport(const StoredCampaign& campaign)
         + section("Redirect destinations", destinationPanels(summary)) + section("Evidence", articles)
         + tag("footer.muted",
               "Basquin Workbench " BASQUIN_VERSION ". Latency was measured "
-                  + std::string(summary.mode == "load" ? "at the driver." : "inside the JVM."));
+                  + std::string(summary.mode == CampaignMode::Load ? "at the driver." : "inside the JVM."));
     return "<!DOCTYPE html>\n"
-        + tagWith("html", {{"lang", "en"}}, head(name + " · Basquin " + summary.mode) + tag("body", body)).source()
+        + tagWith("html", {{"lang", "en"}}, head(name + " · Basquin " + nameOf(summary.mode)) + tag("body", body)).source()
         + "\n";
 }
 

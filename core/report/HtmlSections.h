@@ -1,8 +1,8 @@
 #pragma once
 
 #include "report/Markup.h"
-#include "store/Summary.h"
-#include "triage/Finding.h"
+#include "model/Summary.h"
+#include "model/Finding.h"
 
 // The parts of the HTML report.
 namespace basquin {

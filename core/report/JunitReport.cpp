@@ -56,7 +56,7 @@ std::string junitReport(const StoredCampaign& campaign)
     const auto count = [&](const char* outcome) {
         return std::to_string(std::ranges::count(cases, outcome, &Case::outcome));
     };
-    Pairs totals{{"name", "basquin " + summary.mode},
+    Pairs totals{{"name", "basquin " + nameOf(summary.mode)},
                  {"tests", std::to_string(cases.size())},
                  {"failures", count("failure")},
                  {"errors", count("error")},

@@ -111,7 +111,7 @@ std::string sarifReport(const StoredCampaign& campaign)
     }
     Json run;
     run["tool"]["driver"] = {{"name", "Basquin Workbench"}, {"version", BASQUIN_VERSION}, {"rules", rules}};
-    run["automationDetails"]["id"] = "basquin/" + campaign.summary.mode + "/";
+    run["automationDetails"]["id"] = "basquin/" + nameOf(campaign.summary.mode) + "/";
     run["originalUriBaseIds"]["JAVASRC"]["description"] = message("The root of the application's Java sources.");
     run["originalUriBaseIds"]["CAMPAIGN"]["description"] = message("The campaign's folder.");
     run["invocations"].push_back(invocationOf(campaign.summary));

@@ -30,12 +30,12 @@ std::string figures(const Summary& summary)
     if (!target.replicas.empty())
         text += row("Replicas", replicasText(target));
     text += row("Campaign",
-                summary.mode + ", seed " + std::to_string(summary.seed) + ", " + summary.state + " after "
+                nameOf(summary.mode) + ", seed " + std::to_string(summary.seed) + ", " + nameOf(summary.state) + " after "
                     + fixed(summary.elapsedSeconds, 1) + " s");
     text += row("Requests",
                 withThousands(summary.requests) + " in " + counted(summary.iterations, "iteration") + ", "
                     + withThousands(std::llround(rate)) + " a second");
-    if (!summary.statuses.empty() && summary.mode != "in-process")
+    if (!summary.statuses.empty() && summary.mode != CampaignMode::InProcess)
         text += row("Statuses", countsText(summary.statuses, ", "));
     if (!summary.failures.empty())
         text += row("Failed", countsText(summary.failures, ", "));

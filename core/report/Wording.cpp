@@ -8,7 +8,7 @@ std::optional<std::string> untrustedBecause(const Summary& summary)
 {
     if (summary.problem || summary.exitCode)
         return summary.problem;
-    return summary.state == "interrupted" ? "it was interrupted" : "it is still running";
+    return summary.state == CampaignState::Interrupted ? "it was interrupted" : "it is still running";
 }
 
 std::string targetText(const Summary& summary)

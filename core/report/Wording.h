@@ -1,7 +1,7 @@
 #pragma once
 
-#include "store/Summary.h"
-#include "triage/Finding.h"
+#include "model/Summary.h"
+#include "model/Finding.h"
 
 // What every report says in the same words.
 namespace basquin {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "grammar/Grammar.h"
-#include "load/LoadPlan.h"
-#include "target/Target.h"
-#include "triage/Policy.h"
+#include "model/LoadPlan.h"
+#include "target/TargetSettings.h"
+#include "model/Policy.h"
 
 namespace basquin {
 

@@ -1,6 +1,7 @@
 #include "store/RecordJson.h"
 
 #include "target/ProtocolJson.h"
+#include "grammar/CaptureParser.h"
 
 #include <QByteArray>
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "common/Json.h"
-#include "explore/Corpus.h"
+#include "model/CorpusItem.h"
 #include "store/CampaignSetup.h"
-#include "triage/Finding.h"
+#include "model/Finding.h"
 
 namespace basquin {
 

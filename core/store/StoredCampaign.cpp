@@ -59,7 +59,7 @@ Result<StoredCampaign> readCampaign(const std::string& folder)
         campaign.summary =
             summaryFromJson(Json::parse(database.run("SELECT json FROM campaign WHERE key = 'summary'").at(0)));
         if (!campaign.summary.exitCode && !isRunning(folder))
-            campaign.summary.state = "interrupted";
+            campaign.summary.state = CampaignState::Interrupted;
         campaign.findings = readFindings(database);
         std::sort(campaign.findings.begin(), campaign.findings.end(), isGraver);
         return campaign;

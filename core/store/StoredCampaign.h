@@ -1,9 +1,9 @@
 #pragma once
 
-#include "explore/Corpus.h"
+#include "model/CorpusItem.h"
 #include "store/CampaignSetup.h"
-#include "store/Summary.h"
-#include "triage/Finding.h"
+#include "model/Summary.h"
+#include "model/Finding.h"
 
 namespace basquin {
 

@@ -2,6 +2,38 @@
 
 namespace basquin {
 
+namespace {
+
+template <typename Enum>
+Enum knownOrThrow(std::optional<Enum> value, const Json& json)
+{
+    if (!value)
+        throw Json::other_error::create(501, "unknown name " + jsonText(json), nullptr);
+    return *value;
+}
+
+} // namespace
+
+void to_json(Json& json, const CampaignMode& mode)
+{
+    json = nameOf(mode);
+}
+
+void from_json(const Json& json, CampaignMode& mode)
+{
+    mode = knownOrThrow(modeNamed(json.get<std::string>()), json);
+}
+
+void to_json(Json& json, const CampaignState& state)
+{
+    json = nameOf(state);
+}
+
+void from_json(const Json& json, CampaignState& state)
+{
+    state = knownOrThrow(stateNamed(json.get<std::string>()), json);
+}
+
 BASQUIN_JSON(Percentiles, p50, p90, p99, p999, max)
 BASQUIN_JSON(MeasurementCounts, received, missed, rejected)
 BASQUIN_JSON(CoverageSummary, covered, total, atStart, classes, includes)

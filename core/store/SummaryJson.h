@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/Json.h"
-#include "store/Summary.h"
+#include "model/Summary.h"
 
 namespace basquin {
 

@@ -69,7 +69,8 @@ void Prober::send(Exchange& exchange, std::string_view option)
     exchange.id = m_address.run + "-" + std::to_string(++m_requestCount);
     std::string headers;
     if (!m_address.token.empty()) {
-        headers.append("X-Basquin-Token: ").append(m_address.token).append("\r\nX-Basquin-Req: ").append(exchange.id);
+        m_address.appendTokenHeader(headers);
+        headers.append("X-Basquin-Req: ").append(exchange.id);
         headers.append("\r\nX-Basquin-Opt: route=").append(std::to_string(exchange.route));
         headers.append(option.empty() ? "" : ";").append(option).append("\r\n");
     }

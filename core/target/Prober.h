@@ -1,7 +1,7 @@
 #pragma once
 
 #include "http/Conversation.h"
-#include "target/RouteTable.h"
+#include "model/RouteTable.h"
 #include "target/ValveClient.h"
 
 namespace basquin {
@@ -61,7 +61,7 @@ public:
 
     ValveClient& valve() { return *m_valve; }
     RouteTable& routes() { return m_routes; }
-    const Secrets& secrets() const { return m_conversation->secrets(); }
+    const SecretMasker& secrets() const { return m_conversation->secrets(); }
 
 private:
     void send(Exchange& exchange, std::string_view option);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/Json.h"
-#include "target/TargetStatus.h"
+#include "model/TargetStatus.h"
 
 namespace basquin {
 

@@ -23,6 +23,12 @@ int64_t wholeMilliseconds(Duration duration)
 
 } // namespace
 
+void ValveAddress::appendTokenHeader(std::string& headers) const
+{
+    if (!token.empty())
+        headers.append("X-Basquin-Token: ").append(token).append("\r\n");
+}
+
 ValveClient::ValveClient(const ValveAddress& address, Client::Interrupt interrupt)
     : m_address(address)
     , m_client(address.server, std::move(interrupt))
@@ -65,7 +71,9 @@ const Response& ValveClient::call(const std::string& route, const std::string& q
                           "/__basquin/" + route + "?run=" + m_address.run + query,
                           {{"Content-Type", "application/json; charset=UTF-8"}},
                           std::move(body)};
-    return send(request, m_address.token.empty() ? "" : "X-Basquin-Token: " + m_address.token + "\r\n", timeout);
+    std::string headers;
+    m_address.appendTokenHeader(headers);
+    return send(request, headers, timeout);
 }
 
 template <typename T>

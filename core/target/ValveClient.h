@@ -2,7 +2,7 @@
 
 #include "common/Random.h"
 #include "http/Client.h"
-#include "target/TargetStatus.h"
+#include "model/TargetStatus.h"
 
 namespace basquin {
 
@@ -14,6 +14,9 @@ struct ValveAddress {
     // Behind a balancer: the replica that is meant, and how many there are.
     std::string pod;
     size_t balancedAmong = 1;
+
+    // Appends the header line that lets a request in, if there is a token. Any thread may call it, for each request.
+    void appendTokenHeader(std::string& headers) const;
 };
 
 struct RunOptions {

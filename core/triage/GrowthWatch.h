@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/Clock.h"
-#include "target/TargetStatus.h"
+#include "model/TargetStatus.h"
 
 #include <array>
 

@@ -106,37 +106,6 @@ private:
 
 } // namespace
 
-std::vector<Template> splitFields(const Template& parts, bool isTarget)
-{
-    std::vector<Template> fields(parts.empty() ? 0 : 1);
-    for (const Part& part : parts) {
-        std::string_view rest = part.text;
-        while (part.kind == Part::Kind::Literal) {
-            const size_t at = rest.find(isTarget && fields.size() == 1 ? '?' : '&');
-            if (at == std::string_view::npos)
-                break;
-            if (at > 0)
-                fields.back().push_back({part.kind, std::string(rest.substr(0, at))});
-            fields.emplace_back();
-            rest.remove_prefix(at + 1);
-        }
-        if (part.kind != Part::Kind::Literal || !rest.empty())
-            fields.back().push_back({part.kind, std::string(rest), part.raw});
-    }
-    return fields;
-}
-
-Template joinFields(const std::vector<Template>& fields, bool isTarget)
-{
-    Template parts;
-    for (size_t i = 0; i < fields.size(); ++i) {
-        if (i > 0)
-            parts.push_back({Part::Kind::Literal, isTarget && i == 1 ? "?" : "&"});
-        parts.insert(parts.end(), fields[i].begin(), fields[i].end());
-    }
-    return parts;
-}
-
 Recipe minimise(Recipe recipe, const std::function<bool(const Recipe&)>& stillShows,
                 const std::function<bool()>& mustStop)
 {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "target/Prober.h"
-#include "triage/Finding.h"
-#include "triage/Policy.h"
+#include "model/Finding.h"
+#include "model/Policy.h"
 
 namespace basquin {
 

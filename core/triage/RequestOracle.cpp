@@ -120,7 +120,7 @@ std::vector<Finding> judgeExchange(const Exchange& exchange, const Recipe& recip
     return findings;
 }
 
-std::string responseExcerpt(const Response& response, const Secrets& secrets)
+std::string responseExcerpt(const Response& response, const SecretMasker& secrets)
 {
     if (response.status == 0)
         return response.failureDetail;
@@ -136,14 +136,14 @@ std::string responseExcerpt(const Response& response, const Secrets& secrets)
     text += "\n"
         + (contains(body, {"\0", 1}) ? "(" + bytesText(static_cast<double>(response.bodyBytes)) + " of binary data)"
                                      : std::string(body));
-    return elided(secrets.redact(std::move(text)), excerptBytes);
+    return elided(secrets.mask(std::move(text)), excerptBytes);
 }
 
-void completeEvidence(Finding& finding, const Response& response, const Secrets& secrets)
+void completeEvidence(Finding& finding, const Response& response, const SecretMasker& secrets)
 {
     finding.response = responseExcerpt(response, secrets);
     for (auto& fact : finding.facts)
-        fact.second = secrets.redact(std::move(fact.second));
+        fact.second = secrets.mask(std::move(fact.second));
 }
 
 } // namespace basquin

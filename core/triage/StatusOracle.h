@@ -1,7 +1,7 @@
 #pragma once
 
-#include "target/TargetStatus.h"
-#include "triage/Finding.h"
+#include "model/TargetStatus.h"
+#include "model/Finding.h"
 
 // Turns what the valve has seen of the target's threads into findings.
 namespace basquin {

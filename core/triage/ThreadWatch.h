@@ -1,9 +1,9 @@
 #pragma once
 
 #include "common/Clock.h"
-#include "target/RouteTable.h"
-#include "target/TargetStatus.h"
-#include "triage/FindingBook.h"
+#include "model/RouteTable.h"
+#include "model/TargetStatus.h"
+#include "model/FindingBook.h"
 
 namespace basquin {
 

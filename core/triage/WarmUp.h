@@ -1,6 +1,6 @@
 #pragma once
 
-#include "triage/FindingBook.h"
+#include "model/FindingBook.h"
 #include "triage/Replayer.h"
 
 namespace basquin {

@@ -2,6 +2,7 @@
 
 #include "common/Json.h"
 #include "http/Capturing.h"
+#include "grammar/CaptureParser.h"
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grammar/Capture.h"
+#include "grammar/CaptureParser.h"
 #include "http/Response.h"
 
 #include <optional>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "target/Target.h"
+#include "target/ValveTarget.h"
 #include "trial/Trial.h"
 
 namespace basquin {

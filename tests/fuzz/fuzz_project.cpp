@@ -1,5 +1,5 @@
 #include "Fuzz.h"
-#include "campaign/Project.h"
+#include "project/Project.h"
 
 void basquin::test::fuzz(std::string_view input)
 {

@@ -30,7 +30,7 @@ Finding findingOf(Kind kind, const std::string& route, int64_t count)
 Summary summaryIn(const std::string& state)
 {
     Summary summary;
-    summary.state = state;
+    summary.state = *stateNamed(state);
     summary.requests = 10;
     return summary;
 }

@@ -49,7 +49,7 @@ private slots:
         named<QDoubleSpinBox>(form, "Load duration")->setValue(9);
         named<QDoubleSpinBox>(form, "Refusals allowed")->setValue(2.5);
         named<QComboBox>(form, "Heap mode")->setCurrentText("Soft");
-        CampaignSettings settings = *form.settings(CampaignSettings::Mode::Load);
+        CampaignSettings settings = *form.settings(CampaignMode::Load);
         settings.folder = "out";
         QCOMPARE(
             commandFor(settings, "/a.grammar"),

@@ -27,7 +27,7 @@ private slots:
         shoot(*m_window, "tour-start");
 
         QVERIFY(goOn());
-        QCOMPARE(results.summary().mode, "explore");
+        QCOMPARE(nameOf(results.summary().mode), "explore");
         const int64_t explored = results.summary().requests;
         QVERIFY2(text().contains(QString::fromStdString(counted(explored, "request"))), qPrintable(text()));
 
@@ -37,7 +37,7 @@ private slots:
         QVERIFY(stack->isVisible() && stack->toPlainText().contains("StockAlertServlet.startWatcher"));
 
         QVERIFY(goOn());
-        QCOMPARE(results.summary().mode, "load");
+        QCOMPARE(nameOf(results.summary().mode), "load");
         QVERIFY(goOn());
         QVERIFY(named<QWidget>(*m_window, "Redirect destinations")->isVisible());
         QVERIFY(results.summary().redirectTargets.at("/review/duplicate") > 0);

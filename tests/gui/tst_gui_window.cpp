@@ -50,10 +50,10 @@ private slots:
         QVERIFY(!named<QComboBox>(*m_window, "Target")->isEnabled());
         QTRY_VERIFY_WITH_TIMEOUT(serverError() && results().summary().corpusSize > 0, patienceMs);
         QTest::mouseClick(button(*m_window, "Pause"), Qt::LeftButton);
-        QTRY_COMPARE_WITH_TIMEOUT(results().summary().state, "paused", patienceMs);
+        QTRY_COMPARE_WITH_TIMEOUT(nameOf(results().summary().state), "paused", patienceMs);
         shoot(*m_window, "paused");
         QTest::mouseClick(button(*m_window, "Resume"), Qt::LeftButton);
-        QTRY_COMPARE_WITH_TIMEOUT(results().summary().state, "running", patienceMs);
+        QTRY_COMPARE_WITH_TIMEOUT(nameOf(results().summary().state), "running", patienceMs);
         QTest::mouseClick(startOrStop, Qt::LeftButton);
         QVERIFY(comesToRest(*m_window));
         const int64_t requests = results().summary().requests;
@@ -90,7 +90,7 @@ private slots:
         m_window->showPage(Page::Overview);
         QTest::mouseClick(button(*m_window, "Load-Test This Corpus"), Qt::LeftButton);
         QVERIFY(comesToRest(*m_window));
-        QCOMPARE(results().summary().mode, "load");
+        QCOMPARE(nameOf(results().summary().mode), "load");
         QVERIFY(results().summary().requests > 0);
         QVERIFY(readBaseline(m_home.filePath("shop.baseline.json").toStdString())->at(error.id).note
                 == "until the next release");
@@ -131,7 +131,7 @@ private slots:
         const auto stored =
             readCampaign(campaigns.entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).value(0).filePath().toStdString());
         QVERIFY(bool(stored));
-        QCOMPARE(stored->summary.state, "stopped");
+        QCOMPARE(nameOf(stored->summary.state), "stopped");
         QCOMPARE(stored->summary.requests, results().summary().requests);
         QCOMPARE(stored->findings.size(), results().findings().size());
     }

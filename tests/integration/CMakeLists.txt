@@ -1,6 +1,8 @@
 # Drives the built programs from outside. The benchmarks use it too.
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(basquin_test_support STATIC ${sources})
+list(FILTER sources EXCLUDE REGEX "/Process\\.cpp$") # it alone has the checkout's path in it
+basquin_unite(sources support ${sources})
+add_library(basquin_test_support STATIC ${sources} support/Process.cpp)
 target_include_directories(basquin_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(basquin_test_support PUBLIC basquin_http Qt6::Test)
 set_source_files_properties(support/Process.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -1,4 +1,4 @@
-#include "load/Histogram.h"
+#include "model/Histogram.h"
 #include "support/Campaigns.h"
 #include "support/Checks.h"
 #include "support/Chromium.h"

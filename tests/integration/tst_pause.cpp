@@ -29,9 +29,9 @@ Paused pauseAndResume(CampaignSettings settings)
     int snapshots = 0;
     const auto result = runCampaign(settings, control, [&](const std::shared_ptr<const Snapshot>& snapshot) {
         const Summary& summary = snapshot->summary;
-        if (summary.state == "running" && summary.requests > 0 && snapshots == 0)
+        if (summary.state == CampaignState::Running && summary.requests > 0 && snapshots == 0)
             control.paused = true;
-        if (summary.state != "paused")
+        if (summary.state != CampaignState::Paused)
             return;
         if (++snapshots == 8)
             seen.before = summary;
@@ -46,10 +46,10 @@ Paused pauseAndResume(CampaignSettings settings)
 
 void checkPause(const Paused& seen)
 {
-    CHECK_EQUAL(seen.after.state, "paused");
+    CHECK_EQUAL(nameOf(seen.after.state), "paused");
     CHECK_EQUAL(seen.after.requests, seen.before.requests);
     CHECK_EQUAL(seen.after.elapsedSeconds, seen.before.elapsedSeconds);
-    CHECK_EQUAL(seen.end.state, "finished");
+    CHECK_EQUAL(nameOf(seen.end.state), "finished");
     QVERIFY(seen.end.requests > seen.after.requests);
     CHECK_BETWEEN(seen.end.elapsedSeconds, 1.7, 4);
 }
@@ -83,7 +83,7 @@ private:
     CampaignSettings load() const
     {
         CampaignSettings settings;
-        settings.mode = CampaignSettings::Mode::Load;
+        settings.mode = CampaignMode::Load;
         settings.target.url = m_server.url();
         return settings;
     }

@@ -1,7 +1,7 @@
 #include "support/Campaigns.h"
 #include "support/Checks.h"
 #include "support/Tomcats.h"
-#include "target/Measurement.h"
+#include "model/Measurement.h"
 
 #include <future>
 

@@ -16,7 +16,7 @@ namespace {
 
 Json pushOf(const std::string& run, std::optional<Shard> shard, const Histogram& latency = {}, int sequence = 1)
 {
-    Summary summary{.mode = "load", .state = "finished"};
+    Summary summary{.mode = CampaignMode::Load, .state = CampaignState::Finished};
     summary.exitCode = 0;
     summary.requests = latency.count();
     summary.run = run;

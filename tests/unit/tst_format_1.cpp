@@ -1,4 +1,4 @@
-#include "campaign/Project.h"
+#include "project/Project.h"
 #include "grammar/Renderer.h"
 #include "store/Baseline.h"
 #include "store/StoredCampaign.h"

@@ -181,7 +181,7 @@ void TestHttpConversation::forgetsOnlySecretsThatAreOutOfUse()
             form += "<input name=f value=" + recipe + "-" + std::to_string(field) + ">";
         visitor.fire({page(form)});
     }
-    CHECK_EQUAL(visitor.conversation.secrets().redact("sesame login-token login-cookie last-0 first-0"),
+    CHECK_EQUAL(visitor.conversation.secrets().mask("sesame login-token login-cookie last-0 first-0"),
                 "[redacted] [redacted] [redacted] [redacted] first-0");
 }
 

@@ -1,7 +1,7 @@
 #include "GrammarSupport.h"
 #include "http/Capturing.h"
 #include "http/Client.h"
-#include "http/Secrets.h"
+#include "http/SecretMasker.h"
 #include "support/Checks.h"
 
 using namespace basquin;
@@ -300,7 +300,7 @@ void TestHttpMessages::captures()
 
 void TestHttpMessages::redactsEverySpelling()
 {
-    Secrets secrets;
+    SecretMasker secrets;
     secrets.keepForever("p \"w\"/&é");
     secrets.remember("token");
     secrets.remember("token-and-more");
@@ -308,8 +308,9 @@ void TestHttpMessages::redactsEverySpelling()
     secrets.remember("on");
     for (const char* spelling : {"p \"w\"/&é", "p%20%22w%22%2F%26%C3%A9", "p+%22w%22%2F%26%C3%A9", "p \\\"w\\\"/&é",
                                  "p &quot;w&quot;&#47;&amp;é", "token-and-more", "0123456789ABCDEF0123456789ABCDEF"})
-        CHECK_EQUAL(secrets.redact(std::string("on <") + spelling + ">"), "on <[redacted]>");
+        CHECK_EQUAL(secrets.mask(std::string("on <") + spelling + ">"), "on <[redacted]>");
 }
 
 QTEST_GUILESS_MAIN(TestHttpMessages)
 #include "tst_http_messages.moc"
+#include "grammar/CaptureParser.h"

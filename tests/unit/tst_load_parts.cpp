@@ -4,7 +4,7 @@
 #include "grammar/Encoding.h"
 #include "load/CorpusFile.h"
 #include "load/LoadOracle.h"
-#include "load/LoadPlan.h"
+#include "model/LoadPlan.h"
 #include "support/Checks.h"
 
 #include <cmath>
@@ -163,7 +163,7 @@ void TestLoadParts::tallyKeepsEveryCountAndTheSlowestInput()
     RouteTable routes;
     for (const Entry& entry : grammar.entries)
         routes.numberOf(*entry.steps[0]);
-    Secrets secrets;
+    SecretMasker secrets;
     secrets.keepForever("sesame");
     Tally worker;
     Tally all;

@@ -1,7 +1,7 @@
-#include "campaign/Project.h"
+#include "project/Project.h"
 #include "store/Baseline.h"
 #include "support/Checks.h"
-#include "triage/FindingBook.h"
+#include "model/FindingBook.h"
 
 #include <filesystem>
 
@@ -90,7 +90,7 @@ void TestProject::readsAndWritesEverySetting()
         QVERIFY(settings.timeout == 300ms && !settings.policy.watches(Kind::ColdStart));
     }
     QVERIFY(project->explore.duration == 90s && project->load.duration == 30s && project->load.plan.warmUp == 4s);
-    QVERIFY(project->load.mode == CampaignSettings::Mode::Load);
+    QVERIFY(project->load.mode == CampaignMode::Load);
     CHECK_EQUAL(Json::parse(written(*project, path)), Json::parse(everything));
 }
 

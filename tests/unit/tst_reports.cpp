@@ -17,8 +17,8 @@ StoredCampaign cleanCampaign()
     StoredCampaign campaign;
     campaign.setup.policy.latencyMs = 100;
     Summary& summary = campaign.summary;
-    summary.mode = "explore";
-    summary.state = "finished";
+    summary.mode = CampaignMode::Explore;
+    summary.state = CampaignState::Finished;
     summary.exitCode = 0;
     summary.routes.push_back({route, 3, 100, {{"200", 100}}});
     return campaign;
@@ -115,10 +115,10 @@ void TestReports::goneNeedsARetest()
                            after.summary.routes[0].statuses = Counts{{"404", 9}, {"503", 1}};
                        }),
                 "the route only answered 9 × 404, 1 × 503");
-    CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.mode = "load"; }), "found by explore");
+    CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.mode = CampaignMode::Load; }), "found by explore");
     CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.problem = "lost"; }), "no trustworthy result");
     CHECK_CONTAINS(reason(campaignWith(Kind::Hang), [](auto& after) { after.setup.timeoutSeconds = 60; }), "time-out");
-    CHECK_CONTAINS(reason(campaignWith(Kind::Retention), [](auto& after) { after.summary.state = "stopped"; }),
+    CHECK_CONTAINS(reason(campaignWith(Kind::Retention), [](auto& after) { after.summary.state = CampaignState::Stopped; }),
                    "before triage");
     CHECK_CONTAINS(reason(campaignWith(Kind::SilentRejection), [](auto&) {}), "accepted");
 
@@ -153,7 +153,7 @@ void TestReports::junitPassesNothingUnchecked()
     CHECK_EQUAL(cases["basquin.spin is not found"], "passed");
     CHECK_CONTAINS(renderReport(campaign, ReportFormat::Junit), R"(tests="16" failures="0" errors="0")");
     CHECK_EQUAL(cases["basquin.redirect-loop is not found"], "passed");
-    campaign.summary.mode = "load"; // which follows no redirect
+    campaign.summary.mode = CampaignMode::Load; // which follows no redirect
     QVERIFY(!junitCases(campaign).contains("basquin.redirect-loop is not found"));
 
     campaign.summary.problem = "3 measurements never arrived";

@@ -70,7 +70,7 @@ void TestStore::init()
 
 void TestStore::readsBackWhatWasWritten()
 {
-    Summary summary{.mode = "explore", .state = "finished", .seed = INT64_MAX, .requests = 5, .exitCode = 1};
+    Summary summary{.mode = CampaignMode::Explore, .state = CampaignState::Finished, .seed = INT64_MAX, .requests = 5, .exitCode = 1};
     summary.routes.push_back({.route = "GET /x", .statuses = {{"500", 5}}});
     m_finding.recipe = richRecipe();
     m_finding.stack = {"java.A.b(A.java:1)", "* shop.C.d(C.java:2)"};
@@ -113,13 +113,13 @@ void TestStore::keepsNoJvmSettings()
 
 void TestStore::opensWhileRunningAndAdmitsNoSecondWriter()
 {
-    m_writer->put({.state = "running"}, {m_finding});
+    m_writer->put({.state = CampaignState::Running}, {m_finding});
     QVERIFY(eventually([this] { return readCampaign(m_folder)->findings.size() == 1; }));
-    CHECK_EQUAL(readCampaign(m_folder)->summary.state, "running");
+    CHECK_EQUAL(nameOf(readCampaign(m_folder)->summary.state), "running");
     CHECK_CONTAINS(StoreWriter::create(m_folder, {}, {}).problem().message, "a campaign is running in it");
     QVERIFY(updateFinding(m_folder, m_finding));
     m_writer.reset();
-    CHECK_EQUAL(readCampaign(m_folder)->summary.state, "interrupted");
+    CHECK_EQUAL(nameOf(readCampaign(m_folder)->summary.state), "interrupted");
 }
 
 void TestStore::recoversFromAFailedWrite()

@@ -1,5 +1,5 @@
 #include "GrammarSupport.h"
-#include "load/Histogram.h"
+#include "model/Histogram.h"
 #include "store/RecordJson.h"
 
 #include <QTest>

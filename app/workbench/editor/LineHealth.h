@@ -1,7 +1,7 @@
 #pragma once
 
 #include "grammar/Grammar.h"
-#include "store/Summary.h"
+#include "model/Summary.h"
 
 namespace basquin::ui {
 

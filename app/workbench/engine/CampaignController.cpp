@@ -32,7 +32,7 @@ CampaignController::CampaignController(Workspace& workspace, ProjectController& 
     connect(&project, &ProjectController::replaced, this, [this] { show({}); });
 }
 
-void CampaignController::start(CampaignSettings::Mode mode)
+void CampaignController::start(CampaignMode mode)
 {
     if (m_workspace.engine.isBusy())
         return;
@@ -53,7 +53,7 @@ void CampaignController::loadTestCorpus()
 {
     if (m_workspace.engine.isBusy() || !m_setup.grammar)
         return;
-    const auto settings = m_workspace.form->settings(CampaignSettings::Mode::Load);
+    const auto settings = m_workspace.form->settings(CampaignMode::Load);
     if (!settings)
         return showProblem(m_workspace.window, tr("Load-Test"), settings.problem().message);
     launch(*settings, parseGrammarSources(*m_setup.grammar).grammar, m_folder.toStdString());

@@ -17,7 +17,7 @@ public:
     const QString& folder() const { return m_folder; }
 
     // These do nothing while the engine is busy.
-    void start(CampaignSettings::Mode mode);
+    void start(CampaignMode mode);
     void loadTestCorpus();
     void open(const QString& folder);
     void replay(const Finding& finding, bool minimise);

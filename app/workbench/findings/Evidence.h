@@ -1,7 +1,7 @@
 #pragma once
 
-#include "store/Summary.h"
-#include "triage/Finding.h"
+#include "model/Summary.h"
+#include "model/Finding.h"
 
 #include <QTabWidget>
 

@@ -97,14 +97,14 @@ void FindingDetail::display(const Finding& finding)
     m_finding = finding;
     m_sentence->setText(asSentence(printable(elided(finding.summary, maxSentenceBytes))));
     offerLine(*m_showLine, finding.line);
-    m_copyCurl->setEnabled(!finding.recipe.steps.empty() && m_campaign.summary.mode != "in-process");
+    m_copyCurl->setEnabled(!finding.recipe.steps.empty() && m_campaign.summary.mode != CampaignMode::InProcess);
     setReplayAllowed(m_replayAllowed);
 
     QList<Paragraph> account = accountOf(finding);
     if (const auto note = m_campaign.replayNotes.find(finding.id); note != m_campaign.replayNotes.end())
         account.prepend(note->second);
     m_account->setParagraphs(account);
-    m_evidence->display(finding, m_campaign.routeNamed(finding.route), m_campaign.summary.mode == "load");
+    m_evidence->display(finding, m_campaign.routeNamed(finding.route), m_campaign.summary.mode == CampaignMode::Load);
     if (isAnother) {
         m_account->scrollToStart();
         m_evidence->scrollToStart();

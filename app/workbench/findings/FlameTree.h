@@ -1,6 +1,6 @@
 #pragma once
 
-#include "target/Measurement.h"
+#include "model/Measurement.h"
 
 #include <QString>
 

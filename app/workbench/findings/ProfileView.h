@@ -1,6 +1,6 @@
 #pragma once
 
-#include "triage/Finding.h"
+#include "model/Finding.h"
 
 #include <QWidget>
 

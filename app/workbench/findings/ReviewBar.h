@@ -1,7 +1,7 @@
 #pragma once
 
 #include "store/Baseline.h"
-#include "triage/Finding.h"
+#include "model/Finding.h"
 
 #include <QTimer>
 #include <QWidget>

@@ -39,10 +39,10 @@ Row rowOf(const CampaignBrief& brief, bool onShow)
     const bool covered = summary.coverage && summary.coverage->total > 0;
     return {brief.folder,
             {{.text = localTimeText(summary.startedAt), .bold = onShow, .tip = qt(brief.folder)},
-             textCell(summary.mode),
+             textCell(nameOf(summary.mode)),
              {summary.target.application.empty() ? qt(summary.target.url)
                                                  : QFileInfo(qt(summary.target.application)).fileName()},
-             {summary.exitCode ? qt(summary.state) : CampaignTable::tr("not ended")},
+             {summary.exitCode ? qt(nameOf(summary.state)) : CampaignTable::tr("not ended")},
              amountCell(summary.elapsedSeconds, Scale::Unit::Clock),
              amountCell(summary.requests),
              amountCell(covered ? std::optional(summary.coverage->percent()) : std::nullopt, Scale::Unit::Percent),

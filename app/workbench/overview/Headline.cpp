@@ -91,12 +91,12 @@ Headline::Headline()
 
 void Headline::display(const Summary& summary, const std::vector<Finding>& findings)
 {
-    const bool isLoad = summary.mode == "load";
+    const bool isLoad = summary.mode == CampaignMode::Load;
     for (QWidget* widget : {m_coverage.box, m_requests.box, m_corpus.box, m_footer})
         widget->setHidden(isLoad);
     for (QWidget* widget : {m_throughput.box, m_errors.box, m_refused.box})
         widget->setHidden(!isLoad);
-    m_loadTest->setHidden(summary.mode != "explore" || isUnderWay(summary) || summary.corpusSize == 0);
+    m_loadTest->setHidden(summary.mode != CampaignMode::Explore || isUnderWay(summary) || summary.corpusSize == 0);
 
     const QString rate = summary.elapsedSeconds > 0
         ? Scale().textOf(static_cast<double>(summary.requests) / summary.elapsedSeconds)
@@ -115,7 +115,7 @@ void Headline::display(const Summary& summary, const std::vector<Finding>& findi
                       tr("p50 %1 · max %2").arg(time.textOf(latency->p50), time.textOf(latency->max)));
     else
         m_latency.set({}, tr("not measured"));
-    m_elapsed.set(clockText(summary.elapsedSeconds), summary.state == "triage" ? tr("confirming") : qt(summary.state));
+    m_elapsed.set(clockText(summary.elapsedSeconds), summary.state == CampaignState::Triage ? tr("confirming") : qt(nameOf(summary.state)));
 }
 
 void Headline::displayFindings(const std::vector<Finding>& findings)

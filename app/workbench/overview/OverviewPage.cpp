@@ -107,7 +107,7 @@ void OverviewPage::rankRoutes()
     const QString unmeasured = isUnderWay(summary) ? tr("Not measured yet.") : tr("Not measured.");
     m_slowest->display(std::move(slowest), unmeasured);
     m_largest->display(std::move(largest),
-                       summary.mode == "load" ? tr("Not measured under load. Explore measures each request.")
+                       summary.mode == CampaignMode::Load ? tr("Not measured under load. Explore measures each request.")
                                               : unmeasured);
     m_refused->display(std::move(refused),
                        summary.writes.accepted > 0 ? tr("No write is known to have been refused.")

@@ -36,7 +36,7 @@ QString whyNoHeap(const Summary& summary)
         return LineChart::tr("Read only at the start and the end:\n%1, then %2.")
             .arg(bytes.textOf(static_cast<double>(summary.memory->firstRetainedBytes)),
                  bytes.textOf(static_cast<double>(summary.memory->lastRetainedBytes)));
-    if (summary.mode == "load" && !summary.notEvaluatedReasons.contains("retention"))
+    if (summary.mode == CampaignMode::Load && !summary.notEvaluatedReasons.contains("retention"))
         return LineChart::tr("Not measured under load, since a forced collection would show as latency.");
     return whyNone(summary, "retention", LineChart::tr("no collection was forced"));
 }
@@ -62,12 +62,12 @@ void TimeCharts::display(const Summary& summary) const
     };
     const auto rate = [](const TimelinePoint& point) { return std::optional(point.requestsPerSecond); };
     const auto total = static_cast<double>(summary.coverage ? summary.coverage->total : 0);
-    const QString unreported = summary.target.server.empty() && summary.mode == "load"
+    const QString unreported = summary.target.server.empty() && summary.mode == CampaignMode::Load
         ? LineChart::tr("it needs the valve and its token")
         : LineChart::tr("the target reported none");
 
     coverage->setLines(one(total > 0 ? pointsOf(summary, &TimelinePoint::covered, 100 / total) : QList<QPointF>()),
-                       summary.mode == "load" ? LineChart::tr("Not measured under load.")
+                       summary.mode == CampaignMode::Load ? LineChart::tr("Not measured under load.")
                                               : whyNone(summary, "coverage", unreported));
     throughput->setLines(one(pointsOf(summary, rate)), whyNone(summary, {}, LineChart::tr("no request was sent")));
     latency->setLines({{"p50", Tone::Good, percentile(&Percentiles::p50)},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/Summary.h"
+#include "model/Summary.h"
 #include "widgets/LineChart.h"
 
 #include <array>

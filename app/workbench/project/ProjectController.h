@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Workspace.h"
-#include "campaign/Project.h"
+#include "project/Project.h"
 #include "store/Baseline.h"
 
 namespace basquin::ui {

@@ -1,6 +1,6 @@
 #include "redirects/DestinationDetail.h"
 
-#include "load/Destinations.h"
+#include "model/Destinations.h"
 #include "redirects/DestinationTally.h"
 #include "results/Cells.h"
 #include "results/DetailParts.h"

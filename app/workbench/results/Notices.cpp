@@ -13,7 +13,7 @@ QList<Paragraph> noticesOf(const Summary& summary)
     };
     if (summary.problem)
         add(Tone::Error, QObject::tr("No trustworthy result"), *summary.problem);
-    if (summary.state == "interrupted")
+    if (summary.state == CampaignState::Interrupted)
         add(Tone::Warning, QObject::tr("Interrupted"),
             "the campaign did not end in order; this is what it had stored by then");
     if (summary.measurements && summary.measurements->missed > 0)
@@ -54,17 +54,17 @@ QList<Paragraph> briefNoticesOf(const Summary& summary)
 
 bool isUnderWay(const Summary& summary)
 {
-    return summary.state == "starting" || summary.state == "running" || summary.state == "paused"
-        || summary.state == "triage";
+    return summary.state == CampaignState::Starting || summary.state == CampaignState::Running || summary.state == CampaignState::Paused
+        || summary.state == CampaignState::Triage;
 }
 
 Explanation whyNoFindings(const Summary& summary)
 {
-    if (summary.state == "starting")
+    if (summary.state == CampaignState::Starting)
         return {QObject::tr("Starting"), QObject::tr("The first requests go out once the target is ready.")};
     if (isUnderWay(summary))
         return {QObject::tr("No findings so far"), QObject::tr("They appear here as they are found.")};
-    if (summary.problem || summary.requests == 0 || summary.state == "interrupted")
+    if (summary.problem || summary.requests == 0 || summary.state == CampaignState::Interrupted)
         return {QObject::tr("No verdict"), QObject::tr("The campaign did not check enough to call the target clean.")};
     return {
         QObject::tr("Nothing found"),

@@ -182,7 +182,7 @@ void ResultsPage::showReplayEnded(const std::string& findingId, const Result<Rep
         m_campaign.put(outcome->finding);
     } else {
         told = note(Tone::Good, tr("Did not happen"),
-                    summary().mode == "load"
+                    summary().mode == CampaignMode::Load
                         ? tr("It was found under load, though, and a replay sends one request at a time.")
                         : tr("The replay no longer shows it."));
     }

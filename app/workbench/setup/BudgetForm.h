@@ -1,6 +1,6 @@
 #pragma once
 
-#include "triage/Policy.h"
+#include "model/Policy.h"
 
 #include <QWidget>
 

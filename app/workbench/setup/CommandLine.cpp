@@ -52,7 +52,7 @@ QString number(double value)
 
 QString commandName(const CampaignSettings& settings)
 {
-    return QString(settings.mode == CampaignSettings::Mode::Load ? "basquin load" : "basquin explore")
+    return QString(settings.mode == CampaignMode::Load ? "basquin load" : "basquin explore")
         + (remoteOrigins(settings.target).empty() ? "" : " --allow-remote");
 }
 
@@ -60,7 +60,7 @@ QString commandName(const CampaignSettings& settings)
 QStringList runOptions(const CampaignSettings& settings)
 {
     const CampaignSettings usual;
-    const bool load = settings.mode == CampaignSettings::Mode::Load;
+    const bool load = settings.mode == CampaignMode::Load;
     QStringList options;
     const auto add = [&options](const char* flag, std::optional<double> value, double usualValue = -1,
                                 const char* unit = "") {
@@ -128,7 +128,7 @@ QString commandFor(const CampaignSettings& settings, const QString& grammarPath)
 {
     QStringList words{commandName(settings)};
     words << targetOptions(settings.target) << "--grammar " + shellPath(grammarPath) << "\\\n ";
-    words << runOptions(settings) << policyOptions(settings.policy, settings.mode == CampaignSettings::Mode::Load)
+    words << runOptions(settings) << policyOptions(settings.policy, settings.mode == CampaignMode::Load)
           << "--out " + shellPath(qt(settings.folder));
     return words.join(' ');
 }

@@ -1,6 +1,6 @@
 #include "setup/Consent.h"
 
-#include "target/Target.h"
+#include "target/TargetSettings.h"
 #include "widgets/Label.h"
 #include "widgets/PlainText.h"
 

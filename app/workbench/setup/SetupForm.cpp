@@ -202,16 +202,16 @@ Result<Project> SetupForm::project() const
     explore.policy = project.load.policy = m_budgets->policy();
     std::tie(project.load.seed, project.load.timeout, project.load.triage) =
         std::tie(explore.seed, explore.timeout, explore.triage);
-    project.load.mode = CampaignSettings::Mode::Load;
+    project.load.mode = CampaignMode::Load;
     return project;
 }
 
-Result<CampaignSettings> SetupForm::settings(CampaignSettings::Mode mode) const
+Result<CampaignSettings> SetupForm::settings(CampaignMode mode) const
 {
     const auto all = project();
     if (!all)
         return all.problem();
-    return mode == CampaignSettings::Mode::Load ? all->load : all->explore;
+    return mode == CampaignMode::Load ? all->load : all->explore;
 }
 
 void SetupForm::setProject(const Project& project)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "campaign/Project.h"
+#include "project/Project.h"
 #include "setup/TargetForm.h"
 
 namespace basquin::ui {
@@ -19,7 +19,7 @@ public:
     const Project& base() const { return m_project; }
     // The problem says what is still to fill in.
     Result<Project> project() const;
-    Result<CampaignSettings> settings(CampaignSettings::Mode mode = CampaignSettings::Mode::Explore) const;
+    Result<CampaignSettings> settings(CampaignMode mode = CampaignMode::Explore) const;
 
     void setProject(const Project& project);
     // JVM options and the environment are not stored with a campaign, so they stay as typed.

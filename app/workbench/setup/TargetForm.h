@@ -1,6 +1,6 @@
 #pragma once
 
-#include "target/Target.h"
+#include "target/TargetSettings.h"
 
 #include <QWidget>
 

@@ -55,7 +55,7 @@ RunBar::RunBar(Engine& engine)
     for (Label* label : {m_title, m_subtitle, m_progress})
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_mode->setAccessibleName(tr("Mode"));
-    m_mode->addItems({tr("Explore"), tr("Load")}); // in the order of CampaignSettings::Mode
+    m_mode->addItems({tr("Explore"), tr("Load")}); // in the order of CampaignMode
     m_mode->setToolTip(tr("Explore measures one request at a time and seeks new code.\nLoad sends many at once."));
     m_mode->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     m_startOrStop->setMinimumWidth(16 * fontMetrics().horizontalAdvance('0'));
@@ -89,9 +89,9 @@ RunBar::RunBar(Engine& engine)
     refresh();
 }
 
-CampaignSettings::Mode RunBar::mode() const
+CampaignMode RunBar::mode() const
 {
-    return static_cast<CampaignSettings::Mode>(m_mode->currentIndex());
+    return static_cast<CampaignMode>(m_mode->currentIndex());
 }
 
 void RunBar::describe(const QString& title, const QString& subtitle)
@@ -125,7 +125,7 @@ void RunBar::refresh()
 
 void RunBar::showProgress(const Snapshot& snapshot)
 {
-    const bool sending = snapshot.summary.state == "running" || snapshot.summary.state == "paused";
+    const bool sending = snapshot.summary.state == CampaignState::Running || snapshot.summary.state == CampaignState::Paused;
     const QString activity = qt(printable(snapshot.activity));
     const QString elapsed = clockText(snapshot.summary.elapsedSeconds);
     const QString clock = m_duration ? tr("%1 of %2").arg(elapsed, clockText(secondsOf(*m_duration))) : elapsed;

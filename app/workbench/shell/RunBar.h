@@ -20,7 +20,7 @@ class RunBar : public QWidget {
 public:
     explicit RunBar(Engine& engine);
 
-    CampaignSettings::Mode mode() const;
+    CampaignMode mode() const;
     void describe(const QString& title, const QString& subtitle);
     void addActionsTo(QMenu* menu) const;
 

@@ -2,7 +2,7 @@
 
 #include "common/Text.h"
 #include "results/Notices.h"
-#include "triage/Kind.h"
+#include "model/Kind.h"
 #include "widgets/PlainText.h"
 
 namespace basquin::ui {
@@ -73,7 +73,7 @@ QList<Paragraph> checksOf(const Summary& summary)
     };
     addGroup(QObject::tr("Doubts"), noticesOf(summary));
     addGroup(QObject::tr("Not evaluated"), uncheckedOf(summary));
-    if (summary.state == "starting")
+    if (summary.state == CampaignState::Starting)
         return checks << Paragraph{QObject::tr("The rest is known once the target has answered."), Style::Prose,
                                    Tone::Muted};
 

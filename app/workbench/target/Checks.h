@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/Summary.h"
+#include "model/Summary.h"
 #include "widgets/StyledText.h"
 
 namespace basquin::ui {

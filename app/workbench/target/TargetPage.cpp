@@ -21,7 +21,7 @@ QList<Paragraph> connectionOf(const Summary& summary)
             facts.append({text, Paragraph::Style::Prose, tone, label});
     };
     const TargetSummary& target = summary.target;
-    if (target.url.empty() && summary.state == "starting")
+    if (target.url.empty() && summary.state == CampaignState::Starting)
         return {{TargetPage::tr("Waiting for the target…"), Paragraph::Style::Prose, Tone::Muted}};
     add(TargetPage::tr("Address"), oneLine(target.url));
     if (const auto up = std::ranges::count_if(target.replicas, &ReplicaSummary::up); !target.replicas.empty())
@@ -54,14 +54,14 @@ QList<Paragraph> connectionOf(const Summary& summary)
     if (target.restarts > 0)
         add(TargetPage::tr("Restarts"), numberText(target.restarts), Tone::Warning);
     add(TargetPage::tr("Campaign"),
-        TargetPage::tr("%1, seed %2").arg(oneLine(summary.mode), QString::number(summary.seed)));
+        TargetPage::tr("%1, seed %2").arg(oneLine(nameOf(summary.mode)), QString::number(summary.seed)));
     add(TargetPage::tr("Started"), localTimeText(summary.startedAt));
     return facts;
 }
 
 QString whyNoLog(const ShownCampaign& campaign)
 {
-    if (campaign.summary.state == "starting")
+    if (campaign.summary.state == CampaignState::Starting)
         return TargetPage::tr("Nothing has been logged yet.");
     if (campaign.summary.target.application.empty())
         return TargetPage::tr("Basquin did not launch this server, so its log is wherever the server keeps it.");

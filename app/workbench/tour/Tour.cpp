@@ -11,7 +11,7 @@ namespace basquin::ui {
 namespace {
 
 using namespace std::chrono_literals;
-using Mode = CampaignSettings::Mode;
+using Mode = CampaignMode;
 using Progress = TourBar::Progress;
 
 } // namespace
@@ -39,8 +39,8 @@ Tour::Tour(Workspace& workspace, ProjectController& project, CampaignController&
     };
     connect(engine, &Engine::stateChanged, this, goOn, Qt::QueuedConnection);
     connect(engine, &Engine::campaignEnded, this, [this](const Result<CampaignResult>& result) {
-        if (m_waiting && m_launched && result && result->summary.state == "finished")
-            m_folders[result->summary.mode == "load" ? Mode::Load : Mode::Explore] = m_campaigns.folder();
+        if (m_waiting && m_launched && result && result->summary.state == CampaignState::Finished)
+            m_folders[result->summary.mode == CampaignMode::Load ? Mode::Load : Mode::Explore] = m_campaigns.folder();
     });
     connect(engine, &Engine::replayEnded, this, [this](const std::string&, const Result<ReplayOutcome>& outcome) {
         if (!m_replayed)

@@ -41,7 +41,7 @@ private:
     Narration replayLeak();
 
     // Each is empty once that campaign has run and is on show.
-    std::optional<Narration> needCampaign(CampaignSettings::Mode mode);
+    std::optional<Narration> needCampaign(CampaignMode mode);
     std::optional<Narration> needLeak();
     const Finding* leak() const;
 
@@ -51,7 +51,7 @@ private:
     TourBar* m_bar;
     int m_step = -1; // while there is no tour
     bool m_waiting = false;
-    std::map<CampaignSettings::Mode, QString> m_folders;
+    std::map<CampaignMode, QString> m_folders;
     // What this step has tried, so that a failure is reported and not repeated.
     bool m_launched = false;
     bool m_opened = false;

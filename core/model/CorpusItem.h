@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/Recipe.h"
+
+namespace basquin {
+
+struct CorpusItem {
+    int64_t id = 0;
+    Recipe recipe;
+    int64_t newProbes = 0;
+    double latencyMs = 0; // of all its requests
+    std::optional<double> cpuMs;
+    std::optional<int64_t> bytes;
+
+    // What load ranks by: a megabyte allocated weighs as a millisecond.
+    double cost() const { return cpuMs.value_or(latencyMs) + static_cast<double>(bytes.value_or(0)) / (1 << 20); }
+};
+
+} // namespace basquin

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "common/Text.h"
+#include "model/Recipe.h"
+#include "model/Measurement.h"
+#include "model/Kind.h"
+
+namespace basquin {
+
+// All the hits of one cause on one route.
+struct Finding {
+    enum class Proof { Unreplayed, Evidence, Reproduced, NotReproduced };
+    enum class Unit { None, Milliseconds, Bytes, Count, Share };
+
+    std::string id; // the same from run to run
+    Kind kind = Kind::Latency;
+    std::string route;
+    std::string cause; // what tells it from others of its kind on this route
+    int line = 0;
+    std::string summary; // one plain sentence
+    int64_t count = 1;
+    std::optional<double> worst;
+    std::optional<double> budget;
+    Unit unit = Unit::None;
+
+    Proof proof = Proof::Unreplayed;
+    int reproduced = 0;
+    int replays = 0;
+    bool tolerated = false; // within a threshold that the user set
+    bool known = false; // the baseline has it
+
+    Recipe recipe; // has no steps when no request is known to be at fault
+    std::optional<Recipe> minimised;
+    bool needsFreshValues = false; // only inputs that differ from each other show it
+
+    Stack stack;
+    std::vector<WeightedStack> profile;
+    Unit profileUnit = Unit::None;
+    Pairs facts; // a label and its text
+    std::vector<std::pair<int64_t, int64_t>> growth; // requests so far, and the gauge
+    std::string response; // redacted
+    std::vector<std::string> replicas; // where it was seen, if the target has several
+
+    bool failsRun() const { return proof != Proof::NotReproduced && !tolerated && !known; }
+    void setFact(const std::string& label, std::string text);
+};
+
+// The route of a finding that no request could be blamed for.
+constexpr std::string_view unknownRoute = "(route unknown)";
+
+Finding makeFinding(Kind kind, std::string route, int line, std::string cause = {});
+// Those that fail the run first, then by kind and size.
+bool isGraver(const Finding& one, const Finding& other);
+
+std::string amountText(std::optional<double> amount, Finding::Unit unit);
+// "reproduced 5 of 5" and the like.
+std::string proofText(const Finding& finding);
+// The application's innermost frame, else the innermost; without its mark.
+std::string culpritFrame(const Stack& stack);
+
+} // namespace basquin

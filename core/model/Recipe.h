@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/Step.h"
+
+#include <set>
+
+namespace basquin {
+
+// A rule's value. It may name other rules, a nonce or the environment, which are filled in at each firing.
+struct Binding {
+    std::string rule;
+    Template value;
+    bool strays = false; // the search made it up; the rule could not have given it
+
+    bool operator==(const Binding&) const = default;
+};
+
+// All that is needed to fire an input again, and no captured value or secret.
+struct Recipe {
+    std::string entry;
+    Steps steps;
+    std::shared_ptr<const Login> login;
+    std::vector<Binding> bindings;
+
+    const Template* valueOf(std::string_view rule) const;
+    // The rules that the steps draw on, directly or through other rules.
+    std::set<std::string> rulesUsedBy(const Steps& someSteps) const;
+};
+
+} // namespace basquin

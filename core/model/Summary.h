@@ -1,0 +1,191 @@
+#pragma once
+
+#include "common/Counts.h"
+#include "model/CampaignState.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+// A campaign's figures as summary.json has them; docs/formats.md describes each. An empty optional was not measured.
+namespace basquin {
+
+constexpr int campaignFormatVersion = 1;
+
+// Each range's upper bound and how many values fell in it. A doubling has three ranges; empty ones are left out.
+using Distribution = std::vector<std::pair<double, int64_t>>;
+
+struct Percentiles {
+    double p50 = 0;
+    double p90 = 0;
+    double p99 = 0;
+    double p999 = 0;
+    double max = 0;
+};
+
+struct MeasurementCounts {
+    int64_t received = 0;
+    int64_t missed = 0;
+    int64_t rejected = 0;
+};
+
+struct CoverageSummary {
+    int64_t covered = 0;
+    int64_t total = 0;
+    int64_t atStart = 0;
+    int classes = 0;
+    std::vector<std::string> includes;
+
+    double percent() const { return 100.0 * static_cast<double>(covered) / static_cast<double>(total); }
+};
+
+struct WriteCounts {
+    int64_t accepted = 0;
+    int64_t refused = 0;
+    int64_t unknown = 0;
+    bool guessed = false;
+};
+
+struct DestinationSummary {
+    std::string destination;
+    int64_t redirects = 0;
+    int64_t accepted = 0;
+    int64_t refused = 0;
+    bool guessed = false;
+    std::string sampleRequest;
+    std::string sampleLocation;
+};
+
+struct RouteSummary {
+    std::string route;
+    int line = 0;
+    int64_t requests = 0;
+    Counts statuses;
+    Counts failures;
+    std::optional<Percentiles> latencyMs;
+    std::vector<std::string> slowestInput;
+    std::optional<int64_t> maxBytes;
+    std::optional<int64_t> newProbes;
+    int64_t redirects = 0;
+    Counts redirectTargets;
+    std::vector<DestinationSummary> destinations;
+    int64_t captureMisses = 0;
+    std::optional<WriteCounts> writes; // empty for a read
+    int64_t firings = 0; // requests, without redirect hops
+    Counts unboundCaptures; // by name, the firings in which its own captures found nothing
+    Distribution latencyDistributionMs;
+    Distribution bytesDistribution;
+};
+
+// Redirects by what they meant. Those of reads are unknown.
+struct RedirectCounts {
+    int64_t accepted = 0;
+    int64_t refused = 0;
+    int64_t unknown = 0;
+};
+
+struct TimelinePoint {
+    double seconds = 0; // the end of its period
+    double requestsPerSecond = 0;
+    std::optional<Percentiles> latencyMs;
+    std::optional<int64_t> covered;
+    std::optional<int64_t> threads;
+    std::optional<int64_t> retainedBytes;
+    RedirectCounts redirectsSoFar;
+};
+
+struct ReplicaSummary {
+    std::string name;
+    std::string address;
+    bool up = true;
+    std::optional<int64_t> requests; // explore counts them
+};
+
+struct TargetSummary {
+    std::string url;
+    std::string application; // of a Tomcat that we launched
+    std::string server;
+    std::string java;
+    std::string threadTracking;
+    int restarts = 0;
+    std::vector<ReplicaSummary> replicas; // empty when there is only one
+};
+
+struct MemorySummary {
+    int64_t firstRetainedBytes = 0;
+    int64_t lastRetainedBytes = 0;
+    std::optional<int64_t> sessions;
+    std::optional<int64_t> sessionBytes;
+};
+
+struct LoadSummary {
+    int concurrency = 0;
+    int workers = 0;
+    std::optional<double> rate;
+    std::optional<bool> rateHeld;
+    int64_t late = 0;
+    int64_t unsent = 0;
+    double driverCpuSeconds = 0;
+    bool driverSaturated = false;
+    Counts failuresBlamedOn;
+};
+
+// The legs of a resumed campaign before this one.
+struct EarlierLegs {
+    double elapsedSeconds = 0;
+    int64_t iterations = 0;
+    int64_t requests = 0;
+};
+
+// One of several drivers of a campaign.
+struct Shard {
+    int index = 0;
+    int count = 1;
+};
+
+struct Summary {
+    int formatVersion = campaignFormatVersion;
+    CampaignMode mode = CampaignMode::Explore;
+    CampaignState state = CampaignState::Starting;
+    std::string startedAt;
+    uint64_t seed = 1;
+    TargetSummary target;
+
+    double elapsedSeconds = 0;
+    int64_t iterations = 0;
+    int64_t requests = 0;
+    std::optional<MeasurementCounts> measurements;
+    std::optional<CoverageSummary> coverage;
+    std::optional<Percentiles> latencyMs;
+    int64_t redirects = 0;
+    Counts redirectTargets;
+    int64_t captureMisses = 0;
+    WriteCounts writes;
+    Counts statuses;
+    Counts failures;
+    int64_t corpusSize = 0;
+    int64_t warmUpBreaches = 0;
+    std::optional<EarlierLegs> earlier;
+    // By route, what its code reads and the grammar does not send.
+    std::map<std::string, std::vector<std::string>> learnedParameters;
+    std::map<std::string, std::vector<std::string>> learnedHeaders;
+    std::optional<MemorySummary> memory;
+    std::optional<LoadSummary> load;
+    std::vector<RouteSummary> routes;
+    std::vector<TimelinePoint> timeline;
+
+    std::vector<std::string> notEvaluated;
+    std::map<std::string, std::string> notEvaluatedReasons;
+    std::vector<std::string> warnings;
+    std::optional<std::string> problem; // why there is no trustworthy result
+    std::optional<int> exitCode;
+
+    // For merging with other drivers' figures.
+    std::string run;
+    std::optional<Shard> shard;
+    std::string latencyHistogram;
+};
+
+} // namespace basquin

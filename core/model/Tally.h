@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/Destinations.h"
+#include "model/Histogram.h"
+#include "model/Failure.h"
+#include "model/Recipe.h"
+
+namespace basquin {
+
+// What came of one route's requests, redirect hops included.
+struct RouteTally {
+    bool write = false;
+    int64_t firings = 0;
+    int64_t requests = 0;
+    std::map<int, int64_t> statuses;
+    std::map<Failure, int64_t> failures;
+    Histogram latency;
+    std::optional<Recipe> slowest;
+    int64_t captureMisses = 0;
+    std::map<std::string, int64_t> unboundCaptures;
+
+    Destinations destinations;
+    int64_t accepted = 0;
+    int64_t refused = 0;
+    int64_t undecided = 0;
+    bool guessed = false;
+
+    // Explore only.
+    std::optional<int64_t> maxBytes;
+    Spread bytes;
+    int64_t newProbes = 0;
+
+    int64_t serverErrors() const;
+    void merge(const RouteTally& more);
+};
+
+// A campaign's counts, for explore and load alike. Its size depends on the routes, not on the requests.
+struct Tally {
+    int64_t iterations = 0;
+    std::vector<RouteTally> routes; // by route number
+    Histogram recent; // since it was last cleared, for the timeline
+
+    RouteTally& route(int number);
+    // Adds the other's counts, and leaves it empty.
+    void drain(Tally& other);
+    RouteTally total() const;
+};
+
+} // namespace basquin

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "model/Measurement.h"
+
+// The valve's replies about the target as a whole; docs/protocol.md describes each member.
+namespace basquin {
+
+struct Handshake {
+    int protocol = 0;
+    std::string pod;
+    std::string server;
+    std::string java;
+    std::string threadTracking;
+    std::optional<std::string> hooksUnavailable;
+    bool allocation = false;
+    bool allocationSites = false;
+    bool jacoco = false;
+    bool reads = false;
+    bool attachedLate = false;
+    std::vector<std::string> includes;
+    int classes = 0;
+    int unreadableClasses = 0;
+    std::optional<int64_t> total;
+    std::optional<int64_t> covered;
+};
+
+struct Gauges {
+    int64_t threads = 0;
+    std::optional<int64_t> descriptors;
+    std::optional<int64_t> maxDescriptors;
+    int64_t classes = 0;
+    int64_t maxHeapBytes = 0;
+    std::optional<int64_t> retainedBytes;
+    std::optional<int64_t> sessionBytes;
+    std::optional<int64_t> sessions;
+    std::optional<int64_t> pauseMs;
+};
+
+struct LeakSite {
+    std::string kind;
+    int route = -1;
+    std::string requestId;
+    std::string site;
+    std::string name;
+    Stack stack;
+    int64_t created = 0;
+    int64_t ended = 0;
+    int64_t open = 0;
+    int64_t overdue = 0;
+    int64_t oldestMs = 0;
+    bool pending = false;
+    bool leaking = false;
+};
+
+struct Stall {
+    std::string kind;
+    std::string thread;
+    std::string site;
+    Stack stack;
+    int route = -1;
+    std::string requestId;
+    bool inRequest = false;
+    bool active = true;
+    bool inherited = false;
+    bool pending = false;
+    int64_t ageMs = 0;
+    int64_t lastedMs = 0;
+    std::optional<double> coreShare;
+    std::string waitsFor;
+    std::string task;
+    Stack handedAt;
+    std::vector<WeightedStack> samples;
+    std::vector<Stall> others;
+};
+
+struct Fault {
+    int route = -1;
+    int status = 0;
+    std::string requestId;
+    std::optional<Thrown> exception;
+    int64_t count = 0;
+};
+
+struct TargetStatus {
+    std::optional<int64_t> covered;
+    Gauges gauges;
+    std::vector<LeakSite> leaks;
+    std::vector<Stall> stalls;
+    std::vector<Fault> faults;
+    int64_t dropped = 0;
+};
+
+} // namespace basquin

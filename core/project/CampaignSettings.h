@@ -1,0 +1,53 @@
+#pragma once
+
+#include "fleet/Pusher.h"
+#include "grammar/Renderer.h"
+#include "model/CampaignState.h"
+#include "model/LoadPlan.h"
+#include "model/Policy.h"
+#include "target/JacocoServer.h"
+#include "target/TargetSettings.h"
+
+namespace basquin {
+
+// Code with no HTTP in front: a class that implements com.basquin.runner.IterationTarget.
+struct InProcessSettings {
+    std::string className;
+    std::string inputFolder;
+};
+
+struct CampaignSettings {
+    CampaignMode mode = CampaignMode::Explore;
+    TargetSettings target;
+    std::shared_ptr<const Grammar> grammar; // null when load replays a corpus
+    std::vector<Recipe> corpus; // what load replays, or what explore starts from
+    std::string retest; // a campaign folder, whose findings' inputs are sent first
+    Environment environment; // overrides the process's, for ${env:NAME}
+    std::string folder;
+    uint64_t seed = 1;
+
+    // It ends at whichever comes first; with neither, when it is stopped.
+    std::optional<Duration> duration;
+    std::optional<int64_t> count; // iterations, or requests under load
+
+    Policy policy;
+    Duration timeout = std::chrono::seconds(10);
+    Duration triage = std::chrono::seconds(60);
+    size_t maxBodyBytes = ResponseParser::Expectation().maxBodyBytes;
+
+    bool feedback = true;
+    bool strictGrammar = false;
+    bool resume = false; // the explore campaign in the folder
+    int restarts = 3; // of a Tomcat that we launched, when it goes down
+    bool resetWhenDirty = false; // also restart it after a spin, a deadlock or a hang
+
+    LoadPlan plan;
+    LoadThresholds thresholds;
+    InProcessSettings inProcess;
+
+    DashboardSettings dashboard;
+    std::optional<Shard> shard; // it takes a seed of its own, and its share of the rate, the users and the count
+    JacocoServer jacoco; // for load, which gets no coverage from the valve
+};
+
+} // namespace basquin
