@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/Text.h"
+#include "grammar/SecretNames.h"
 
 #include <set>
 
@@ -13,11 +14,6 @@ bool isAmong(std::string_view word, std::string_view list);
 
 // Made by a machine, as tokens and UUIDs are.
 bool looksRandom(std::string_view value);
-bool namesPassword(std::string_view name);
-// A key or the like, which is secret whatever its value.
-bool namesCredential(std::string_view name);
-// A value that a server hands out to get it back.
-bool namesToken(std::string_view name);
 bool namesId(std::string_view name);
 bool soundsLikeLogout(std::string_view text);
 // By its extension.
