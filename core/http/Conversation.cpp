@@ -18,7 +18,7 @@ void remember(SecretMasker& secrets, const Captured& captured)
 {
     if (const auto* fields = std::get_if<Pairs>(&captured)) {
         for (const auto& field : *fields)
-            secrets.remember(field.second);
+            secrets.rememberField(field.first, field.second);
     } else {
         secrets.remember(std::get<std::string>(captured));
     }
@@ -32,7 +32,7 @@ Conversation::Conversation(Origin origin, Environment environment, Redirects red
     , m_redirects(redirects)
 {
     for (const auto& [name, value] : m_environment)
-        m_secrets.keepForever(value);
+        m_secrets->keepForever(value);
 }
 
 void Conversation::start(Recipe recipe)
@@ -40,12 +40,10 @@ void Conversation::start(Recipe recipe)
     m_recipe = std::move(recipe);
     m_skipped.clear();
     m_loginFailure.reset();
-    if (m_secrets.age()) {
-        for (const auto value : m_cookies.values())
-            m_secrets.remember(value);
-        for (const auto& [name, captured] : m_loginCaptures)
-            remember(m_secrets, captured);
-    }
+    for (const auto value : m_cookies.values())
+        m_secrets->remember(value);
+    for (const auto& [name, captured] : m_loginCaptures)
+        remember(*m_secrets, captured);
     if (!m_recipe.login) {
         m_cookies.clear();
         m_loginCaptures.clear();
@@ -199,14 +197,14 @@ void Conversation::absorb(const Response& response)
 {
     for (const auto& [name, value] : response.headers) {
         if (equalsIgnoringCase(name, "Set-Cookie"))
-            m_secrets.remember(m_cookies.store(value, m_request.target));
+            m_secrets->remember(m_cookies.store(value, m_request.target));
     }
     Capturing capturing(response, m_cookies);
     for (const Capture& capture : step().captures) {
         auto captured = capturing.take(capture);
         if (!captured)
             continue;
-        remember(m_secrets, *captured);
+        remember(*m_secrets, *captured);
         m_captures[capture.name] = std::move(*captured);
     }
     if (const std::string* location = response.location()) {
@@ -309,7 +307,7 @@ void Conversation::judgeLoginStep(const Response& response)
 
 void Conversation::failLogin(const std::string& cause)
 {
-    m_loginFailure = m_secrets.mask("the login failed: " + step().method + " " + sourceOf(step().target) + " (line "
+    m_loginFailure = m_secrets->mask("the login failed: " + step().method + " " + sourceOf(step().target) + " (line "
                                       + std::to_string(step().line) + ") " + cause);
     m_phase = Phase::Over;
 }

@@ -57,7 +57,8 @@ public:
     // Why the login failed, which ends the recipe.
     const std::optional<std::string>& loginFailure() const { return m_loginFailure; }
     const Captures& captures() const { return m_captures; }
-    const SecretMasker& secrets() const { return m_secrets; }
+    const SecretMasker& secrets() const { return *m_secrets; }
+    std::shared_ptr<const SecretMasker> sharedSecrets() const { return m_secrets; }
 
 private:
     enum class Phase { BeforeStep, BeforeHop, AfterStep, Relogin, Over };
@@ -79,7 +80,7 @@ private:
     Environment m_environment;
     Redirects m_redirects;
     NonceSource m_nonces;
-    SecretMasker m_secrets;
+    std::shared_ptr<SecretMasker> m_secrets = std::make_shared<SecretMasker>();
 
     // The cookie jar's lifetime.
     CookieJar m_cookies;

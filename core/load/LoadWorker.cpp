@@ -206,7 +206,7 @@ void LoadWorker::noteIncident(User& user, const Response& response, const Conver
     m_incidents.push_back({type, user.route, response.status, m_idPrefix + std::to_string(user.number),
                            Clock::now() - user.sent, user.conversation.recipe(),
                            response.failure ? response.failureDetail : responseExcerpt(response, secrets),
-                           std::make_shared<SecretMasker>(secrets)});
+                           user.conversation.sharedSecrets()});
 }
 
 void LoadWorker::tick()

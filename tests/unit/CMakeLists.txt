@@ -8,6 +8,7 @@ basquin_add_test(grammar_properties basquin_grammar rapidcheck)
 set_property(TEST grammar_properties APPEND PROPERTY ENVIRONMENT "RC_PARAMS=seed=1 max_success=2000")
 
 basquin_add_test(http_messages basquin_test_support)
+basquin_add_test(secret_masker basquin_test_support)
 basquin_add_test(http_conversation basquin_test_support)
 basquin_add_test(load_parts basquin_campaign basquin_test_support)
 basquin_add_test(store basquin_store basquin_test_support Qt6::Sql)

@@ -72,7 +72,7 @@ private slots:
     void failureEndsTheRecipe();
     void logsInAgainWhenLoggedOut();
     void renewsTheJarInTime();
-    void forgetsOnlySecretsThatAreOutOfUse();
+    void remembersCookiesAndCaptures();
     void loginFails_data();
     void loginFails();
     void keysAndJudgesRedirects_data();
@@ -171,18 +171,13 @@ void TestHttpConversation::renewsTheJarInTime()
     CHECK_EQUAL(visitor.fire(goodLogin).front(), "GET /app/login");
 }
 
-void TestHttpConversation::forgetsOnlySecretsThatAreOutOfUse()
+void TestHttpConversation::remembersCookiesAndCaptures()
 {
     Visitor visitor(login + "/a <<form=form", Redirects::Follow);
-    visitor.fire({page("<input name=t value=login-token>"), redirect("home", "id=login-cookie")});
-    for (const std::string recipe : {"first", "second", "third", "last"}) {
-        std::string form = "<form>";
-        for (int field = 0; field < 300; ++field)
-            form += "<input name=f value=" + recipe + "-" + std::to_string(field) + ">";
-        visitor.fire({page(form)});
-    }
-    CHECK_EQUAL(visitor.conversation.secrets().mask("sesame login-token login-cookie last-0 first-0"),
-                "[redacted] [redacted] [redacted] [redacted] first-0");
+    visitor.fire({page("<input name=t value=login-token>"), redirect("home", "id=login-cookie"),
+                  page("<form><input name=state value=k3j9x><input name=page value=Welcome></form>")});
+    CHECK_EQUAL(visitor.conversation.secrets().mask("sesame, login-token, login-cookie, k3j9x, Welcome"),
+                "[redacted], [redacted], [redacted], [redacted], Welcome");
 }
 
 void TestHttpConversation::loginFails_data()

@@ -1,7 +1,6 @@
 #include "GrammarSupport.h"
 #include "http/Capturing.h"
 #include "http/Client.h"
-#include "http/SecretMasker.h"
 #include "support/Checks.h"
 
 using namespace basquin;
@@ -60,7 +59,6 @@ private slots:
     void readsOrigins();
     void captures_data();
     void captures();
-    void redactsEverySpelling();
 };
 
 void TestHttpMessages::parsesResponses_data()
@@ -296,19 +294,6 @@ void TestHttpMessages::captures()
         parts.push_back(std::get<std::string>(value));
     }
     QTEST(qt(joined(parts, "&")), "bound");
-}
-
-void TestHttpMessages::redactsEverySpelling()
-{
-    SecretMasker secrets;
-    secrets.keepForever("p \"w\"/&é");
-    secrets.remember("token");
-    secrets.remember("token-and-more");
-    secrets.remember("dact");
-    secrets.remember("on");
-    for (const char* spelling : {"p \"w\"/&é", "p%20%22w%22%2F%26%C3%A9", "p+%22w%22%2F%26%C3%A9", "p \\\"w\\\"/&é",
-                                 "p &quot;w&quot;&#47;&amp;é", "token-and-more", "0123456789ABCDEF0123456789ABCDEF"})
-        CHECK_EQUAL(secrets.mask(std::string("on <") + spelling + ">"), "on <[redacted]>");
 }
 
 QTEST_GUILESS_MAIN(TestHttpMessages)
