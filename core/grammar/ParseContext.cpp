@@ -1,6 +1,7 @@
 #include "grammar/ParseContext.h"
 
 #include "common/Text.h"
+#include "grammar/ValueFile.h"
 
 #include <algorithm>
 #include <numeric>
@@ -200,29 +201,34 @@ std::optional<Part> ParseContext::parseReference(std::string_view whole, std::st
     return part;
 }
 
-ValueList ParseContext::valuesOf(std::string_view fileName)
+ValueList ParseContext::valuesOf(std::string_view alternative)
 {
-    const std::string name(trimmed(fileName.substr(1)));
-    if (const auto known = m_valueFiles.find(name); known != m_valueFiles.end())
+    const auto written = trimmed(alternative.substr(1));
+    const ValueFileReference reference = parseValueFileReference(written);
+    const std::string name(reference.file);
+    mark(alternative.substr(0, alternative.size() - written.size() + name.size()), Token::Kind::File);
+    if (!m_readValueFile)
+        return std::make_shared<const std::vector<std::string>>(1, "value");
+    if (const auto known = m_valueFiles.find(std::string(written)); known != m_valueFiles.end())
         return known->second;
     const auto text = m_readValueFile(name);
     if (!text) {
-        error(fileName,
+        error(alternative,
               text.problem().message + "; value files are relative to the grammar, and \\@ starts a plain value");
         return nullptr;
     }
-    std::vector<std::string> values;
-    for (auto line : split(*text, '\n')) {
-        line = trimmed(line);
-        if (!line.empty() && !line.starts_with('#'))
-            values.emplace_back(line.substr(line.starts_with("\\#") ? 1 : 0));
-    }
-    if (values.empty()) {
-        error(fileName, name + " holds no values; put one on each line");
+    auto found = valuesInFile(reference, *text);
+    if (!found || found->values.empty()) {
+        error(alternative,
+              !found                 ? found.problem().message
+                  : reference.column ? "that column of " + name + " is empty; fill it, or name another"
+                                     : name + " holds no values; put one on each line");
         return nullptr;
     }
+    if (!found->warning.empty())
+        warn(spanOf(alternative), found->warning);
     m_result.grammar.sources.valueFiles[name] = *text;
-    return m_valueFiles[name] = std::make_shared<const std::vector<std::string>>(std::move(values));
+    return m_valueFiles[std::string(written)] = std::make_shared<const std::vector<std::string>>(std::move(found->values));
 }
 
 } // namespace basquin

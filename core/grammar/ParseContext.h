@@ -34,8 +34,8 @@ public:
     Template parseTemplate(std::string_view text);
     // The rules and captures used since the last call.
     std::vector<Reference> takeReferences() { return std::exchange(m_references, {}); }
-    // Null after an error.
-    ValueList valuesOf(std::string_view fileName);
+    // Of "@file" or "@file[column]". Null after an error.
+    ValueList valuesOf(std::string_view alternative);
 
 private:
     void warnOfGenerators(std::string_view text);

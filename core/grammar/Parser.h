@@ -16,7 +16,7 @@ struct ParsedGrammar {
     bool hasErrors() const;
 };
 
-// Gives a value file's text by the name that the grammar uses.
+// Gives a value file's text by the name that the grammar uses. Without one, every file stands for a single value.
 using ValueFileReader = std::function<Result<std::string>(const std::string& name)>;
 
 ParsedGrammar parseGrammar(std::string_view text, const ValueFileReader& readValueFile);

@@ -1,3 +1,4 @@
+#include "grammar/ValueFile.h"
 #include "grammar/QuickFixes.h"
 
 #include "common/Text.h"
@@ -110,7 +111,7 @@ private:
                   {ruleInsertion(m_parsed, m_span.line, rule, m_text), {m_span, "${" + rule + "}"}});
         }
         if (says("value files are relative") || says("holds no values")) {
-            m_fixes.push_back({"Write the file", {}, std::string(trimmed(std::string_view(m_text).substr(1)))});
+            m_fixes.push_back({"Write the file", {}, std::string(parseValueFileReference(trimmed(std::string_view(m_text).substr(1))).file)});
             insert("Send it as text", "\\");
         }
     }

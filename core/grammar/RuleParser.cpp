@@ -97,7 +97,6 @@ std::optional<Alternative> parseAlternative(ParseContext& context, const std::st
         return std::nullopt;
     }
     if (text.starts_with('@')) {
-        context.mark(text, Token::Kind::File);
         const ValueList values = context.valuesOf(text);
         return values ? std::optional<Alternative>(values) : std::nullopt;
     }

@@ -78,7 +78,7 @@ std::string SourceText::edited(Edits edits) const
 
 ParsedGrammar parseTextAlone(std::string_view text)
 {
-    return parseGrammar(text, [](const std::string&) { return Result<std::string>(std::string("value")); });
+    return parseGrammar(text, nullptr);
 }
 
 Steps stepsByLine(const Grammar& grammar)

@@ -2,6 +2,7 @@ find_package(rapidcheck CONFIG REQUIRED)
 
 basquin_add_test(grammar_parser basquin_grammar)
 basquin_add_test(grammar_values basquin_grammar)
+basquin_add_test(value_files basquin_grammar)
 basquin_add_test(grammar_renderer basquin_grammar)
 basquin_add_test(destructive basquin_grammar)
 basquin_add_test(grammar_properties basquin_grammar rapidcheck)
