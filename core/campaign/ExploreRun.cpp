@@ -192,7 +192,7 @@ void ExploreRun::learn(const Firing& firing, Duration spent)
     for (const Exchange& exchange : firing.exchanges) {
         if (!exchange.cost || !exchange.cost->hints)
             continue;
-        const Knowledge::OfRoute& known = m_search.knowledge().of(exchange.step->route);
+        const TargetHints::OfRoute& known = m_search.knowledge().of(exchange.step->route);
         if (!known.parameters.empty())
             summary.learnedParameters[exchange.step->route] = known.parameters.texts();
         if (!known.headers.empty())

@@ -115,7 +115,7 @@ void Triage::attributeSpins()
         for (size_t entry = 0; entry < m_recorder.settings.grammar->entries.size(); ++entry) {
             if (hasShown(entry, isDangerous))
                 continue;
-            for (const Stock::Kept& kept : m_search.stockOf(entry).kept)
+            for (const EntryCorpus::Kept& kept : m_search.stockOf(entry).kept)
                 suspects.push_back(kept.item.recipe);
             suspects.push_back(m_search.variantOf(entry));
         }

@@ -1,6 +1,6 @@
 #include "explore/Mutator.h"
 
-#include "explore/Values.h"
+#include "explore/InventedValues.h"
 #include "grammar/Encoding.h"
 
 #include <algorithm>
@@ -10,14 +10,15 @@ namespace {
 
 constexpr size_t maxSteps = 24;
 constexpr size_t maxLearnedPerStep = 6;
+constexpr size_t maxHintedVariants = 64;
 
-// No grammar can name a rule so.
+// A learned parameter's rule is named "?name" and a header's ":name", which no rule of a grammar can be.
 bool isLearned(std::string_view rule)
 {
     return rule.starts_with('?') || rule.starts_with(':');
 }
 
-// The login's rules belong to the cookie jar.
+// These are bound once for each cookie jar, so they are never mutated.
 std::set<std::string> rulesOfLogin(const Recipe& recipe)
 {
     return recipe.login ? recipe.rulesUsedBy(recipe.login->steps) : std::set<std::string>();
@@ -47,8 +48,8 @@ std::optional<std::string> textOf(const Recipe& recipe, const std::string& rule)
     return text;
 }
 
-// Any other text there could lead to another route.
-void addRulesThatSteer(const Step& step, std::set<std::string>& rules)
+// An invented value that starts the target or is inserted raw could lead to another route.
+void addRulesThatChooseRoute(const Step& step, std::set<std::string>& rules)
 {
     if (step.target.front().kind == Part::Kind::Rule)
         rules.insert(step.target.front().text);
@@ -83,7 +84,7 @@ std::vector<Mutator::Slot> Mutator::freeSlotsOf(const Recipe& recipe)
 {
     auto fixed = rulesOfLogin(recipe);
     for (const auto& step : recipe.steps)
-        addRulesThatSteer(*step, fixed);
+        addRulesThatChooseRoute(*step, fixed);
     std::vector<Slot> all;
     for (const auto& step : recipe.steps) {
         const Part* previous = nullptr;
@@ -112,7 +113,7 @@ std::vector<Mutator::Slot> Mutator::freeSlotsOf(const Recipe& recipe)
     return all;
 }
 
-bool Mutator::stray(Recipe& recipe, const Slot& slot, std::string value)
+bool Mutator::putInvented(Recipe& recipe, const Slot& slot, std::string value)
 {
     if (slot.numbersOnly && !parseInteger(value))
         return false;
@@ -128,7 +129,7 @@ bool Mutator::guess(Recipe& recipe)
         return false;
     // The last is often the one that was just learned.
     const Slot& slot = m_random.oneIn(3) ? all.back() : m_random.pick(all);
-    return stray(recipe, slot, guessValue(m_knowledge, slot.step->route, slot.field, m_random));
+    return putInvented(recipe, slot, guessValue(m_hints, slot.step->route, slot.field, m_random));
 }
 
 bool Mutator::push(Recipe& recipe, bool gently)
@@ -137,17 +138,54 @@ bool Mutator::push(Recipe& recipe, bool gently)
     if (all.empty())
         return false;
     const Slot& slot = m_random.pick(all);
-    return stray(recipe, slot, pushValue(textOf(recipe, slot.rule).value_or(""), gently, m_random));
+    return putInvented(recipe, slot, pushValue(textOf(recipe, slot.rule).value_or(""), gently, m_random));
 }
 
 bool Mutator::addLearned(Recipe& recipe)
 {
-    auto& place = recipe.steps[m_random.oneIn(2) ? recipe.steps.size() - 1 : m_random.below(recipe.steps.size())];
-    const Knowledge::OfRoute& known = m_knowledge.of(place->route);
+    const size_t index = m_random.oneIn(2) ? recipe.steps.size() - 1 : m_random.below(recipe.steps.size());
+    const std::string route = recipe.steps[index]->route;
+    const TargetHints::OfRoute& known = m_hints.of(route);
     const bool header = !known.headers.empty() && (known.parameters.empty() || m_random.oneIn(4));
-    if (!header && (known.parameters.empty() || place->target.front().kind != Part::Kind::Literal))
-        return false; // a captured link may have a query already, or not
+    if (!header && known.parameters.empty())
+        return false;
     const std::string name = m_random.pick((header ? known.headers : known.parameters).texts());
+    return putLearned(recipe, index, name, header, guessValue(m_hints, route, name, m_random));
+}
+
+std::map<std::string, Recipe> Mutator::hintedVariants(const Recipe& recipe, size_t stepIndex) const
+{
+    const Step& step = *recipe.steps.at(stepIndex);
+    const TargetHints::OfRoute& known = m_hints.of(step.route);
+    std::map<std::string, Recipe> variants;
+    const auto add = [&](const std::string& name, const std::string& value, auto change) {
+        if (Recipe variant = recipe; variants.size() < maxHintedVariants && change(variant))
+            variants.try_emplace(step.route + " " + name + "=" + value, std::move(variant));
+    };
+    const auto addLearnedNames = [&](const std::string& value) {
+        for (const BoundedTextSet* names : {&known.parameters, &known.headers}) {
+            for (const std::string& name : names->texts())
+                add(name, value, [&](Recipe& variant) {
+                    return putLearned(variant, stepIndex, name, names == &known.headers, value);
+                });
+        }
+    };
+    addLearnedNames("1");
+    for (const std::string& value : known.destructive.texts()) {
+        addLearnedNames(value);
+        for (const Slot& slot : freeSlotsOf(recipe)) {
+            if (slot.step == &step && !parseInteger(textOf(recipe, slot.rule).value_or("")))
+                add(slot.field, value, [&](Recipe& variant) { return putInvented(variant, slot, value); });
+        }
+    }
+    return variants;
+}
+
+bool Mutator::putLearned(Recipe& recipe, size_t stepIndex, const std::string& name, bool header, std::string text)
+{
+    auto& place = recipe.steps[stepIndex];
+    if (!header && place->target.front().kind != Part::Kind::Literal)
+        return false; // a captured link may have a query already, or not
     const Part value{Part::Kind::Rule, (header ? ":" : "?") + name};
 
     size_t learned = 0;
@@ -169,7 +207,7 @@ bool Mutator::addLearned(Recipe& recipe)
         }
         place = std::make_shared<const Step>(std::move(step));
     }
-    return stray(recipe, {place.get(), value.text, name}, guessValue(m_knowledge, place->route, name, m_random));
+    return putInvented(recipe, {place.get(), value.text, name}, std::move(text));
 }
 
 bool Mutator::rearrange(Recipe& recipe, const Recipe& donor)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "explore/Knowledge.h"
+#include "explore/TargetHints.h"
 
 namespace basquin {
 
@@ -9,9 +9,9 @@ namespace basquin {
 // stay on its routes.
 class Mutator {
 public:
-    Mutator(const Grammar& grammar, const Knowledge& knowledge, Random& random)
+    Mutator(const Grammar& grammar, const TargetHints& hints, Random& random)
         : m_grammar(grammar)
-        , m_knowledge(knowledge)
+        , m_hints(hints)
         , m_random(random)
     {
     }
@@ -21,12 +21,17 @@ public:
     bool guess(Recipe& recipe);
     // Sends a parameter or a header that the route's code reads.
     bool addLearned(Recipe& recipe);
+    // Makes a value larger, longer or more repetitive.
     bool push(Recipe& recipe, bool gently);
     // Repeats a step, drops one, or splices in the donor's.
     bool rearrange(Recipe& recipe, const Recipe& donor);
 
+    // The recipe with each learned name added to that step, and with each destructive constant as the value of each of
+    // its names. They are for HarmGuard to judge, by what was changed.
+    std::map<std::string, Recipe> hintedVariants(const Recipe& recipe, size_t stepIndex) const;
+
 private:
-    // Where a rule's value lands.
+    // A place in a request where a rule's value is sent.
     struct Slot {
         const Step* step;
         std::string rule;
@@ -34,10 +39,11 @@ private:
         bool numbersOnly = false;
     };
     static std::vector<Slot> freeSlotsOf(const Recipe& recipe);
-    static bool stray(Recipe& recipe, const Slot& slot, std::string value);
+    static bool putInvented(Recipe& recipe, const Slot& slot, std::string value);
+    static bool putLearned(Recipe& recipe, size_t stepIndex, const std::string& name, bool header, std::string text);
 
     const Grammar& m_grammar;
-    const Knowledge& m_knowledge;
+    const TargetHints& m_hints;
     Random& m_random;
 };
 

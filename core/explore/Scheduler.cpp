@@ -6,8 +6,8 @@
 namespace basquin {
 namespace {
 
-// An entry pays a sixteenth just after it has paid off, and the full price after this many turns without. The longer
-// its last payoff was in coming, the longer the next may take.
+// An entry that just found something new is charged 1/16 of its time, so that it runs again soon. The share rises to
+// all of it over this many turns without a find, plus a multiple of its longest gap between two finds.
 constexpr double patienceTurns = 400;
 constexpr double patienceFactor = 16;
 
@@ -15,31 +15,31 @@ constexpr double patienceFactor = 16;
 
 Scheduler::Turn Scheduler::next(Instant now)
 {
-    const auto rank = [now](const Account& account) {
-        const bool resting = account.restsUntil > now;
-        return std::tuple(resting, resting ? account.notBefore : Instant(), account.used);
+    const auto rank = [now](const EntryTime& time) {
+        const bool resting = time.restsUntil > now;
+        return std::tuple(resting, resting ? time.notBefore : Instant(), time.chargedSeconds);
     };
     const auto chosen = std::min_element(m_entries.begin(), m_entries.end(),
-                                         [&](const Account& a, const Account& b) { return rank(a) < rank(b); });
-    m_level = chosen->used = std::max(m_level, chosen->used); // a rest earns no credit
+                                         [&](const EntryTime& a, const EntryTime& b) { return rank(a) < rank(b); });
+    m_levelSeconds = chosen->chargedSeconds = std::max(m_levelSeconds, chosen->chargedSeconds); // after a rest it does not catch up
     return {static_cast<size_t>(chosen - m_entries.begin()), chosen->notBefore};
 }
 
-void Scheduler::charge(size_t entry, Duration spent, bool paidOff)
+void Scheduler::charge(size_t entry, Duration spent, bool foundSomething)
 {
-    Account& account = m_entries.at(entry);
-    if (paidOff)
-        account.longestWait = std::max(account.longestWait, account.turnsSincePayoff);
-    account.turnsSincePayoff = paidOff ? 0 : account.turnsSincePayoff + 1;
-    const double patience = patienceTurns + patienceFactor * account.longestWait;
-    account.used += secondsOf(spent) * account.price * std::clamp(account.turnsSincePayoff / patience, 1.0 / 16, 1.0);
+    EntryTime& time = m_entries.at(entry);
+    if (foundSomething)
+        time.longestGapTurns = std::max(time.longestGapTurns, time.turnsSinceFind);
+    time.turnsSinceFind = foundSomething ? 0 : time.turnsSinceFind + 1;
+    const double patience = patienceTurns + patienceFactor * time.longestGapTurns;
+    time.chargedSeconds += secondsOf(spent) * time.weight * std::clamp(time.turnsSinceFind / patience, 1.0 / 16, 1.0);
 }
 
 void Scheduler::rest(size_t entry, Instant now, Duration whole, Duration shortest)
 {
-    Account& account = m_entries.at(entry);
-    account.restsUntil = std::max(account.restsUntil, now + whole);
-    account.notBefore = std::max(account.notBefore, now + shortest);
+    EntryTime& time = m_entries.at(entry);
+    time.restsUntil = std::max(time.restsUntil, now + whole);
+    time.notBefore = std::max(time.notBefore, now + shortest);
 }
 
 } // namespace basquin

@@ -7,7 +7,7 @@
 namespace basquin {
 
 // Shares the campaign's time, not its requests, among the grammar's entries: the one that has used least goes next.
-// So a slow route is visited rarely by itself, and one that has just paid off is charged less.
+// So a slow route gets few turns. One that has just found something new is charged less.
 class Scheduler {
 public:
     explicit Scheduler(size_t entries)
@@ -21,23 +21,23 @@ public:
     };
     Turn next(Instant now);
 
-    void charge(size_t entry, Duration spent, bool paidOff);
-    // It has shown its fault, so its time counts several times over.
-    void disfavour(size_t entry) { m_entries.at(entry).price = 4; }
-    // Others go first for the whole rest. Even with nothing else to do, it waits for the shortest.
+    void charge(size_t entry, Duration spent, bool foundSomething);
+    // For an entry that has a finding already: its time is charged four times over.
+    void disfavour(size_t entry) { m_entries.at(entry).weight = 4; }
+    // Other entries go first for `whole`. If there are none, it still waits for `shortest`.
     void rest(size_t entry, Instant now, Duration whole, Duration shortest);
 
 private:
-    struct Account {
-        double used = 0;
-        double price = 1;
-        double turnsSincePayoff = 0;
-        double longestWait = 0;
+    struct EntryTime {
+        double chargedSeconds = 0;
+        double weight = 1;
+        double turnsSinceFind = 0;
+        double longestGapTurns = 0;
         Instant restsUntil;
         Instant notBefore;
     };
-    std::vector<Account> m_entries;
-    double m_level = 0; // what the entries that are in turn have used
+    std::vector<EntryTime> m_entries;
+    double m_levelSeconds = 0; // the charged time of the entry that was chosen last
 };
 
 } // namespace basquin

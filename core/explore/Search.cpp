@@ -1,14 +1,11 @@
 #include "explore/Search.h"
 
-#include "grammar/RecipeText.h"
-
 #include <algorithm>
 
 namespace basquin {
 namespace {
 
-constexpr int maxLearnedInputs = 300;
-// From here on, cost is pushed in small steps.
+// Above this CPU time, an input is made costlier in small steps.
 constexpr double costlyMs = 2;
 
 CorpusItem measured(const Firing& firing)
@@ -28,7 +25,7 @@ CorpusItem measured(const Firing& firing)
     return item;
 }
 
-// Warm-up and the building of an error page cost a lot, and pushing on them leads nowhere.
+// Warm-up and the building of an error page cost a lot, whatever the input.
 bool isOrdinaryCost(const Firing& firing)
 {
     return std::all_of(firing.exchanges.begin(), firing.exchanges.end(), [](const Exchange& exchange) {
@@ -43,9 +40,9 @@ Search::Search(const Grammar& grammar, const Settings& settings)
     , m_settings(settings)
     , m_sampler(grammar, settings.seed)
     , m_random(~settings.seed)
-    , m_mutator(grammar, m_knowledge, m_random)
+    , m_mutator(grammar, m_hints, m_random)
     , m_scheduler(grammar.entries.size())
-    , m_stocks(grammar.entries.size())
+    , m_corpora(grammar.entries.size())
 {
 }
 
@@ -63,12 +60,12 @@ void Search::seed(CorpusItem item)
         });
     }
     const auto index = static_cast<size_t>(entry - entries.begin());
-    if (entry == entries.end() || (m_settings.strict && strays(recipe, index))) {
+    recipe.login = m_grammar.login;
+    bindMissing(m_grammar, recipe, m_random);
+    if (entry == entries.end() || !maySend(recipe, index)) {
         ++m_unusedSeeds;
         return;
     }
-    recipe.login = m_grammar.login;
-    bindMissing(m_grammar, recipe, m_random);
     m_seeds.emplace_back(index, std::move(item));
 }
 
@@ -76,10 +73,11 @@ Search::Pick Search::next(Instant now)
 {
     const bool firstPass = inFirstPass();
     ++m_picks;
-    if (!firstPass && !m_seeds.empty()) {
+    while (!firstPass && !m_seeds.empty()) {
         auto [entry, item] = std::move(m_seeds.front());
         m_seeds.pop_front();
-        return {.recipe = std::move(item.recipe), .notBefore = now, .entry = entry, .ownId = item.id};
+        if (maySend(item.recipe, entry)) // the first pass may have shown a step to be destructive
+            return {.recipe = std::move(item.recipe), .notBefore = now, .entry = entry, .ownId = item.id};
     }
     if (firstPass || !m_settings.feedback) {
         Recipe recipe = m_sampler.next();
@@ -90,7 +88,7 @@ Search::Pick Search::next(Instant now)
     Pick pick{{}, turn.notBefore, turn.entry};
     const size_t choice = m_random.below(20);
     auto recipe = choice < 4 ? std::nullopt : choice < 8 ? climb(pick) : mutant(pick);
-    if (!recipe || borrowsTroubledRoute(*recipe, turn.entry))
+    if (!recipe || splicesRestedRoute(*recipe, turn.entry) || !maySend(*recipe, turn.entry))
         return {drawRecipe(m_grammar, m_grammar.entries[turn.entry], m_random), turn.notBefore, turn.entry};
     pick.recipe = std::move(*recipe);
     return pick;
@@ -98,21 +96,21 @@ Search::Pick Search::next(Instant now)
 
 std::optional<Recipe> Search::climb(Pick& pick)
 {
-    const auto record = m_random.oneIn(2) ? Stock::Record::Bytes : Stock::Record::Cpu;
-    const auto& champion = m_stocks[pick.entry].champion(record);
-    if (!champion)
+    const auto cost = m_random.oneIn(2) ? EntryCorpus::Cost::Bytes : EntryCorpus::Cost::Cpu;
+    const auto& costliest = m_corpora[pick.entry].costliest(cost);
+    if (!costliest)
         return std::nullopt;
-    Recipe recipe = champion->recipe;
-    // Compiled code is cheaper, and a record may have been a fluke.
+    Recipe recipe = costliest->recipe;
+    // Measure it again now and then: compiled code is cheaper, and the first reading may have been noise.
     if (m_random.oneIn(12)) {
-        pick.remeasured = record;
+        pick.remeasured = cost;
         return recipe;
     }
-    if (champion->latencyMs > m_settings.enoughMs
-        || static_cast<double>(champion->bytes.value_or(0)) > m_settings.enoughBytes)
+    if (costliest->latencyMs > m_settings.enoughMs
+        || static_cast<double>(costliest->bytes.value_or(0)) > m_settings.enoughBytes)
         return std::nullopt;
     pick.strayedJustNow =
-        !m_settings.strict && !m_random.oneIn(4) && m_mutator.push(recipe, champion->cpuMs > costlyMs);
+        !m_settings.strict && !m_random.oneIn(4) && m_mutator.push(recipe, costliest->cpuMs > costlyMs);
     if (!pick.strayedJustNow && !m_mutator.redraw(recipe))
         return std::nullopt;
     return recipe;
@@ -120,12 +118,12 @@ std::optional<Recipe> Search::climb(Pick& pick)
 
 std::optional<Recipe> Search::mutant(Pick& pick)
 {
-    const Stock& stock = m_stocks[pick.entry];
-    if (stock.kept.empty())
+    const EntryCorpus& corpus = m_corpora[pick.entry];
+    if (corpus.kept.empty())
         return std::nullopt;
     // The newest has often got furthest.
-    pick.parent = m_random.oneIn(3) ? stock.kept.size() - 1 : stock.pickKept(m_hitsByProbe, m_random);
-    Recipe recipe = stock.kept[*pick.parent].item.recipe;
+    pick.parent = m_random.oneIn(3) ? corpus.kept.size() - 1 : corpus.pickKept(m_hitsByProbe, m_random);
+    Recipe recipe = corpus.kept[*pick.parent].item.recipe;
     const size_t choice = m_settings.strict ? 24 : m_random.below(24);
     if (choice < 5) {
         pick.strayedJustNow = m_mutator.addLearned(recipe);
@@ -133,7 +131,7 @@ std::optional<Recipe> Search::mutant(Pick& pick)
         pick.strayedJustNow = m_mutator.guess(recipe);
     } else if (choice < 10) {
         pick.strayedJustNow = m_mutator.push(recipe, false);
-    } else if (const auto& donors = m_random.pick(m_stocks).kept;
+    } else if (const auto& donors = m_random.pick(m_corpora).kept;
                choice < 12 && m_grammar.entries[pick.entry].steps.size() > 1 && !donors.empty()) {
         if (m_mutator.rearrange(recipe, m_random.pick(donors).item.recipe))
             return recipe;
@@ -146,12 +144,13 @@ std::optional<Recipe> Search::mutant(Pick& pick)
 
 Recipe Search::variantOf(size_t entry)
 {
-    const auto& kept = m_stocks.at(entry).kept;
+    const auto& kept = m_corpora.at(entry).kept;
     if (!kept.empty() && m_settings.feedback && !m_random.oneIn(3)) {
         Recipe recipe = m_random.pick(kept).item.recipe;
         if (hasOwnSteps(recipe, entry)) {
             m_mutator.redraw(recipe);
-            return recipe;
+            if (maySend(recipe, entry))
+                return recipe;
         }
     }
     return drawRecipe(m_grammar, m_grammar.entries[entry], m_random);
@@ -170,12 +169,17 @@ bool Search::strays(const Recipe& recipe, size_t entry) const
         || std::any_of(recipe.bindings.begin(), recipe.bindings.end(), [](const Binding& each) { return each.strays; });
 }
 
-// Splicing must not get round the rest that a route was given.
-bool Search::borrowsTroubledRoute(const Recipe& recipe, size_t entry) const
+bool Search::maySend(const Recipe& recipe, size_t entry) const
+{
+    return !strays(recipe, entry) || (!m_settings.strict && m_guard.allowsInvented(recipe, hasOwnSteps(recipe, entry)));
+}
+
+// A route that has been rested must not be sent as a part of another entry.
+bool Search::splicesRestedRoute(const Recipe& recipe, size_t entry) const
 {
     return !hasOwnSteps(recipe, entry)
         && std::any_of(recipe.steps.begin(), recipe.steps.end(),
-                       [this](const auto& step) { return m_troubledRoutes.contains(step->route); });
+                       [this](const auto& step) { return m_restedRoutes.contains(step->route); });
 }
 
 // Probes miss some progress: a check in a loop has one probe for all its rounds, and a throw skips the next probe.
@@ -190,18 +194,20 @@ bool Search::isNovel(const Firing& firing, const SecretMasker& secrets)
             m_answersSeen.emplace(exchange.route, exchange.response.status, thrown ? thrown->type + thrown->site : "")
                 .second
             || exchange.cost->newProbes > 0;
-        novel |= m_knowledge.absorbHints(exchange) || fresh;
+        novel |= m_hints.absorbHints(exchange) || fresh;
         if (m_settings.feedback && !m_settings.strict && exchange.response.status < 400
             && (fresh || m_random.oneIn(64)))
-            m_knowledge.absorbResponse(exchange.response, secrets);
+            m_hints.absorbResponse(exchange.response, secrets);
     }
     return novel;
 }
 
 std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Duration spent, const SecretMasker& secrets)
 {
-    Stock& stock = m_stocks[pick.entry];
+    EntryCorpus& corpus = m_corpora[pick.entry];
     const bool novel = isNovel(firing, secrets);
+    m_guard.observe(firing);
+    offerWithheld(firing, pick.entry);
     const Measurement* rarest = nullptr;
     for (const Exchange& exchange : firing.exchanges) {
         if (exchange.cost && exchange.cost->rareHits > 0 && (!rarest || exchange.cost->rareHits < rarest->rareHits))
@@ -210,7 +216,7 @@ std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Du
     if (rarest)
         m_hitsByProbe[rarest->rareProbe] = rarest->rareHits;
     if (pick.parent)
-        stock.kept[*pick.parent].secondsSpent += secondsOf(spent);
+        corpus.kept[*pick.parent].secondsSpent += secondsOf(spent);
 
     std::vector<CorpusItem> changed;
     CorpusItem item = measured(firing);
@@ -219,32 +225,39 @@ std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Du
         item.recipe = firing.recipe;
         return changed.emplace_back(item);
     };
-    if (!firing.failed() && (novel || stock.kept.empty() || pick.ownId != 0)) {
-        stock.kept.push_back({store(pick.ownId), rarest ? rarest->rareProbe : 0});
-        if (pick.strayedJustNow)
-            offerLines(item, pick.entry);
+    if (!firing.failed() && (novel || corpus.kept.empty() || pick.ownId != 0)) {
+        corpus.kept.push_back({store(pick.ownId), rarest ? rarest->rareProbe : 0});
+        if (pick.strayedJustNow && hasOwnSteps(item.recipe, pick.entry))
+            m_learned.addFound(item);
     }
     bool climbed = false;
-    for (const auto record : {Stock::Record::Bytes, Stock::Record::Cpu}) {
-        auto& champion = stock.champion(record);
-        const bool remeasured = pick.remeasured == record;
+    for (const auto cost : {EntryCorpus::Cost::Bytes, EntryCorpus::Cost::Cpu}) {
+        auto& costliest = corpus.costliest(cost);
+        const bool remeasured = pick.remeasured == cost;
         if (!m_settings.feedback || !isOrdinaryCost(firing) || !hasOwnSteps(firing.recipe, pick.entry)
-            || (!remeasured && !stock.beats(record, item)))
+            || (!remeasured && !corpus.isCostlier(cost, item)))
             continue;
-        climbed |= !remeasured && champion && item.cost() > std::max(2 * champion->cost(), costlyMs);
-        champion = store(champion ? champion->id : 0);
+        climbed |= !remeasured && costliest && item.cost() > std::max(2 * costliest->cost(), costlyMs);
+        costliest = store(costliest ? costliest->id : 0);
     }
     m_scheduler.charge(pick.entry, spent, novel || climbed);
     return changed;
 }
 
-void Search::offerLines(const CorpusItem& item, size_t entry)
+void Search::offerWithheld(const Firing& firing, size_t entry)
 {
-    if (m_learnedCount >= maxLearnedInputs || !hasOwnSteps(item.recipe, entry))
-        return;
-    m_learnedLines += "\n# " + (item.newProbes > 0 ? counted(item.newProbes, "new probe") : "A new answer") + "\n"
-        + grammarLinesOf(item.recipe, "_" + std::to_string(item.id));
-    ++m_learnedCount;
+    const Steps& steps = firing.recipe.steps;
+    for (const Exchange& exchange : firing.exchanges) {
+        if (!exchange.cost || !exchange.cost->hints || exchange.inLogin || !hasOwnSteps(firing.recipe, entry))
+            continue;
+        const auto step = std::ranges::find_if(steps, [&](const auto& each) { return each.get() == exchange.step; });
+        if (step == steps.end())
+            continue;
+        for (const auto& [what, variant] : m_mutator.hintedVariants(firing.recipe, static_cast<size_t>(step - steps.begin()))) {
+            if (!m_guard.allowsInvented(variant, true))
+                m_learned.addWithheld(what, variant);
+        }
+    }
 }
 
 std::vector<size_t> Search::entriesOf(std::string_view route) const
@@ -260,7 +273,7 @@ std::vector<size_t> Search::entriesOf(std::string_view route) const
 
 void Search::rest(std::string_view route, Instant now, Duration whole, Duration shortest)
 {
-    m_troubledRoutes.emplace(route);
+    m_restedRoutes.emplace(route);
     for (const size_t entry : entriesOf(route))
         m_scheduler.rest(entry, now, whole, shortest);
 }

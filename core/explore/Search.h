@@ -1,31 +1,33 @@
 #pragma once
 
+#include "explore/EntryCorpus.h"
+#include "explore/HarmGuard.h"
+#include "explore/LearnedGrammar.h"
 #include "explore/Mutator.h"
 #include "explore/Scheduler.h"
-#include "explore/Stock.h"
 
 #include <deque>
 
 namespace basquin {
 
-// Picks what to fire next from what has come of the firings so far.
+// Chooses the next input from the results of the earlier ones. What it invents passes HarmGuard first.
 class Search {
 public:
     struct Settings {
         uint64_t seed = 1;
         bool feedback = true; // without it, the picks are exactly what `basquin sample` gives
         bool strict = false; // only inputs that the grammar could give
-        // An input that costs this much has made its point, and is pushed no further.
+        // An input that costs this much is made no costlier.
         double enoughMs = 1000;
         double enoughBytes = 256 << 20;
     };
 
     Search(const Grammar& grammar, const Settings& settings);
 
-    // To fire after the first pass. One with an id is this campaign's own from before, and stays in the corpus.
+    // An input to fire after the first pass. One with an id comes from the resumed campaign, and stays in the corpus.
     void seed(CorpusItem item);
 
-    // Seeds that belong to no entry of this grammar.
+    // Seeds that fit no entry of this grammar, or that go beyond it where that is not allowed.
     int64_t unusedSeeds() const { return m_unusedSeeds; }
 
     // What to fire, and where it came from. Several may be in flight, one on each replica.
@@ -34,7 +36,7 @@ public:
         Instant notBefore;
         size_t entry = 0;
         std::optional<size_t> parent;
-        std::optional<Stock::Record> remeasured;
+        std::optional<EntryCorpus::Cost> remeasured;
         int64_t ownId = 0;
         bool strayedJustNow = false;
     };
@@ -46,10 +48,10 @@ public:
     // Whether the grammar could not have given it.
     bool strays(const Recipe& recipe, size_t entry) const;
     int64_t corpusSize() const { return m_lastId; }
-    const Stock& stockOf(size_t entry) const { return m_stocks.at(entry); }
-    const Knowledge& knowledge() const { return m_knowledge; }
-    // Grammar lines for the inputs that reached something new by straying.
-    const std::string& learnedLines() const { return m_learnedLines; }
+    const EntryCorpus& stockOf(size_t entry) const { return m_corpora.at(entry); }
+    const TargetHints& knowledge() const { return m_hints; }
+    // Grammar lines for the invented inputs that reached something new, and commented ones for those withheld.
+    const std::string& learnedLines() const { return m_learned.text(); }
     // A fresh draw or a mutant, with the entry's own steps.
     Recipe variantOf(size_t entry);
 
@@ -60,26 +62,27 @@ public:
 
 private:
     bool hasOwnSteps(const Recipe& recipe, size_t entry) const;
-    bool borrowsTroubledRoute(const Recipe& recipe, size_t entry) const;
+    bool splicesRestedRoute(const Recipe& recipe, size_t entry) const;
+    bool maySend(const Recipe& recipe, size_t entry) const;
     std::optional<Recipe> climb(Pick& pick);
     std::optional<Recipe> mutant(Pick& pick);
     bool isNovel(const Firing& firing, const SecretMasker& secrets);
-    void offerLines(const CorpusItem& item, size_t entry);
+    void offerWithheld(const Firing& firing, size_t entry);
 
     const Grammar& m_grammar;
     Settings m_settings;
     Sampler m_sampler;
     Random m_random;
-    Knowledge m_knowledge;
+    TargetHints m_hints;
     Mutator m_mutator;
     Scheduler m_scheduler;
-    std::vector<Stock> m_stocks; // by entry
+    std::vector<EntryCorpus> m_corpora; // by entry
     std::deque<std::pair<size_t, CorpusItem>> m_seeds; // with their entries
     std::map<int64_t, int64_t> m_hitsByProbe;
     std::set<std::tuple<int, int, std::string>> m_answersSeen; // route, status and exception
-    std::set<std::string, std::less<>> m_troubledRoutes;
-    std::string m_learnedLines;
-    int m_learnedCount = 0;
+    std::set<std::string, std::less<>> m_restedRoutes;
+    HarmGuard m_guard;
+    LearnedGrammar m_learned;
     int64_t m_unusedSeeds = 0;
     int64_t m_lastId = 0;
     size_t m_picks = 0;

@@ -105,4 +105,12 @@ std::string grammarLinesOf(const Recipe& recipe, const std::string& suffix)
     return Printer(recipe, suffix).print();
 }
 
+std::string commentedOut(std::string_view lines)
+{
+    std::string text;
+    for (const auto line : split(lines, '\n'))
+        text += line.empty() ? "" : "#" + std::string(line) + "\n";
+    return text;
+}
+
 } // namespace basquin

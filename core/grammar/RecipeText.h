@@ -8,4 +8,7 @@ namespace basquin {
 // a rule of its own, whose name ends in the suffix.
 std::string grammarLinesOf(const Recipe& recipe, const std::string& suffix);
 
+// Puts a '#' before each line, and no blank after it, which would indent the line once the '#' is removed.
+std::string commentedOut(std::string_view lines);
+
 } // namespace basquin

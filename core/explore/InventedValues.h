@@ -1,12 +1,12 @@
 #pragma once
 
-#include "explore/Knowledge.h"
+#include "explore/TargetHints.h"
 
 // Values that the grammar does not give.
 namespace basquin {
 
-// Something that the target has hinted at for this field of this route, or else a generic try.
-std::string guessValue(const Knowledge& knowledge, const std::string& route, const std::string& field, Random& random);
+// A value that the target has hinted at for this field of this route, or else a common one.
+std::string guessValue(const TargetHints& hints, const std::string& route, const std::string& field, Random& random);
 
 // Larger, longer or more repetitive; now and then zero or negative, which often mean "no limit". Gentle steps are for
 // an input that is costly already, whose cost may be exponential.

@@ -1,4 +1,4 @@
-#include "explore/Values.h"
+#include "explore/InventedValues.h"
 
 #include "grammar/Generators.h"
 
@@ -7,7 +7,7 @@
 namespace basquin {
 namespace {
 
-// Percent-encoded in full, it still fits Tomcat's request line.
+// Even with every byte percent-encoded, this fits Tomcat's request line.
 constexpr size_t maxPushedBytes = 2048;
 constexpr int64_t maxPushedNumber = INT64_MAX / 16;
 
@@ -24,22 +24,22 @@ std::string pushNumber(int64_t number, bool gently, Random& random)
 
 } // namespace
 
-std::string guessValue(const Knowledge& knowledge, const std::string& route, const std::string& field, Random& random)
+std::string guessValue(const TargetHints& hints, const std::string& route, const std::string& field, Random& random)
 {
-    const Knowledge::OfRoute& near = knowledge.of(route);
-    const Knowledge::OfRoute& far = knowledge.anywhere();
-    // Listed as often as each deserves to be tried.
-    const Pool& seen = knowledge.seenAs(field);
+    const TargetHints::OfRoute& near = hints.of(route);
+    const TargetHints::OfRoute& far = hints.anywhere();
+    const BoundedTextSet& seen = hints.seenAs(field);
+    // A set that is listed more often is picked more often.
     const std::array pools{&seen,           &seen,          &seen,         &near.compared,
                            &near.compared,  &near.compared, &near.numbers, &near.numbers,
-                           &near.mentioned, &far.compared,  &far.numbers,  &knowledge.seenAs("id")};
+                           &near.mentioned, &far.compared,  &far.numbers,  &hints.seenAs("id")};
     for (int attempt = 0; attempt < 3 && !random.oneIn(6); ++attempt) {
-        const Pool* pool = random.pick(pools);
+        const BoundedTextSet* pool = random.pick(pools);
         if (pool->empty())
             continue;
         const std::string& value = random.pick(pool->texts());
         const auto number = pool == &near.numbers && random.oneIn(3) ? parseInteger(value) : std::nullopt;
-        // The other side of a "less than".
+        // A neighbour of the constant takes the other branch of a "less than".
         return number && *number > INT64_MIN && *number < INT64_MAX
             ? std::to_string(*number + (random.oneIn(2) ? 1 : -1))
             : value;
@@ -66,7 +66,7 @@ std::string pushValue(const std::string& value, bool gently, Random& random)
         for (size_t copies = random.between(1, gently ? 2 : 8); copies > 0; --copies)
             pushed.insert(from, value, from, to - from);
         break;
-    case 1: // a late mismatch, which makes a pattern try every other way
+    case 1: // a mismatch at the end, which makes a regular expression backtrack
         pushed += "! -,"[random.below(4)];
         break;
     case 3: // one run, and then the mismatch

@@ -4,8 +4,8 @@
 
 namespace basquin {
 
-// Distinct texts, at most so many; a new one then takes an old one's place.
-class Pool {
+// Distinct texts. Once it is full, a new one replaces the oldest.
+class BoundedTextSet {
 public:
     void add(const std::string& text, size_t capacity);
     bool contains(const std::string& text) const { return m_known.contains(text); }
@@ -18,35 +18,37 @@ private:
     size_t m_added = 0;
 };
 
-// What the target has given away about the inputs that it cares for.
-class Knowledge {
+// The names and values that the target's code and responses suggest trying.
+class TargetHints {
 public:
     struct OfRoute {
         // Read by its code, and not sent by the grammar.
-        Pool parameters;
-        Pool headers;
+        BoundedTextSet parameters;
+        BoundedTextSet headers;
         // Constants in the methods that it has reached.
-        Pool compared;
-        Pool mentioned;
-        Pool numbers;
+        BoundedTextSet compared;
+        BoundedTextSet mentioned;
+        BoundedTextSet numbers;
+        // Compared constants that read as destructive. They are offered to the user, and never sent.
+        BoundedTextSet destructive;
     };
 
-    // Returns whether the route's code asked for something that it had not before, which is progress of a kind.
+    // Returns whether the route's code read a parameter that it had not read before.
     bool absorbHints(const Exchange& exchange);
     // Keeps the ids and the like in a page's links and in JSON, by the name that they go under.
     void absorbResponse(const Response& response, const SecretMasker& secrets);
 
     const OfRoute& of(const std::string& route) const;
     const std::map<std::string, OfRoute>& routes() const { return m_routes; }
-    // Code that routes share gives its constants to the first that reaches it, so all of them can use these.
+    // The constants of all routes. The valve reports those of shared code only for the first route that reaches it.
     const OfRoute& anywhere() const { return m_anywhere; }
-    // The name of a path segment is "". May be empty.
-    const Pool& seenAs(const std::string& name) const;
+    // The values that responses held under this name, which is "" for a path segment.
+    const BoundedTextSet& seenAs(const std::string& name) const;
 
 private:
     std::map<std::string, OfRoute> m_routes;
     OfRoute m_anywhere;
-    std::map<std::string, Pool> m_seen;
+    std::map<std::string, BoundedTextSet> m_seen;
 };
 
 } // namespace basquin

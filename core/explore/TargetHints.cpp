@@ -1,5 +1,6 @@
-#include "explore/Knowledge.h"
+#include "explore/TargetHints.h"
 
+#include "grammar/Destructive.h"
 #include "grammar/Encoding.h"
 
 #include <algorithm>
@@ -19,11 +20,11 @@ bool isOffLimits(const std::string& header)
 {
     static const Regex reserved(
         "(?i)host|cookie|(proxy-)?authorization|connection|upgrade|expect|te|trailer"
-        "|(content|transfer)-.*|accept-encoding|x-basquin-.*|x-(http-)?method.*|x-(original|rewrite)-ur[li]");
-    return reserved.matchesWhole(header) || !std::all_of(header.begin(), header.end(), isNameCharacter);
+        "|(content|transfer)-.*|accept-encoding|x-basquin-.*|x-(original|rewrite)-ur[li]");
+    return reserved.matchesWhole(header) || overridesMethod(header) || !std::all_of(header.begin(), header.end(), isNameCharacter);
 }
 
-// A value goes into recipes, and so to disk.
+// A harvested value goes into recipes, which are stored.
 bool mayBeSecret(std::string_view name, const std::string& value, const SecretMasker& secrets)
 {
     static const Regex secretName("(?i)token|csrf|xsrf|sess|pass|secret|salt|nonce|auth|key|sig");
@@ -39,6 +40,21 @@ std::string_view nameEndingAt(std::string_view text, size_t end)
     while (start > 0 && isNameCharacter(text[start - 1]))
         --start;
     return text.substr(start, end - start);
+}
+
+// In <a href="do?op=9">Delete</a>, only the label says what the value does.
+std::string withoutDestructiveLinks(std::string_view page)
+{
+    constexpr size_t longestLink = 1000;
+    std::string kept(page);
+    const std::string lower = lowered(page);
+    for (size_t at = lower.find("<a "); at != std::string::npos; at = lower.find("<a ", at + 1)) {
+        const auto rest = std::string_view(lower).substr(at, longestLink);
+        const size_t length = std::min(rest.find("</a>"), rest.size());
+        if (readsAsDestructive(page.substr(at, length)))
+            kept.replace(at, length, length, ' ');
+    }
+    return kept;
 }
 
 // Finds ?name=value and &name=value, "name": value, and path segments that are numbers.
@@ -71,7 +87,7 @@ Pairs valuesIn(std::string_view text)
 
 } // namespace
 
-void Pool::add(const std::string& text, size_t capacity)
+void BoundedTextSet::add(const std::string& text, size_t capacity)
 {
     if (!m_known.insert(text).second)
         return;
@@ -82,7 +98,7 @@ void Pool::add(const std::string& text, size_t capacity)
     ++m_added;
 }
 
-bool Knowledge::absorbHints(const Exchange& exchange)
+bool TargetHints::absorbHints(const Exchange& exchange)
 {
     if (!exchange.cost || !exchange.cost->hints)
         return false;
@@ -90,9 +106,11 @@ bool Knowledge::absorbHints(const Exchange& exchange)
     OfRoute& route = m_routes[exchange.step->route];
     for (OfRoute* known : {&route, &m_anywhere}) {
         for (const std::string& text : hints.compared)
-            known->compared.add(text, maxConstants);
-        for (const std::string& text : hints.mentioned)
-            known->mentioned.add(text, maxConstants);
+            (readsAsDestructive(text) ? known->destructive : known->compared).add(text, maxConstants);
+        for (const std::string& text : hints.mentioned) {
+            if (!readsAsDestructive(text))
+                known->mentioned.add(text, maxConstants);
+        }
         for (const int64_t number : hints.numbers)
             known->numbers.add(std::to_string(number), maxConstants);
     }
@@ -105,7 +123,7 @@ bool Knowledge::absorbHints(const Exchange& exchange)
     for (const std::string& name : hints.parameters) {
         const bool known = std::any_of(sent.begin(), sent.end(), [&](const auto& field) { return field.first == name; })
             || contains(request.body, "name=\"" + name + "\"");
-        if (!known && name != "_method") // which would make it another route
+        if (!known && !overridesMethod(name)) // which would make it another route
             route.parameters.add(name, maxNames);
     }
     for (const std::string& name : hints.headers) {
@@ -117,28 +135,28 @@ bool Knowledge::absorbHints(const Exchange& exchange)
     return !hints.parameters.empty();
 }
 
-void Knowledge::absorbResponse(const Response& response, const SecretMasker& secrets)
+void TargetHints::absorbResponse(const Response& response, const SecretMasker& secrets)
 {
     const std::string* location = response.location();
     for (const auto& [name, value] :
-         valuesIn(location ? std::string_view(*location) : leading(response.body, maxScannedBytes))) {
+         valuesIn(location ? *location : withoutDestructiveLinks(leading(response.body, maxScannedBytes)))) {
         const std::string key = lowered(name);
         if (!seenAs(key).contains(value) && (m_seen.size() < maxSeenNames || m_seen.contains(key))
-            && !mayBeSecret(name, value, secrets))
+            && !readsAsDestructive(name, value) && !mayBeSecret(name, value, secrets))
             m_seen[key].add(value, maxSeenValues);
     }
 }
 
-const Knowledge::OfRoute& Knowledge::of(const std::string& route) const
+const TargetHints::OfRoute& TargetHints::of(const std::string& route) const
 {
     static const OfRoute nothing;
     const auto found = m_routes.find(route);
     return found == m_routes.end() ? nothing : found->second;
 }
 
-const Pool& Knowledge::seenAs(const std::string& name) const
+const BoundedTextSet& TargetHints::seenAs(const std::string& name) const
 {
-    static const Pool nothing;
+    static const BoundedTextSet nothing;
     const auto found = m_seen.find(lowered(name));
     return found == m_seen.end() ? nothing : found->second;
 }

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "common/Random.h"
+#include "model/CorpusItem.h"
+
+#include <array>
+#include <map>
+
+namespace basquin {
+
+// The inputs kept for one entry of the grammar: those that reached something new, and those that cost the most.
+class EntryCorpus {
+public:
+    enum class Cost { Bytes, Cpu };
+
+    struct Kept {
+        CorpusItem item;
+        int64_t rareProbe = 0; // the least visited code that it runs
+        double secondsSpent = 0; // on its mutants
+    };
+
+    std::vector<Kept> kept;
+
+    std::optional<CorpusItem>& costliest(Cost cost) { return m_costliest.at(static_cast<size_t>(cost)); }
+    // Chooses an input to mutate. It favours those whose mutants have had little time, and those that run rare code.
+    size_t pickKept(const std::map<int64_t, int64_t>& hitsByProbe, Random& random) const;
+    // Whether it costs more than the costliest so far, by more than noise.
+    bool isCostlier(Cost cost, const CorpusItem& item) const;
+
+private:
+    std::array<std::optional<CorpusItem>, 2> m_costliest;
+};
+
+} // namespace basquin

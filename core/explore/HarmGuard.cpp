@@ -1,0 +1,84 @@
+#include "explore/HarmGuard.h"
+
+#include "grammar/Destructive.h"
+#include "grammar/Encoding.h"
+#include "grammar/SecretNames.h"
+
+#include <algorithm>
+
+namespace basquin {
+namespace {
+
+// A token is random text, which spells a short word now and then.
+bool wasDestructive(const Exchange& exchange)
+{
+    constexpr size_t longestCommand = 40;
+    const auto [path, query] = splitOnce(exchange.request.target, '?');
+    const Pairs fields =
+        formFields(std::string(query) + "&" + (exchange.step->bodyKind == Step::Body::Form ? exchange.request.body : ""));
+    return readsAsDestructive(splitOnce(path, ';').first)
+        || std::ranges::any_of(fields, [](const auto& field) {
+               const bool isRandom = namesToken(field.first) || field.second.size() > longestCommand;
+               return readsAsDestructive(field.first, isRandom ? "" : field.second);
+           });
+}
+
+bool sendsCapture(const Step& step)
+{
+    bool found = false;
+    step.forEachPart([&](const Part& part) { found |= part.kind == Part::Kind::Capture; });
+    return found;
+}
+
+// By the text before it in a body.
+bool mayChooseRow(const Part* previous)
+{
+    static const Regex key(R"((?i)(?:ids?|key|slug|sku|code|number|user(?:name)?|login|email|path|method)[\s"'=:>\[]*$)");
+    return !previous || key.find(previous->text);
+}
+
+// All but the contents that an overwriting step stores.
+std::set<std::string> rulesThatChooseRows(const Recipe& recipe)
+{
+    Step choosing;
+    for (const auto& step : recipe.steps) {
+        Step rest = *step;
+        if (overwrites(*step, recipe)) {
+            rest.body.clear();
+            for (size_t i = 0; i < step->body.size(); ++i) {
+                if (mayChooseRow(i > 0 ? &step->body[i - 1] : nullptr))
+                    rest.body.push_back(step->body[i]);
+            }
+        }
+        rest.forEachPart([&](const Part& part) { choosing.body.push_back(part); });
+    }
+    return recipe.rulesUsedBy({std::make_shared<const Step>(std::move(choosing))});
+}
+
+} // namespace
+
+void HarmGuard::observe(const Firing& firing)
+{
+    for (const Exchange& exchange : firing.exchanges) {
+        if (!exchange.inLogin && !m_observedRoutes.contains(exchange.step->route)
+            && (exchange.hop > 0 || sendsCapture(*exchange.step)) && wasDestructive(exchange))
+            m_destructiveRoutes.insert(exchange.step->route);
+    }
+    for (const Exchange& exchange : firing.exchanges)
+        m_observedRoutes.insert(exchange.step->route);
+}
+
+bool HarmGuard::allowsInvented(const Recipe& recipe, bool hasOwnSteps) const
+{
+    const auto anyStep = [&](auto test) { return std::ranges::any_of(recipe.steps, test); };
+    if (anyStep([&](const auto& step) { return m_destructiveRoutes.contains(step->route); }) || readsAsDestructive(recipe))
+        return false;
+    if (!anyStep([&](const auto& step) { return overwrites(*step, recipe); }))
+        return true;
+    const auto choosing = rulesThatChooseRows(recipe);
+    return hasOwnSteps && std::ranges::none_of(recipe.bindings, [&](const Binding& binding) {
+               return binding.strays && choosing.contains(binding.rule);
+           });
+}
+
+} // namespace basquin

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "target/Prober.h"
+
+namespace basquin {
+
+// Decides whether an input that goes beyond the grammar may be sent. It judges the finished recipe, so it holds for any
+// chain of mutations, and for a corpus from another campaign.
+class HarmGuard {
+public:
+    // Notes the steps that turn out destructive only when they are sent, through a captured link, form or redirect.
+    void observe(const Firing& firing);
+
+    // A recipe with a destructive step is only sent as the grammar gives it, since any earlier step may choose what is
+    // destroyed. One that overwrites may have invented contents, but the steps and ids of the grammar.
+    bool allowsInvented(const Recipe& recipe, bool hasOwnSteps) const;
+
+private:
+    std::set<std::string> m_observedRoutes;
+    std::set<std::string> m_destructiveRoutes;
+};
+
+} // namespace basquin
