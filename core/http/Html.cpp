@@ -26,6 +26,32 @@ std::string textOf(const GumboElement& element)
     return text;
 }
 
+std::string labelInside(const GumboElement& element)
+{
+    constexpr size_t maxNodes = 64;
+    constexpr size_t maxPieceBytes = 200;
+    std::string label;
+    const auto children = itemsOf<GumboNode>(element.children);
+    std::vector<const GumboNode*> pending(children.rbegin(), children.rend());
+    for (size_t nodes = 0; !pending.empty() && nodes < maxNodes; ++nodes) {
+        const GumboNode* node = pending.back();
+        pending.pop_back();
+        if (node->type == GUMBO_NODE_TEXT || node->type == GUMBO_NODE_WHITESPACE)
+            label += leading(node->v.text.text, maxPieceBytes);
+        if (node->type != GUMBO_NODE_ELEMENT)
+            continue;
+        for (const char* name : {"alt", "title", "aria-label", "class", "src", "href"}) {
+            if (const GumboAttribute* attribute = gumbo_get_attribute(&node->v.element.attributes, name)) {
+                const std::string_view value = attribute->value;
+                label.append("\n").append(leading(value.substr(value.rfind('/') + 1), maxPieceBytes)).append("\n");
+            }
+        }
+        const auto inner = itemsOf<GumboNode>(node->v.element.children);
+        pending.insert(pending.end(), inner.rbegin(), inner.rend());
+    }
+    return label;
+}
+
 bool hasWord(std::string words, const std::string& word)
 {
     std::replace_if(
@@ -82,7 +108,7 @@ std::string Html::Element::inputType() const
     return tag != "input" ? "" : type ? lowered(*type) : "text";
 }
 
-Html::Html(const std::string& text)
+Html::Html(const std::string& text, Labels labels)
 {
     // Gumbo frees its tree by recursion, which deep markup would overflow; an arena is dropped whole.
     std::pmr::monotonic_buffer_resource arena;
@@ -110,6 +136,8 @@ Html::Html(const std::string& text)
         pending.insert(pending.end(), children.rbegin(), children.rend());
 
         Element element = describe(source);
+        if (labels == Labels::Read && (source.tag == GUMBO_TAG_A || source.tag == GUMBO_TAG_BUTTON))
+            element.label = labelInside(source);
         if (source.tag == GUMBO_TAG_FORM) {
             form = m_elements.size();
             formNode = node;
@@ -123,7 +151,7 @@ Html::Html(const std::string& text)
             if (element.attribute("selected"))
                 m_elements[*select].selected.push_back(element.value);
         }
-        if (element.isField() && form && (source.start_pos.offset < formEnd || isInside(node, formNode)))
+        if ((element.isField() || source.tag == GUMBO_TAG_BUTTON) && form && (source.start_pos.offset < formEnd || isInside(node, formNode)))
             element.form = form;
         m_elements.push_back(std::move(element));
     }

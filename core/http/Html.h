@@ -11,9 +11,10 @@ public:
     struct Element {
         std::string tag;
         Pairs attributes;
-        std::optional<size_t> form; // the index of the form that a field belongs to
+        std::optional<size_t> form; // the index of the form that a field or a button belongs to
         std::string value; // of an input, a text area or a select
         std::vector<std::string> selected; // the options of a select that say so
+        std::string label; // with Labels::Read, the text and the icons' names inside a link or a button
 
         const std::string* attribute(std::string_view name) const;
         bool matches(const Selector& selector) const;
@@ -21,7 +22,9 @@ public:
         std::string inputType() const;
     };
 
-    explicit Html(const std::string& text);
+    enum class Labels { Skip, Read };
+
+    explicit Html(const std::string& text, Labels labels = Labels::Skip);
 
     const std::vector<Element>& elements() const { return m_elements; }
     // What a browser would submit, without buttons and files.

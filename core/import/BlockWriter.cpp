@@ -112,6 +112,7 @@ Block BlockWriter::writeSteps(const Chain& chain, Scope& scope)
     }
     Block block;
     for (const Call* call : chain) {
+        block.withheld |= call->withheld;
         const bool judged = call->isWrite() && (call == m_loginCall || succeeded(*call));
         auto accept = judged ? acceptanceOf(*call, m_contextPath) : std::nullopt;
         if (accept && m_vault.holdsSecret(*accept) && *accept != splitOnce(*accept, '?').first)

@@ -8,6 +8,7 @@ namespace basquin::importing {
 struct Block {
     std::string heading; // empty for a route
     std::vector<StepText> steps;
+    bool withheld = false;
 
     // Leaves out the headers that are declared for all requests.
     std::string text(const std::vector<std::string>& sharedHeaders) const;

@@ -1,11 +1,13 @@
 #include "import/Crawl.h"
 
 #include "common/Files.h"
+#include "grammar/Destructive.h"
 #include "grammar/Encoding.h"
 #include "http/CookieJar.h"
 #include "import/Dissect.h"
 #include "import/Drafting.h"
 #include "import/FormFilling.h"
+#include "import/PageControls.h"
 #include "import/Words.h"
 
 #include <algorithm>
@@ -34,24 +36,6 @@ std::string shapeOf(std::string_view target)
     return shape;
 }
 
-// Only its words may give such a link away.
-std::set<std::string> logoutLinksOf(const std::string& body)
-{
-    constexpr size_t longestAnchor = 1000;
-    const std::string lower = lowered(body);
-    std::set<std::string> links;
-    for (size_t at = lower.find("<a"); at != std::string::npos; at = lower.find("<a", at + 1)) {
-        const std::string anchor = body.substr(at, std::string_view(lower).substr(at, longestAnchor).find("</a>") + 1);
-        if (!contains(" \t\r\n", lower.substr(at + 2, 1)) || !soundsLikeLogout(anchor))
-            continue;
-        const Html fragment(anchor);
-        const auto link = std::ranges::find(fragment.elements(), "a", &Html::Element::tag);
-        if (link != fragment.elements().end() && link->attribute("href"))
-            links.insert(*link->attribute("href"));
-    }
-    return links;
-}
-
 std::optional<std::string> linkOf(const Html::Element& element)
 {
     static const Regex refreshTarget(R"((?i)^\s*\d+\s*;\s*url\s*=\s*['"]?([^'"]+))");
@@ -63,10 +47,10 @@ std::optional<std::string> linkOf(const Html::Element& element)
 
 class Crawler {
 public:
-    Crawler(const std::shared_ptr<const Server>& server, const CrawlOptions& options)
+    Crawler(const std::shared_ptr<const Server>& server, CrawlOptions options)
         : m_origin(server->origin())
         , m_root((m_origin.tls ? "https://" : "http://") + m_origin.authority())
-        , m_options(options)
+        , m_options(std::move(options))
         , m_client(server, [this] { return isOver(); })
     {
         m_client.limitBodies(maxPageBytes);
@@ -78,6 +62,8 @@ public:
         offer(m_origin.resolve(start, "/"), start, 0);
         while (!m_waiting.empty() && m_pages < m_options.maxPages && m_bytes < maxImportBytes && !isOver()) {
             const auto [rank, depth, order, target] = m_waiting.extract(m_waiting.begin()).value();
+            if (m_withheld.contains(target))
+                continue;
             if (rank >= maxPagesOfShape || depth > m_options.maxDepth)
                 m_unvisited.push_back(target);
             else if (auto problem = visit(target, depth))
@@ -87,13 +73,18 @@ public:
             return Problem{ExitCode::BadInput, "the crawl ended before it had fetched " + printable(start)};
         for (const auto& waiting : m_waiting)
             m_unvisited.push_back(std::get<std::string>(waiting));
+        std::erase_if(m_unvisited, [this](const std::string& target) { return m_withheld.contains(target); });
         for (const std::string& target : m_unvisited)
             m_recording.calls.push_back(dissect("GET", m_root + target, {}, ""));
+        withholdRedirectsToWithheld();
 
         m_recording.source = "a crawl of " + counted(m_pages, "page");
         if (!m_unvisited.empty())
             m_recording.notes.push_back("The crawl ended with " + counted(std::ssize(m_unvisited), "link")
                                         + " not followed. They are in the draft, but what they lead to is not.");
+        if (m_options.onlyRead)
+            m_recording.notes.emplace_back("The application is on another machine, so the draft only reads. Forms "
+                                           "that post, and links that read as changes, are commented out.");
         if (m_sawPassword)
             m_recording.notes.emplace_back(
                 "A form asks for a password. To get behind it, record a login as a HAR file.");
@@ -107,6 +98,32 @@ private:
     {
         if (m_seen.size() < maxLinks && m_seen.insert(link).second)
             ++m_recording.leftOut[why];
+    }
+
+    std::string_view belowBase(std::string_view target) const { return target.substr(std::min(m_origin.basePath.size(), target.size())); }
+
+    // Drafts the link as commented lines. A GET is then never followed, whatever other links to it say.
+    void withhold(const std::string& method, const std::string& target)
+    {
+        if (m_visited.contains(target) && method == "GET")
+            return; // such as a Cancel that leads back
+        if (m_withheld.size() == maxLinks || !m_withheld.insert(method == "GET" ? target : method + " " + target).second)
+            return;
+        m_recording.calls.push_back(dissect(method, m_root + target, {}, ""));
+        m_recording.calls.back().withheld = true;
+    }
+
+    // A campaign follows redirects, so a page that leads to a withheld link is withheld too.
+    void withholdRedirectsToWithheld()
+    {
+        for (bool changed = true; std::exchange(changed, false);) {
+            for (Call& call : m_recording.calls) {
+                if (const auto next = call.withheld ? std::nullopt : redirectOf(call); next && m_withheld.contains(*next)) {
+                    m_withheld.insert(call.target);
+                    changed = call.withheld = true;
+                }
+            }
+        }
     }
 
     // The first page of each shape comes before the second of any.
@@ -124,6 +141,8 @@ private:
             leaveOut(*target, reason::logout);
         else if (isAssetPath(path))
             leaveOut(*target, reason::asset);
+        else if (m_pages > 0 && readsAsDestructive(belowBase(*target))) // the user chose the first
+            withhold("GET", *target);
         else if (m_seen.size() < maxLinks && m_seen.insert(*target).second)
             m_waiting.emplace(m_shapes[shapeOf(*target)]++, depth, m_seen.size(), *target);
     }
@@ -131,6 +150,7 @@ private:
     std::optional<Problem> visit(const std::string& target, int depth)
     {
         m_options.onPage(++m_pages, target);
+        m_visited.insert(target);
         Request request{"GET", target, {{"Accept", "text/html, */*"}}, ""};
         if (const std::string cookies = m_cookies.headerFor(target); !cookies.empty())
             request.headers.emplace_back("Cookie", cookies);
@@ -162,28 +182,48 @@ private:
         return std::nullopt;
     }
 
+    // Whether the link's own words allow following it.
+    bool screen(const Html::Element& link, const std::string& target)
+    {
+        const std::string method = scriptedMethodOf(link);
+        if (soundsLikeLogout(labelOf(link)))
+            leaveOut(target, reason::logout);
+        else if (!method.empty())
+            withhold(method, target);
+        else if (looksDestructive(link)
+                 || (m_options.onlyRead && (readsAsChange(labelOf(link)) || readsAsChange(belowBase(target)))))
+            withhold("GET", target);
+        else
+            return true;
+        return false;
+    }
+
     void readPage(const Call& call, int depth)
     {
         const Page page(call);
-        for (const std::string& link : logoutLinksOf(call.response.body)) {
-            if (const auto target = page.resolve(link))
-                leaveOut(*target, reason::logout);
-        }
         size_t forms = 0;
+        Pairs allowed; // targets and links, offered once all the page's labels are known
         for (size_t i = 0; i < page.elements().size(); ++i) {
             const Html::Element& element = page.elements()[i];
             m_sawPassword |= element.inputType() == "password";
-            if (const auto link = linkOf(element))
-                offer(page.resolve(*link), *link, depth + 1);
+            if (const auto link = linkOf(element)) {
+                if (const auto target = page.resolve(*link); !target)
+                    offer(target, *link, depth + 1);
+                else if (screen(element, *target))
+                    allowed.emplace_back(*target, *link);
+            }
             if (element.tag == "form" && ++forms <= maxFormsOnPage)
                 addForm(fillForm(page, i, m_root));
         }
+        for (const auto& [target, link] : allowed)
+            offer(target, link, depth + 1);
     }
 
     void addForm(std::vector<Call> submissions)
     {
         for (Call& call : submissions) {
-            std::string identity = call.method + " ";
+            call.withheld |= m_options.onlyRead && (call.isWrite() || readsAsChange(belowBase(call.target)));
+            std::string identity = (call.withheld ? "#" : "") + call.method + " ";
             for (const Field& field : call.fields) {
                 // A field that is named after its row does not make another form.
                 std::ranges::copy_if(field.before, std::back_inserter(identity), std::not_fn(isDigit));
@@ -196,7 +236,7 @@ private:
 
     Origin m_origin;
     std::string m_root;
-    const CrawlOptions& m_options;
+    CrawlOptions m_options;
     Instant m_deadline = Clock::now() + m_options.duration;
     Client m_client;
     CookieJar m_cookies;
@@ -205,6 +245,8 @@ private:
     std::set<std::tuple<int, int, size_t, std::string>> m_waiting; // rank within its shape, depth, order, target
     std::vector<std::string> m_unvisited;
     std::set<std::string> m_seen;
+    std::set<std::string> m_visited;
+    std::set<std::string> m_withheld;
     std::map<std::string, int> m_shapes;
     int m_pages = 0;
     size_t m_bytes = 0;
@@ -212,6 +254,12 @@ private:
 };
 
 } // namespace
+
+CrawlOptions optionsFor(const Origin& origin, CrawlOptions options)
+{
+    options.onlyRead |= !origin.isLoopback();
+    return options;
+}
 
 Result<Draft> crawl(const TargetSettings& target, const CrawlOptions& options)
 {
@@ -231,7 +279,7 @@ Result<Draft> crawl(const TargetSettings& target, const CrawlOptions& options)
     const auto server = Server::resolve(*origin, target.caFile);
     if (!server)
         return server.problem();
-    return Crawler(*server, options).run();
+    return Crawler(*server, optionsFor(*origin, options)).run();
 }
 
 } // namespace basquin

@@ -1,10 +1,12 @@
 #include "import/Drafting.h"
 
 #include "grammar/GrammarFile.h"
+#include "grammar/RecipeText.h"
 #include "grammar/Renderer.h"
 #include "import/BlockWriter.h"
 #include "import/Outcomes.h"
 #include "import/Sift.h"
+#include "import/Withholding.h"
 #include "import/Words.h"
 
 #include <algorithm>
@@ -92,25 +94,37 @@ public:
             headers += "@header " + header + "\n";
         std::string routes;
         std::string sequences;
-        for (const Block& block : m_written)
-            (block.heading.empty() ? routes : sequences) += (block.heading.empty() ? "" : "\n") + block.text(shared);
+        std::string withheld;
+        for (const Block& block : m_written) {
+            if (block.withheld)
+                withheld += commentedOut(block.text(shared));
+            else if (block.heading.empty())
+                routes += block.text(shared);
+            else
+                sequences += "\n" + block.text(shared);
+        }
+        if (!withheld.empty())
+            withheld.insert(0, "\n## These may delete or overwrite data. Remove the # from those that you want sent.\n");
         const std::string login = m_login ? m_blocks.writeLogin().text(shared) + loggedOutLine() : "";
 
         std::string text;
         for (const std::string& section : {m_rules.definitions(), headers, login, routes})
             text += section.empty() ? "" : "\n" + section;
-        return m_rules.withNames(text + sequences);
+        return m_rules.withNames(text + sequences + withheld);
     }
 
     std::string contents() const
     {
-        const auto routes = std::ranges::count(m_written, "", &Block::heading);
-        const auto sequences = std::ssize(m_written) - routes;
+        const auto routes =
+            std::ranges::count_if(m_written, [](const Block& each) { return !each.withheld && each.heading.empty(); });
+        const auto sequences = std::ssize(m_written) - routes - withheldCount();
         std::string text = counted(routes, "route");
         if (sequences > 0)
             text += (m_login ? ", " : " and ") + counted(sequences, "sequence");
         return text + (m_login ? " and a login" : "");
     }
+
+    int64_t withheldCount() const { return std::ranges::count(m_written, true, &Block::withheld); }
 
 private:
     void chooseLogin()
@@ -170,7 +184,8 @@ private:
                 m_recording.leftOut[reason::overLimit] += timesOf(m_steps.routeOf(*call));
                 continue;
             }
-            sources.insert(chain.begin(), std::prev(chain.end()));
+            if (!call->withheld)
+                sources.insert(chain.begin(), std::prev(chain.end()));
             if (call->isWrite() && call->response.status != 0 && !call->response.headers.empty() && succeeded(*call))
                 writes.insert(call);
             chains.emplace_back(call, std::move(chain));
@@ -188,6 +203,9 @@ private:
         if (m_written.empty() && m_login) { // a login alone is no grammar
             m_written.push_back({"", {{"/", {}, {}}}});
             m_recording.notes.emplace_back("Only the login was recorded, so / stands in for the pages behind it.");
+        } else if (!m_written.empty() && withheldCount() == std::ssize(m_written)) {
+            m_written.push_back({"", {{"/", {}, {}}}});
+            m_recording.notes.emplace_back("No request is harmless, so / stands in for them.");
         }
     }
 
@@ -280,6 +298,8 @@ Result<Draft> draftGrammar(Recording recording, const ImportOptions& options)
                                                  : "no request is left after leaving out " + leftOutText(recording)};
     if (recording.kind == Recording::Kind::Traffic)
         markPasswordInputs(recording.calls);
+    else
+        withholdDestructiveCalls(recording.calls);
     Drafter drafter(recording, site);
     const std::string body = drafter.write();
     const ParsedGrammar parsed = parseGrammarSources({body, {}});
@@ -303,6 +323,9 @@ Result<Draft> draftGrammar(Recording recording, const ImportOptions& options)
         draft.notes.push_back("Paths are relative to " + base + ".");
     if (!recording.leftOut.empty())
         draft.notes.push_back("Left out " + leftOutText(recording) + ".");
+    if (drafter.withheldCount() > 0)
+        draft.notes.push_back("Left " + counted(drafter.withheldCount(), "request")
+                              + " that may delete or overwrite data as commented lines at the end.");
     if (!variables.empty())
         draft.notes.push_back("Secrets are not written here. Set " + joined(draft.environment, ", ")
                               + " in the environment.");

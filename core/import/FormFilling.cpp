@@ -1,6 +1,8 @@
 #include "import/FormFilling.h"
 
+#include "grammar/Destructive.h"
 #include "import/Dissect.h"
+#include "import/PageControls.h"
 #include "import/Words.h"
 
 #include <algorithm>
@@ -10,7 +12,7 @@ namespace {
 
 using Place = Field::Place;
 
-constexpr size_t maxButtons = 4;
+constexpr size_t maxButtons = 6;
 constexpr size_t maxChoices = 50;
 
 std::string attributeOr(const Html::Element& element, std::string_view name, const std::string& fallback)
@@ -43,22 +45,29 @@ Field typedField(Place place, const std::string& name, const Html::Element& elem
     return field;
 }
 
-// Gathers a form's fields and buttons in document order.
-struct Filler {
+std::string controlTypeOf(const Html::Element& element)
+{
+    return element.tag == "button" ? lowered(attributeOr(element, "type", "submit")) : element.inputType();
+}
+
+// Gathers a form's fields in document order.
+struct FieldCollector {
     Place place = Place::Form;
     bool multipart = false;
     std::vector<Field> fields;
-    std::vector<Field> buttons;
     bool inSelect = false;
 
-    void add(const Html::Element& element, const std::string& name)
+    void add(const Html::Element& element)
     {
-        const std::string type = element.tag == "button" ? attributeOr(element, "type", "submit") : element.inputType();
+        inSelect &= element.tag == "option" || element.tag == "optgroup";
+        if (inSelect && element.tag == "option")
+            addChoice(fields.back(), element.value);
+        const std::string name = attributeOr(element, "name", "");
+        if (!element.isField() || name.empty() || element.attribute("disabled"))
+            return;
+        const std::string type = element.inputType();
         const auto same = std::ranges::find(fields, name, &Field::name);
-        if (type == "submit") {
-            buttons.push_back(formField(place, name, element.value));
-            buttons.back().fixed = true;
-        } else if (type == "file" && multipart) {
+        if (type == "file" && multipart) {
             fields.push_back(fileField(name, "", "text/plain", ""));
         } else if (type == "radio" && same != fields.end()) {
             addChoice(*same, element.value);
@@ -66,42 +75,80 @@ struct Filler {
             fields.push_back(formField(place, name, element.value));
         } else if (type == "radio" || type == "checkbox" || element.tag == "select") {
             fields.push_back(formField(place, name, element.value));
+            fields.back().optional = element.tag != "select";
             addChoice(fields.back(), element.value);
             inSelect = element.tag == "select";
-        } else if (!isAmong(type, "button image reset file")) {
+        } else if (!isAmong(type, "submit button image reset file")) {
             fields.push_back(typedField(place, name, element));
         }
     }
 };
 
-} // namespace
-
-std::vector<Call> fillForm(const Page& page, size_t form, const std::string& origin)
+// A button may have an action and a method of its own. Without one, the form is submitted as by a script.
+std::optional<Call> submissionOf(const Page& page, size_t formIndex, const Html::Element& button, const std::string& origin)
 {
     const auto& elements = page.elements();
-    const auto action = page.actionOf(elements[form]);
+    const Html::Element& form = elements[formIndex];
+    const auto action = button.attribute("formaction") ? page.resolve(*button.attribute("formaction")) : page.actionOf(form);
     if (!action)
-        return {};
-    const bool posts = equalsIgnoringCase(attributeOr(elements[form], "method", ""), "post");
-    Filler filler{posts ? Place::Form : Place::Query,
-                  posts && contains(lowered(attributeOr(elements[form], "enctype", "")), "multipart")};
-    for (size_t i = form + 1; i < elements.size() && elements[i].tag != "form"; ++i) {
-        const Html::Element& element = elements[i];
-        const std::string name = attributeOr(element, "name", "");
-        filler.inSelect &= element.tag == "option" || element.tag == "optgroup";
-        if (filler.inSelect && element.tag == "option")
-            addChoice(filler.fields.back(), element.value);
-        else if ((element.form == form || element.tag == "button") && !name.empty() && !element.attribute("disabled"))
-            filler.add(element, name);
+        return std::nullopt;
+    const std::string method = uppered(attributeOr(button, "formmethod", attributeOr(form, "method", "")));
+    const bool posts = method == "POST";
+    FieldCollector collector{posts ? Place::Form : Place::Query,
+                             posts && contains(lowered(attributeOr(form, "enctype", "")), "multipart")};
+    for (size_t i = formIndex + 1; i < elements.size() && elements[i].tag != "form"; ++i) {
+        if (elements[i].form == formIndex || !elements[i].isField())
+            collector.add(elements[i]);
+        else
+            collector.inSelect = false;
+    }
+    if (const std::string name = attributeOr(button, "name", ""); !name.empty() && controlTypeOf(button) == "submit") {
+        collector.fields.push_back(formField(collector.place, name, button.value));
+        collector.fields.back().fixed = true;
     }
 
     Call call = dissect(posts ? "POST" : "GET", origin + (posts ? *action : std::string(splitOnce(*action, '?').first)),
                         {}, "");
-    call.bodyKind = filler.multipart ? Step::Body::Multipart : Step::Body::Form;
-    call.fields.insert(call.fields.end(), filler.fields.begin(), filler.fields.end());
-    std::vector<Call> calls(std::clamp<size_t>(filler.buttons.size(), 1, maxButtons), call);
-    for (size_t i = 0; i < std::min(calls.size(), filler.buttons.size()); ++i)
-        calls[i].fields.push_back(filler.buttons[i]);
+    call.bodyKind = collector.multipart ? Step::Body::Multipart : Step::Body::Form;
+    call.fields.insert(call.fields.end(), collector.fields.begin(), collector.fields.end());
+    for (const std::string& named : {method, scriptedMethodOf(form), scriptedMethodOf(button)})
+        call.withheld |= named == "DELETE" || isOverwritingMethod(named);
+    call.withheld |= looksDestructive(form) || looksDestructive(button);
+    return call;
+}
+
+} // namespace
+
+std::vector<Call> fillForm(const Page& page, size_t form, const std::string& origin)
+{
+    std::vector<Html::Element> buttons;
+    Html::Element scripted; // the most telling of the buttons that only run a script
+    for (const Html::Element& element : page.elements()) {
+        if (element.form != form || element.attribute("disabled"))
+            continue;
+        if (isAmong(controlTypeOf(element), "submit image") && buttons.size() < maxButtons)
+            buttons.push_back(element);
+        else if (controlTypeOf(element) == "button" && looksDestructive(element))
+            scripted = element;
+    }
+    if (buttons.empty())
+        buttons.push_back(scripted);
+
+    // Buttons that send the same request cannot be told apart by the application, so one label speaks for all.
+    std::vector<Call> calls;
+    for (const Html::Element& button : buttons) {
+        auto call = submissionOf(page, form, button, origin);
+        const auto same = std::ranges::find_if(calls, [&](const Call& each) {
+            return call && each.method == call->method && each.target == call->target
+                && std::ranges::equal(each.fields, call->fields, [](const Field& one, const Field& other) {
+                       return one.name == other.name && one.value == other.value;
+                   });
+        });
+        if (same != calls.end())
+            same->withheld |= call->withheld;
+        else if (call)
+            calls.push_back(std::move(*call));
+    }
     return calls;
 }
 

@@ -1,8 +1,11 @@
+#include "grammar/Destructive.h"
 #include "grammar/Encoding.h"
 #include "import/Dissect.h"
 #include "import/Readers.h"
 #include "import/Schemas.h"
 #include "import/Words.h"
+
+#include <array>
 
 namespace basquin::importing {
 namespace {
@@ -14,6 +17,17 @@ using Parameters = std::map<std::pair<std::string_view, std::string_view>, const
 constexpr size_t maxOperations = 4000;
 constexpr size_t maxParameters = 100;
 
+// "List deleted pets" only reads, so of a GET only the verb counts.
+bool isDescribedAsDestructive(const Json& operation, bool writes)
+{
+    static const Regex firstWord(R"(^\s*\pL[\p{Ll}\p{Lo}]*)");
+    const auto verbOf = [&](const char* key) { return firstWord.find(textOf(operation, key)).value_or(""); };
+    return readsAsDestructive(verbOf("description"))
+        || std::ranges::any_of(std::array{"operationId", "summary"}, [&](const char* key) {
+               return readsAsDestructive(writes ? std::string(textOf(operation, key)) : verbOf(key));
+           });
+}
+
 class OpenApiReader {
 public:
     explicit OpenApiReader(const Json& document)
@@ -24,6 +38,10 @@ public:
 
     Recording read()
     {
+        for (const auto& path : member(m_document, "paths").items()) {
+            if (path.key().ends_with('}'))
+                m_collections.insert(path.key().substr(0, path.key().rfind('/')));
+        }
         for (const auto& path : member(m_document, "paths").items()) {
             const Json& item = m_schemas.resolve(path.value());
             for (const char* method : {"get", "post", "put", "patch", "delete", "head", "options"}) {
@@ -58,9 +76,27 @@ private:
         const auto [origin, base] = splitUrl(serverOf(operation, item));
         call.origin = origin;
         call.target = base.substr(0, base.find_last_not_of('/') + 1) + path;
+        call.withheld = isDescribedAsDestructive(operation, call.isWrite());
         addPath(call, parameters);
-        addBody(call, member(m_schemas.resolve(member(operation, "requestBody")), "content"));
         addSecurity(call, operation);
+
+        // Many applications take a POST to a collection for an update, if it has the id of a stored row.
+        const bool creates = call.method == "POST" && m_collections.contains(path.substr(0, path.find_last_not_of('/') + 1));
+        const Json& content = member(m_schemas.resolve(member(operation, "requestBody")), "content");
+        Call whole = call;
+        bool omitted = false;
+        addBody(call, content, [&](const std::string& name, bool topLevel) {
+            const bool omits = (call.method == "POST" && readsAsDestructive(name)) || (creates && topLevel && equalsIgnoringCase(name, "id"));
+            omitted |= omits;
+            return omits;
+        });
+        if (omitted) {
+            addBody(whole, content, [](const std::string&, bool) { return false; });
+            addParameters(whole, parameters, true);
+            whole.withheld = true;
+            whole.times = 0;
+            m_recording.calls.push_back(std::move(whole));
+        }
         // Once with only what is required, and once with all.
         addParameters(call, parameters, true);
         m_recording.calls.push_back(call);
@@ -125,6 +161,7 @@ private:
             if (place == "query") {
                 call.fields.push_back(parameterField(Place::Query, name, *parameter));
                 call.fields.back().before = percentEncoded(name) + "=";
+                call.fields.back().optional = !required;
             } else if (place == "header" && required) {
                 if (addHeader(call, name, ""))
                     call.fields.back() = parameterField(Place::Header, name, *parameter);
@@ -135,17 +172,17 @@ private:
         return call.fields.size() > before;
     }
 
-    void addBody(Call& call, const Json& content)
+    void addBody(Call& call, const Json& content, const Schemas::Omits& omits)
     {
         for (const char* wanted : {"json", "x-www-form-urlencoded", "multipart/form-data", "/"}) {
             for (const auto& media : content.items()) {
                 if (contains(media.key(), wanted))
-                    return addMedia(call, media.key() == "*/*" ? "application/json" : media.key(), media.value());
+                    return addMedia(call, media.key() == "*/*" ? "application/json" : media.key(), media.value(), omits);
             }
         }
     }
 
-    void addMedia(Call& call, const std::string& type, const Json& media)
+    void addMedia(Call& call, const std::string& type, const Json& media, const Schemas::Omits& omits)
     {
         static const Json none;
         const Json& schema = member(media, "schema");
@@ -154,11 +191,13 @@ private:
         if (contains(type, "json")) {
             call.bodyKind = Step::Body::Json;
             call.contentType = type == "application/json" ? "" : type;
-            const auto fields = m_schemas.jsonBody(schema, example);
+            const auto fields = m_schemas.jsonBody(schema, example, omits);
             call.fields.insert(call.fields.end(), fields.begin(), fields.end());
         } else if (contains(type, "form")) {
             call.bodyKind = contains(type, "multipart") ? Step::Body::Multipart : Step::Body::Form;
             for (const auto& [name, property] : m_schemas.view(schema).properties()) {
+                if (!m_schemas.view(schema).isRequired(name) && omits(name, true))
+                    continue;
                 const bool isFile = m_schemas.view(*property)["format"] == "binary" && contains(type, "multipart");
                 call.fields.push_back(isFile
                                           ? fileField(name, "", "", "")
@@ -200,6 +239,7 @@ private:
 
     const Json& m_document;
     Schemas m_schemas;
+    std::set<std::string> m_collections; // "/pets", if there is a /pets/{id}
     Recording m_recording{"an OpenAPI document", Recording::Kind::Description};
 };
 

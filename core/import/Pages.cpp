@@ -62,7 +62,7 @@ bool isPage(const Call& call)
 }
 
 Page::Page(const Call& call)
-    : m_html(call.response.body)
+    : m_html(call.response.body, Html::Labels::Read)
     , m_origin(originOf(call))
     , m_target(legalTarget(call))
     , m_base(m_target)

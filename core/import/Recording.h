@@ -25,6 +25,8 @@ struct Field {
     // What a form or a schema says of it. With either, the name is not taken to mean a secret.
     std::vector<std::string> choices;
     std::vector<std::string> wider; // alternatives, as a grammar spells them
+    bool optional = false; // the request is complete without it
+    bool pinned = false; // fixed, and not even a path segment that looks like an id becomes a rule
 };
 
 struct Call {
@@ -37,6 +39,7 @@ struct Call {
     Pairs cookies;
     Response response; // its status is 0 when none was recorded
     int64_t times = 1;
+    bool withheld = false; // drafted as commented lines, since it may destroy data
 
     std::string_view path() const { return splitOnce(target, '?').first; }
     bool isWrite() const { return method != "GET" && method != "HEAD" && method != "OPTIONS" && method != "TRACE"; }

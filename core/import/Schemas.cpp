@@ -156,6 +156,14 @@ std::map<std::string, const Json*> Schemas::View::properties() const
     return all;
 }
 
+bool Schemas::View::isRequired(std::string_view property) const
+{
+    return std::ranges::any_of(m_parts, [&](const Json* part) {
+        const Json& names = member(*part, "required");
+        return std::find(names.begin(), names.end(), Json(property)) != names.end();
+    });
+}
+
 const Json& Schemas::resolve(const Json& node)
 {
     const Json* current = &node;
@@ -246,6 +254,8 @@ bool Schemas::writeJson(std::string_view name, const Json& schema, const Json& g
             properties[item.key()] = &nothing;
         m_before += '{';
         for (const auto& [key, property] : properties) {
+            if (!parts.isRequired(key) && m_omits(key, m_open.size() == 1))
+                continue;
             const size_t start = m_before.size();
             m_before += (m_before.ends_with('{') ? "" : ",") + jsonText(key) + ":";
             if (!writeJson(key, *property, member(example, key)))
@@ -267,8 +277,9 @@ bool Schemas::writeJson(std::string_view name, const Json& schema, const Json& g
     return true;
 }
 
-std::vector<Field> Schemas::jsonBody(const Json& schema, const Json& example)
+std::vector<Field> Schemas::jsonBody(const Json& schema, const Json& example, Omits omits)
 {
+    m_omits = std::move(omits);
     m_nodesLeft = maxNodesInBody;
     writeJson("body", schema, example);
     m_fields.push_back({Field::Place::Json, "", std::exchange(m_before, {}), "", "", true});

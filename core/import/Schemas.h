@@ -3,6 +3,8 @@
 #include "import/Document.h"
 #include "import/Recording.h"
 
+#include <functional>
+
 namespace basquin::importing {
 
 // Turns the schemas of an OpenAPI document into fields.
@@ -15,6 +17,7 @@ public:
         const Json& operator[](std::string_view keyword) const;
         std::string type() const;
         std::map<std::string, const Json*> properties() const;
+        bool isRequired(std::string_view property) const;
 
     private:
         friend class Schemas;
@@ -34,7 +37,9 @@ public:
     // One value; an array gives one of its items. `before` is left to the caller.
     Field scalar(Field::Place place, std::string_view name, const Json& schema,
                  const std::vector<const Json*>& examples);
-    std::vector<Field> jsonBody(const Json& schema, const Json& example);
+    // `omits` chooses among the optional properties, by their names and whether they are at the top level.
+    using Omits = std::function<bool(const std::string& name, bool topLevel)>;
+    std::vector<Field> jsonBody(const Json& schema, const Json& example, Omits omits);
 
 private:
     void gather(const Json& schema, View& view);
@@ -48,6 +53,7 @@ private:
     std::vector<Field> m_fields;
     std::string m_before;
     std::vector<const Json*> m_open;
+    Omits m_omits;
     int m_nodesLeft = 0;
 };
 

@@ -149,7 +149,7 @@ std::optional<size_t> StepWriter::ruleOf(const Call& call, const Field& field)
     std::set<size_t> taken;
     for (const auto& other : rules)
         taken.insert(other.second);
-    return rules[index] = m_rules.ruleFor(field, values, call.isWrite(), subjectOf(call), taken);
+    return rules[index] = m_rules.ruleFor(field, values, call.isWrite(), call.withheld ? "other" : subjectOf(call), taken);
 }
 
 // Those that worked, if any did, and the most frequent first.

@@ -104,6 +104,9 @@ private slots:
     void likeUrlsFold();
     void otherOriginsAreCountedAndCanBeChosen();
     void openApiGivesBodiesThatFitTheSchema();
+    void openApiOffersWhatDestroysAsComments();
+    void aDescriptionWithNothingHarmlessIsStillAGrammar();
+    void whatWasRecordedIsSentThoughItDeletes();
     void aMistakeNamesItsPlace_data();
     void aMistakeNamesItsPlace();
 };
@@ -264,7 +267,7 @@ security: [{key: []}]
 paths:
   /pets/{id}:
     parameters: [{name: id, in: path, required: true, schema: {type: integer}}]
-    put:
+    post:
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Pet"}}}}
 components:
   securitySchemes: {key: {type: apiKey, in: header, name: X-Api-Key}}
@@ -281,11 +284,65 @@ components:
     for (Sampler sampler(grammar, 1); kinds.size() < 2;) {
         const Recipe recipe = sampler.next();
         const Request request = render(*recipe.steps.front(), recipe, {}).value();
-        QVERIFY(request.method == "PUT" && request.target.starts_with("/v1/pets/"));
+        QVERIFY(request.method == "POST" && request.target.starts_with("/v1/pets/"));
         QVERIFY(Json::parse(request.body).at("tame").is_boolean());
         kinds.insert(Json::parse(request.body).at("kind"));
     }
     CHECK_EQUAL(kinds, Json{"7", "cat"});
+}
+
+void TestImport::openApiOffersWhatDestroysAsComments()
+{
+    const Draft draft = draftOf(R"(openapi: 3.0.3
+paths:
+  /pets:
+    get:
+      summary: List deleted pets too
+      parameters:
+        - {name: mode, in: query, required: true, schema: {enum: [purge, list]}}
+        - {name: removeOld, in: query, schema: {type: boolean}}
+    post:
+      requestBody:
+        content:
+          application/json:
+            schema:
+              required: [wipe]
+              properties: {id: {const: 1}, name: {const: Rex}, wipe: {type: boolean}, removeTags: {const: all}}
+  /pets/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {const: 1}}]
+    get: {}
+    put: {}
+    patch: {}
+    delete: {}
+  /pets/{id}/retire: {post: {operationId: deletePet}}
+  /cache/clear: {get: {}}
+)");
+    const auto requestsOf = [](const std::string& text) {
+        const QStringList lines = sampleOf(grammarOf(qt(text)), 300).split('\n');
+        return std::set<QString>(lines.begin(), lines.end());
+    };
+    QCOMPARE(requestsOf(draft.text),
+             std::set<QString>({"GET /pets?mode=list", "GET /pets/1", R"(POST /pets {"name":"Rex","wipe":false})"}));
+    CHECK_CONTAINS(joined(draft.notes, " "), "that may delete or overwrite data");
+
+    const QString opened = qt(draft.text).replace(QRegularExpression("(?m)^#(?! \\w)"), "");
+    const auto all = requestsOf(opened.toStdString());
+    for (const char* request : {"DELETE /pets/1", "PUT /pets/1", "PATCH /pets/1", "GET /cache/clear",
+                                "POST /pets/sample/retire", "GET /pets?mode=purge", "GET /pets?mode=list&removeOld=true",
+                                R"(POST /pets {"id":"1","name":"Rex","removeTags":"all","wipe":true})"})
+        QVERIFY2(all.contains(request), qPrintable(request + ("\n" + opened)));
+}
+
+void TestImport::aDescriptionWithNothingHarmlessIsStillAGrammar()
+{
+    const Draft draft = draftOf("openapi: 3.0.3\npaths: {/all: {delete: {}}}");
+    QCOMPARE(sampleOf(grammarOf(qt(draft.text)), 2), "GET /\nGET /");
+    CHECK_CONTAINS(draft.text, "\n#DELETE /all\n");
+}
+
+void TestImport::whatWasRecordedIsSentThoughItDeletes()
+{
+    QCOMPARE(sampleOf(grammarOf(qt(draftOf("curl -X DELETE http://shop.test/cart").text)), 1), "DELETE /cart");
 }
 
 void TestImport::aMistakeNamesItsPlace_data()
