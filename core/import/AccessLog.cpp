@@ -1,4 +1,4 @@
-#include "import/Dissect.h"
+#include "import/CallParser.h"
 #include "import/Readers.h"
 
 #include <unordered_map>
@@ -71,7 +71,7 @@ Result<Recording> readAccessLog(std::string_view text)
             ++recording.leftOut[reason::overLimit];
         } else {
             known[key] = recording.calls.size();
-            Call& call = recording.calls.emplace_back(dissect(logged->method, target, {}, ""));
+            Call& call = recording.calls.emplace_back(parseCall(logged->method, target, {}, ""));
             call.origin.clear(); // a log is one server's
             call.response.status = logged->status;
             writes |= call.isWrite();

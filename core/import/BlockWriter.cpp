@@ -1,7 +1,7 @@
 #include "import/BlockWriter.h"
 
-#include "import/Outcomes.h"
-#include "import/Words.h"
+#include "import/RecordedOutcomes.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 
@@ -21,16 +21,16 @@ std::string Block::text(const std::vector<std::string>& sharedHeaders) const
     return lines;
 }
 
-BlockWriter::BlockWriter(Tracer& tracer, StepWriter& steps, const Vault& vault, std::string contextPath)
+BlockWriter::BlockWriter(ValueTracer& tracer, StepWriter& steps, const RecordedSecrets& secrets, std::string contextPath)
     : m_tracer(tracer)
     , m_steps(steps)
-    , m_vault(vault)
+    , m_secrets(secrets)
     , m_contextPath(std::move(contextPath))
 {
 }
 
 // A page that the login fetches is fetched again by whoever needs it, since logging in changes its tokens.
-bool BlockWriter::comesFromLogin(const Link& link) const
+bool BlockWriter::comesFromLogin(const ValueSource& link) const
 {
     return inLogin(*link.source) && link.source->isWrite();
 }
@@ -41,7 +41,7 @@ Chain BlockWriter::chainOf(const Chain& calls)
     for (std::vector<const Call*> pending(calls.begin(), calls.end()); !pending.empty() && chain.size() <= maxSteps;) {
         const Call* call = pending.back();
         pending.pop_back();
-        for (const Link& link : m_tracer.traceOf(*call).links) {
+        for (const ValueSource& link : m_tracer.traceOf(*call).links) {
             if (!comesFromLogin(link) && chain.insert(link.source).second)
                 pending.push_back(link.source);
         }
@@ -49,12 +49,12 @@ Chain BlockWriter::chainOf(const Chain& calls)
     return chain;
 }
 
-void BlockWriter::setLogin(const Call& login, const Call* bounce)
+void BlockWriter::setLogin(const Call& login, const Call* redirectToLogin)
 {
     m_tracer.setLogin(&login);
     // The form's page opens the session, even if nothing is taken from it.
     const Call* page = m_tracer.traceOf(login).formPage;
-    Chain calls{&login, bounce, page && !page->isWrite() ? page : nullptr};
+    Chain calls{&login, redirectToLogin, page && !page->isWrite() ? page : nullptr};
     calls.erase(nullptr);
     Chain chain = chainOf(calls);
     if (chain.size() > maxSteps)
@@ -62,12 +62,12 @@ void BlockWriter::setLogin(const Call& login, const Call* bounce)
     m_login = std::move(chain);
     m_loginCall = &login;
     for (const Call* call : m_login) {
-        for (const Link& link : m_tracer.traceOf(*call).links)
+        for (const ValueSource& link : m_tracer.traceOf(*call).links)
             nameOf(link, m_loginScope);
     }
 }
 
-std::string BlockWriter::nameOf(const Link& link, Scope& scope)
+std::string BlockWriter::nameOf(const ValueSource& link, Scope& scope)
 {
     Scope& owner = comesFromLogin(link) ? m_loginScope : scope;
     const auto [known, added] = owner.names.try_emplace({link.source, link.location.capture});
@@ -87,13 +87,13 @@ std::string BlockWriter::nameOf(const Link& link, Scope& scope)
     return known->second;
 }
 
-bool BlockWriter::worksForWholeRoute(const Link& link) const
+bool BlockWriter::worksForWholeRoute(const ValueSource& link) const
 {
     constexpr size_t callsChecked = 20;
     const Route& route = m_steps.routeOf(*link.source);
     for (size_t i = 0; i < std::min(route.size(), callsChecked) && !link.source->isWrite(); ++i) {
         const Response& response = route[i]->response;
-        if (response.status == 200 && !response.body.empty() && !contains(response.body, link.location.landmark))
+        if (response.status == 200 && !response.body.empty() && !contains(response.body, link.location.requiredText))
             return false;
     }
     return true;
@@ -104,7 +104,7 @@ Block BlockWriter::writeSteps(const Chain& chain, Scope& scope)
     std::map<const Call*, std::vector<std::string>> names;
     Chain pinned;
     for (const Call* call : chain) {
-        for (const Link& link : m_tracer.traceOf(*call).links) {
+        for (const ValueSource& link : m_tracer.traceOf(*call).links) {
             names[call].push_back(nameOf(link, scope));
             if (!worksForWholeRoute(link))
                 pinned.insert(link.source);
@@ -115,9 +115,9 @@ Block BlockWriter::writeSteps(const Chain& chain, Scope& scope)
         block.withheld |= call->withheld;
         const bool judged = call->isWrite() && (call == m_loginCall || succeeded(*call));
         auto accept = judged ? acceptanceOf(*call, m_contextPath) : std::nullopt;
-        if (accept && m_vault.holdsSecret(*accept) && *accept != splitOnce(*accept, '?').first)
+        if (accept && m_secrets.holdsSecret(*accept) && *accept != splitOnce(*accept, '?').first)
             accept = std::string(splitOnce(*accept, '?').first) + "?*";
-        // Values that the application may reject would pass for refused writes, or starve the later steps.
+        // A rejected value would be reported as a refused write, or leave later steps without their captures.
         using enum StepWriter::Values;
         const bool mustWork = accept || call != *chain.rbegin();
         const auto values = &scope == &m_loginScope || pinned.contains(call) ? Recorded : mustWork ? Known : Wide;

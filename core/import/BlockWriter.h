@@ -22,16 +22,16 @@ class BlockWriter {
 public:
     static constexpr size_t maxSteps = 30;
 
-    BlockWriter(Tracer& tracer, StepWriter& steps, const Vault& vault, std::string contextPath);
+    BlockWriter(ValueTracer& tracer, StepWriter& steps, const RecordedSecrets& secrets, std::string contextPath);
 
     // The calls and all that they depend on outside the login. It stops growing once it is over maxSteps.
     Chain chainOf(const Chain& calls);
-    // Before any other chain is asked for.
-    void setLogin(const Call& login, const Call* bounce);
+    // Call this before chainOf().
+    void setLogin(const Call& login, const Call* redirectToLogin);
     bool inLogin(const Call& call) const { return m_login.contains(&call); }
 
     Block write(const Chain& chain);
-    // After the other blocks, since it captures for them too.
+    // Call this last, since the login also captures values for the other blocks.
     Block writeLogin();
 
 private:
@@ -42,13 +42,13 @@ private:
     };
 
     Block writeSteps(const Chain& chain, Scope& scope);
-    bool comesFromLogin(const Link& link) const;
-    std::string nameOf(const Link& link, Scope& scope);
-    bool worksForWholeRoute(const Link& link) const;
+    bool comesFromLogin(const ValueSource& link) const;
+    std::string nameOf(const ValueSource& link, Scope& scope);
+    bool worksForWholeRoute(const ValueSource& link) const;
 
-    Tracer& m_tracer;
+    ValueTracer& m_tracer;
     StepWriter& m_steps;
-    const Vault& m_vault;
+    const RecordedSecrets& m_secrets;
     std::string m_contextPath;
     Chain m_login;
     const Call* m_loginCall = nullptr;

@@ -4,11 +4,11 @@
 #include "grammar/Destructive.h"
 #include "grammar/Encoding.h"
 #include "http/CookieJar.h"
-#include "import/Dissect.h"
+#include "import/CallParser.h"
 #include "import/Drafting.h"
 #include "import/FormFilling.h"
 #include "import/PageControls.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 #include <tuple>
@@ -75,7 +75,7 @@ public:
             m_unvisited.push_back(std::get<std::string>(waiting));
         std::erase_if(m_unvisited, [this](const std::string& target) { return m_withheld.contains(target); });
         for (const std::string& target : m_unvisited)
-            m_recording.calls.push_back(dissect("GET", m_root + target, {}, ""));
+            m_recording.calls.push_back(parseCall("GET", m_root + target, {}, ""));
         withholdRedirectsToWithheld();
 
         m_recording.source = "a crawl of " + counted(m_pages, "page");
@@ -109,7 +109,7 @@ private:
             return; // such as a Cancel that leads back
         if (m_withheld.size() == maxLinks || !m_withheld.insert(method == "GET" ? target : method + " " + target).second)
             return;
-        m_recording.calls.push_back(dissect(method, m_root + target, {}, ""));
+        m_recording.calls.push_back(parseCall(method, m_root + target, {}, ""));
         m_recording.calls.back().withheld = true;
     }
 
@@ -126,7 +126,7 @@ private:
         }
     }
 
-    // The first page of each shape comes before the second of any.
+    // Queues a link. One page of every shape is fetched before a second of any.
     void offer(const std::optional<std::string>& target, const std::string& link, int depth)
     {
         if (!target) {
@@ -154,7 +154,7 @@ private:
         Request request{"GET", target, {{"Accept", "text/html, */*"}}, ""};
         if (const std::string cookies = m_cookies.headerFor(target); !cookies.empty())
             request.headers.emplace_back("Cookie", cookies);
-        Call call = dissect("GET", m_root + target, {}, "");
+        Call call = parseCall("GET", m_root + target, {}, "");
         call.response = m_client.send(request, "", pageTimeout);
         const Response& response = call.response;
         if (m_pages == 1 && response.failure)
@@ -225,7 +225,7 @@ private:
             call.withheld |= m_options.onlyRead && (call.isWrite() || readsAsChange(belowBase(call.target)));
             std::string identity = (call.withheld ? "#" : "") + call.method + " ";
             for (const Field& field : call.fields) {
-                // A field that is named after its row does not make another form.
+                // Digits are ignored, so that the forms of a table's rows count as one.
                 std::ranges::copy_if(field.before, std::back_inserter(identity), std::not_fn(isDigit));
                 identity += looksRandom(field.value) ? "" : field.written;
             }

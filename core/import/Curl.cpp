@@ -1,8 +1,8 @@
 #include "grammar/Encoding.h"
-#include "import/Dissect.h"
+#include "import/CallParser.h"
 #include "import/Readers.h"
 #include "import/ShellWords.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 #include <span>
@@ -129,7 +129,7 @@ struct Invocation {
         all.headers.emplace_back("Content-Type", "application/x-www-form-urlencoded");
         const bool posts = (!data.empty() && !dataInQuery) || !parts.empty();
         const std::string usual = posts ? "POST" : "GET";
-        Call call = dissect(method.empty() ? usual : method, url, all.headers, posts ? joined(data, "&") : "");
+        Call call = parseCall(method.empty() ? usual : method, url, all.headers, posts ? joined(data, "&") : "");
         call.fields.insert(call.fields.end(), parts.begin(), parts.end());
         if (!parts.empty())
             call.bodyKind = Step::Body::Multipart;

@@ -3,7 +3,7 @@
 #include "common/Json.h"
 #include "common/Result.h"
 
-// For the readers of JSON and YAML, which take what is there and pass over the rest.
+// Lenient access to JSON and YAML documents: a missing member reads as null or empty.
 namespace basquin::importing {
 
 constexpr size_t maxYamlBytes = 16 << 20;

@@ -4,10 +4,10 @@
 #include "grammar/RecipeText.h"
 #include "grammar/Renderer.h"
 #include "import/BlockWriter.h"
-#include "import/Outcomes.h"
-#include "import/Sift.h"
+#include "import/RecordedOutcomes.h"
+#include "import/CallFilter.h"
 #include "import/Withholding.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 
@@ -47,7 +47,7 @@ std::string comment(std::string_view sentence)
     return text + line + "\n";
 }
 
-// A password field is one whatever it is called.
+// A field that came from an <input type=password> is a password, whatever its name.
 void markPasswordInputs(std::vector<Call>& calls)
 {
     static const Regex passwordInput(R"((?i)type\s*=\s*["']?password)");
@@ -76,10 +76,10 @@ public:
         : m_recording(recording)
         , m_site(site)
         , m_routes(foldRoutes(recording.calls, recording.kind != Recording::Kind::Description))
-        , m_vault(recording.calls)
+        , m_secrets(recording.calls)
         , m_tracer(recording.calls)
-        , m_steps(m_routes, m_vault, m_rules)
-        , m_blocks(m_tracer, m_steps, m_vault, site.contextPath)
+        , m_steps(m_routes, m_secrets, m_rules)
+        , m_blocks(m_tracer, m_steps, m_secrets, site.contextPath)
     {
     }
 
@@ -133,19 +133,20 @@ private:
             m_recording.kind == Recording::Kind::Traffic ? findLogin(m_recording.calls, m_tracer) : nullptr;
         if (!login)
             return;
-        m_bounce = findBounce(m_recording.calls, *login);
-        m_blocks.setLogin(*login, m_bounce);
+        m_redirectToLogin = findRedirectToLogin(m_recording.calls, *login);
+        m_blocks.setLogin(*login, m_redirectToLogin);
         m_login = m_blocks.inLogin(*login) ? login : nullptr;
     }
 
-    // By default a redirect to any page of the login would count, and that is also where the bounce is.
+    // By default, a redirect to any step of the login means logged out. The protected page is such a step here, so
+    // the login page is named.
     std::string loggedOutLine() const
     {
-        const auto destination = m_bounce ? destinationPattern(*m_bounce, m_site.contextPath) : std::nullopt;
+        const auto destination = m_redirectToLogin ? destinationPattern(*m_redirectToLogin, m_site.contextPath) : std::nullopt;
         return destination ? "  @logged-out " + std::string(splitOnce(*destination, '?').first) + "\n" : "";
     }
 
-    // The first that worked, and if possible while logged in.
+    // The route's first call that succeeded, if possible after the login.
     const Call* representativeOf(const Route& route) const
     {
         return std::ranges::max(route, {}, [this](const Call* call) {
@@ -153,7 +154,7 @@ private:
         });
     }
 
-    // The busiest, in their own order.
+    // One call for each of the busiest routes, in the order of the recording.
     std::vector<const Call*> representatives()
     {
         std::vector<std::pair<int64_t, const Call*>> ranked;
@@ -193,7 +194,7 @@ private:
         for (const auto& [call, chain] : chains) {
             if (m_bytes > maxBlockBytes)
                 m_recording.leftOut[reason::overLimit] += timesOf(m_steps.routeOf(*call));
-            else if (chain.size() == 1 || !sources.contains(call)) // or a longer sequence has all of it
+            else if (chain.size() == 1 || !sources.contains(call)) // else a longer sequence includes it
                 add(chain,
                     (call->method == "GET" || call->method == "POST" ? "" : call->method + " ") + subjectOf(*call));
         }
@@ -262,7 +263,7 @@ private:
                 if (tracker.matchesWhole(name) || !token.matchesWhole(name))
                     ++dropped;
                 else
-                    cookies.push_back(name + "=${env:" + claimName(Vault::variableFor("cookie " + name), variables)
+                    cookies.push_back(name + "=${env:" + claimName(RecordedSecrets::variableFor("cookie " + name), variables)
                                       + "}");
             }
         }
@@ -274,13 +275,13 @@ private:
     Recording& m_recording;
     const Site& m_site;
     std::vector<Route> m_routes;
-    Vault m_vault;
-    Tracer m_tracer;
-    RuleBook m_rules;
+    RecordedSecrets m_secrets;
+    ValueTracer m_tracer;
+    DraftRules m_rules;
     StepWriter m_steps;
     BlockWriter m_blocks;
     const Call* m_login = nullptr;
-    const Call* m_bounce = nullptr;
+    const Call* m_redirectToLogin = nullptr;
     std::vector<Block> m_written;
     std::set<std::string> m_texts;
     std::set<std::string> m_sequenceNames;
@@ -291,7 +292,7 @@ private:
 
 Result<Draft> draftGrammar(Recording recording, const ImportOptions& options)
 {
-    const Site site = sift(recording, options);
+    const Site site = filterCalls(recording, options);
     if (recording.calls.empty())
         return Problem{ExitCode::BadInput,
                        recording.leftOut.empty() ? "it holds no requests"

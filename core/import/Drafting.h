@@ -5,7 +5,7 @@
 
 namespace basquin::importing {
 
-// The way that every source takes from its calls to a grammar.
+// Turns the calls of any source into a grammar's text.
 Result<Draft> draftGrammar(Recording recording, const ImportOptions& options);
 
 } // namespace basquin::importing

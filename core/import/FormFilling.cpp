@@ -1,9 +1,9 @@
 #include "import/FormFilling.h"
 
 #include "grammar/Destructive.h"
-#include "import/Dissect.h"
+#include "import/CallParser.h"
 #include "import/PageControls.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 
@@ -107,7 +107,7 @@ std::optional<Call> submissionOf(const Page& page, size_t formIndex, const Html:
         collector.fields.back().fixed = true;
     }
 
-    Call call = dissect(posts ? "POST" : "GET", origin + (posts ? *action : std::string(splitOnce(*action, '?').first)),
+    Call call = parseCall(posts ? "POST" : "GET", origin + (posts ? *action : std::string(splitOnce(*action, '?').first)),
                         {}, "");
     call.bodyKind = collector.multipart ? Step::Body::Multipart : Step::Body::Form;
     call.fields.insert(call.fields.end(), collector.fields.begin(), collector.fields.end());

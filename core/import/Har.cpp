@@ -1,8 +1,8 @@
 #include "grammar/Encoding.h"
-#include "import/Dissect.h"
+#include "import/CallParser.h"
 #include "import/Document.h"
 #include "import/Readers.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include <QDateTime>
 
@@ -101,7 +101,7 @@ private:
         Pairs headers = pairsOf(member(request, "headers"));
         headers.emplace_back("Content-Type", textOf(posted, "mimeType"));
         const std::string body = contentsOf(posted);
-        Call call = dissect(textOf(request, "method"), textOf(request, "url"), headers, body);
+        Call call = parseCall(textOf(request, "method"), textOf(request, "url"), headers, body);
         if (call.cookies.empty())
             call.cookies = pairsOf(member(request, "cookies"));
         if (!body.empty())

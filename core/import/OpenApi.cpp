@@ -1,9 +1,9 @@
 #include "grammar/Destructive.h"
 #include "grammar/Encoding.h"
-#include "import/Dissect.h"
+#include "import/CallParser.h"
 #include "import/Readers.h"
 #include "import/Schemas.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include <array>
 

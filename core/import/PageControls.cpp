@@ -1,7 +1,7 @@
 #include "import/PageControls.h"
 
 #include "grammar/Destructive.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 

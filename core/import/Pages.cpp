@@ -1,8 +1,8 @@
 #include "import/Pages.h"
 
 #include "grammar/Encoding.h"
-#include "import/Dissect.h"
-#include "import/Words.h"
+#include "import/CallParser.h"
+#include "import/NameHeuristics.h"
 #include "grammar/CaptureParser.h"
 
 #include <algorithm>
@@ -16,7 +16,7 @@ std::vector<std::string> candidateSelectors(const Html::Element& element)
 {
     static const Regex word(R"([A-Za-z_][\w-]*)");
     static const Regex plain(R"([\w./:?=&$-]{1,100})");
-    std::vector<std::string> steady;
+    std::vector<std::string> stable;
     std::vector<std::string> numbered; // may differ from page to page
     for (const std::string name : {"id", "name", "property", "action", "rel", "class", "method", "href"}) {
         const std::string* value = element.attribute(name);
@@ -25,12 +25,12 @@ std::vector<std::string> candidateSelectors(const Html::Element& element)
         if (!plain.matchesWhole(text) || hasQuery || std::ranges::any_of(split(text, '/'), looksRandom))
             continue;
         const bool brief = word.matchesWhole(text) && (name == "id" || name == "class");
-        (hasDigit(text) ? numbered : steady)
+        (hasDigit(text) ? numbered : stable)
             .push_back(brief ? (name == "id" ? "#" : ".") + text : "[" + name + "=" + text + "]");
     }
-    steady.emplace_back();
-    steady.insert(steady.end(), numbered.begin(), numbered.end());
-    return steady;
+    stable.emplace_back();
+    stable.insert(stable.end(), numbered.begin(), numbered.end());
+    return stable;
 }
 
 } // namespace

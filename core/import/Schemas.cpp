@@ -2,7 +2,7 @@
 
 #include "grammar/Encoding.h"
 #include "grammar/Structure.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,8 +1,8 @@
 #include "import/StepWriter.h"
 
 #include "grammar/Encoding.h"
-#include "import/Spelling.h"
-#include "import/Words.h"
+#include "import/GrammarEscaping.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 
@@ -63,8 +63,8 @@ std::string subjectOf(const Call& call)
     return subject;
 }
 
-StepWriter::StepWriter(const std::vector<Route>& routes, const Vault& vault, RuleBook& rules)
-    : m_vault(vault)
+StepWriter::StepWriter(const std::vector<Route>& routes, const RecordedSecrets& secrets, DraftRules& rules)
+    : m_secrets(secrets)
     , m_rules(rules)
 {
     for (const Route& route : routes) {
@@ -121,10 +121,10 @@ Template StepWriter::valueOf(const Call& call, const Field& field, const Trace& 
 {
     Template parts;
     if (const auto traced = trace.values.find(&field); traced == trace.values.end()) {
-        parts = m_vault.conceal(field);
+        parts = m_secrets.withVariables(field);
     } else {
         for (const Part& part : traced->second)
-            append(parts, part.kind == Part::Kind::Literal ? m_vault.concealWithin(part.text) : Template{part});
+            append(parts, part.kind == Part::Kind::Literal ? m_secrets.withVariablesInText(part.text) : Template{part});
     }
     for (Part& part : parts)
         part.text = part.kind == Part::Kind::Literal ? encodedFor(field.place, part.text) : part.text;
@@ -152,7 +152,7 @@ std::optional<size_t> StepWriter::ruleOf(const Call& call, const Field& field)
     return rules[index] = m_rules.ruleFor(field, values, call.isWrite(), call.withheld ? "other" : subjectOf(call), taken);
 }
 
-// Those that worked, if any did, and the most frequent first.
+// The field's values, most frequent first. If any call succeeded, only the values of those that did.
 std::vector<std::string> StepWriter::valuesOf(const Route& route, size_t field) const
 {
     const bool anyWorked = std::ranges::any_of(route, [](const Call* call) { return call->response.status < 400; });
@@ -172,7 +172,7 @@ std::vector<std::string> StepWriter::valuesOf(const Route& route, size_t field) 
     std::vector<std::string> values;
     size_t bytes = 0;
     for (const Field* each : distinct) {
-        if (bytes + each->value.size() <= maxBytesPerField && isUtf8(each->value) && m_vault.conceal(*each).empty())
+        if (bytes + each->value.size() <= maxBytesPerField && isUtf8(each->value) && m_secrets.withVariables(*each).empty())
             bytes += values.emplace_back(each->value).size();
     }
     return values;

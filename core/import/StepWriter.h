@@ -1,9 +1,9 @@
 #pragma once
 
-#include "import/Folding.h"
-#include "import/RuleBook.h"
-#include "import/Tracer.h"
-#include "import/Vault.h"
+#include "import/RouteFolding.h"
+#include "import/DraftRules.h"
+#include "import/ValueTracer.h"
+#include "import/RecordedSecrets.h"
 
 namespace basquin::importing {
 
@@ -19,7 +19,7 @@ class StepWriter {
 public:
     enum class Values { Recorded, Known, Wide };
 
-    StepWriter(const std::vector<Route>& routes, const Vault& vault, RuleBook& rules);
+    StepWriter(const std::vector<Route>& routes, const RecordedSecrets& secrets, DraftRules& rules);
 
     // `captureNames` go with the trace's links.
     StepText write(const Call& call, const Trace& trace, const std::vector<std::string>& captureNames, Values values);
@@ -32,8 +32,8 @@ private:
     std::optional<size_t> ruleOf(const Call& call, const Field& field);
     std::vector<std::string> valuesOf(const Route& route, size_t field) const;
 
-    const Vault& m_vault;
-    RuleBook& m_rules;
+    const RecordedSecrets& m_secrets;
+    DraftRules& m_rules;
     std::unordered_map<const Call*, const Route*> m_routes;
     std::map<const Route*, std::map<size_t, size_t>> m_routeRules; // by the field's index
 };

@@ -2,7 +2,7 @@
 
 #include "grammar/Destructive.h"
 #include "grammar/Encoding.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 

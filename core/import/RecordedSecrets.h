@@ -4,16 +4,16 @@
 
 namespace basquin::importing {
 
-// Knows the recording's secrets, and gives environment variables to stand in their place.
-class Vault {
+// Finds a recording's secrets, and replaces them with environment variables.
+class RecordedSecrets {
 public:
     // Marks the fields that are secret by their names.
-    explicit Vault(std::vector<Call>& calls);
+    explicit RecordedSecrets(std::vector<Call>& calls);
 
     // The field's value with its secrets replaced; empty when it holds none.
-    Template conceal(const Field& field) const;
+    Template withVariables(const Field& field) const;
     // Replaces the secrets within decoded text.
-    Template concealWithin(std::string_view text) const;
+    Template withVariablesInText(std::string_view text) const;
     bool holdsSecret(std::string_view text) const;
 
     // A prefix keeps a recording from naming the user's own variables, such as PWD.
@@ -25,7 +25,7 @@ private:
     std::map<std::string, std::string> m_variables; // by the secret
 };
 
-// A value that is only good in the session that it was recorded in.
+// Whether its value is valid only in the session that was recorded.
 bool isToken(const Field& field);
 
 } // namespace basquin::importing

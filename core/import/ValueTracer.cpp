@@ -1,8 +1,8 @@
-#include "import/Tracer.h"
+#include "import/ValueTracer.h"
 
 #include "grammar/Encoding.h"
-#include "import/Vault.h"
-#include "import/Words.h"
+#include "import/RecordedSecrets.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 
@@ -16,7 +16,7 @@ constexpr size_t pagesSearchedForForm = 8;
 constexpr size_t maxLinks = 32;
 constexpr size_t shortestPlainValue = 12;
 
-Template captured(Trace& trace, Link link)
+Template captured(Trace& trace, ValueSource link)
 {
     const bool raw = link.location.raw;
     trace.links.push_back(std::move(link));
@@ -33,7 +33,7 @@ bool isMadeByServer(const Field& field, std::string_view value)
     return looksRandom(value) || (value.size() >= 4 && (field.secret || namesToken(field.name)));
 }
 
-// The fields that the call sent just as the form hid them.
+// The form's hidden fields that the call sent unchanged.
 std::set<const Field*> hiddenFieldsSent(const Call& call, const Page& page, size_t form)
 {
     std::set<const Field*> sent;
@@ -70,7 +70,7 @@ std::optional<size_t> formSubmitted(const Call& call, const Page& page)
 
 } // namespace
 
-Tracer::Tracer(const std::vector<Call>& calls)
+ValueTracer::ValueTracer(const std::vector<Call>& calls)
 {
     for (const Call& call : calls) {
         if (!call.response.headers.empty())
@@ -80,7 +80,7 @@ Tracer::Tracer(const std::vector<Call>& calls)
     }
 }
 
-std::shared_ptr<const Page> Tracer::pageOf(const Call& call)
+std::shared_ptr<const Page> ValueTracer::pageOf(const Call& call)
 {
     if (!isPage(call))
         return nullptr;
@@ -91,7 +91,7 @@ std::shared_ptr<const Page> Tracer::pageOf(const Call& call)
     return m_pages[&call] = std::make_shared<const Page>(call);
 }
 
-std::vector<const Call*> Tracer::recentBefore(const Call& call)
+std::vector<const Call*> ValueTracer::recentBefore(const Call& call)
 {
     constexpr size_t costOfHeaders = 2048;
     const size_t allowance = std::max<size_t>(m_bytesToSearch / 128, 512 << 10);
@@ -106,7 +106,7 @@ std::vector<const Call*> Tracer::recentBefore(const Call& call)
     return recent;
 }
 
-const Trace& Tracer::traceOf(const Call& call)
+const Trace& ValueTracer::traceOf(const Call& call)
 {
     const auto [known, added] = m_traces.try_emplace(&call);
     Trace& trace = known->second;
@@ -122,7 +122,7 @@ const Trace& Tracer::traceOf(const Call& call)
     return trace;
 }
 
-void Tracer::traceForm(const Call& call, const std::vector<const Call*>& recent, Trace& trace)
+void ValueTracer::traceForm(const Call& call, const std::vector<const Call*>& recent, Trace& trace)
 {
     if (std::ranges::count(call.fields, Place::Form, &Field::place) == 0)
         return;
@@ -137,7 +137,7 @@ void Tracer::traceForm(const Call& call, const std::vector<const Call*>& recent,
             continue;
         trace.formPage = trace.formPage ? trace.formPage : source;
         auto hidden = hiddenFieldsSent(call, *page, *form);
-        // A field that is spelled out replaces all of its name.
+        // A field that the step writes out replaces every captured field of that name.
         for (const Field& field : call.fields) {
             if (field.place == Place::Form && !hidden.contains(&field))
                 std::erase_if(hidden, [&](const Field* each) { return each->name == field.name; });
@@ -148,18 +148,18 @@ void Tracer::traceForm(const Call& call, const std::vector<const Call*>& recent,
                                                  [&](const auto& field) { return sends(call, field.first); });
         if (hidden.empty() || !selector || !allSent)
             continue;
-        static const Regex landmarkIn(R"([#.=]([^\]]+))");
+        static const Regex requiredTextIn(R"([#.=]([^\]]+))");
         const std::string capture = *selector == "form" ? "form" : "form:" + selector->substr(4);
         trace.form = trace.links.size();
-        trace.links.push_back({source, {capture, landmarkIn.find(*selector).value_or("<form")}, "fields"});
+        trace.links.push_back({source, {capture, requiredTextIn.find(*selector).value_or("<form")}, "fields"});
         trace.inForm = std::move(hidden);
         trace.formPage = source;
         return;
     }
 }
 
-// For state in a URL that no capture of a single value reaches: a form's action, a link, or a write's redirect.
-void Tracer::traceTarget(const Call& call, const std::vector<const Call*>& recent, Trace& trace)
+// Captures a whole URL, when it holds state that no capture of a single value finds: a form's action, a link, or a write's redirect.
+void ValueTracer::traceTarget(const Call& call, const std::vector<const Call*>& recent, Trace& trace)
 {
     const auto untraced = [&](auto test) {
         return std::ranges::any_of(call.fields, [&](const Field& field) {
@@ -177,7 +177,7 @@ void Tracer::traceTarget(const Call& call, const std::vector<const Call*>& recen
                                       && std::ranges::count(source.fields, field.value, &Field::value) == 0;
                               });
         const std::string* location = source.response.header("Location");
-        std::optional<Location> found;
+        std::optional<CaptureLocation> found;
         if ((hasToken || hasNewId) && location && &source != m_login
             && originOf(source).resolve(*location, source.target) == target)
             found = {"header:Location", ""};
@@ -190,7 +190,7 @@ void Tracer::traceTarget(const Call& call, const std::vector<const Call*>& recen
     }
 }
 
-void Tracer::traceField(const Field& field, const std::vector<const Call*>& recent, Trace& trace)
+void ValueTracer::traceField(const Field& field, const std::vector<const Call*>& recent, Trace& trace)
 {
     if (auto link = findSource(field, field.value, recent)) {
         trace.values[&field] = captured(trace, std::move(*link));
@@ -225,7 +225,7 @@ void Tracer::traceField(const Field& field, const std::vector<const Call*>& rece
         trace.values[&field] = std::move(parts);
 }
 
-std::optional<Link> Tracer::findSource(const Field& field, std::string_view value,
+std::optional<ValueSource> ValueTracer::findSource(const Field& field, std::string_view value,
                                        const std::vector<const Call*>& recent)
 {
     const bool madeByServer = isMadeByServer(field, value);
@@ -238,15 +238,15 @@ std::optional<Link> Tracer::findSource(const Field& field, std::string_view valu
         if (typedEarlier || std::ranges::count(source->fields, value, &Field::value) > 0)
             continue;
         if (auto location = locate(field, value, *source)) {
-            const bool inJson = location->capture.starts_with("json:") && !hasDigit(location->landmark);
-            const std::string name = inJson ? location->landmark : field.name;
-            return Link{source, std::move(*location), name};
+            const bool inJson = location->capture.starts_with("json:") && !hasDigit(location->requiredText);
+            const std::string name = inJson ? location->requiredText : field.name;
+            return ValueSource{source, std::move(*location), name};
         }
     }
     return std::nullopt;
 }
 
-std::optional<Location> Tracer::locate(const Field& field, std::string_view value, const Call& source)
+std::optional<CaptureLocation> ValueTracer::locate(const Field& field, std::string_view value, const Call& source)
 {
     const bool madeByServer = isMadeByServer(field, value);
     const bool distinct = madeByServer || (value.size() >= shortestPlainValue && field.place != Place::Segment);
@@ -259,7 +259,7 @@ std::optional<Location> Tracer::locate(const Field& field, std::string_view valu
     m_bytesToSearch -= std::min(m_bytesToSearch, body.size());
     if (!contains(body, longestPlainRun(value)))
         return std::nullopt;
-    std::optional<Location> location;
+    std::optional<CaptureLocation> location;
     if (!isPage(source))
         location = locateInJson(value, body, !distinct);
     else if (madeByServer || (distinct && field.place == Place::Header))

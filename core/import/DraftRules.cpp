@@ -1,14 +1,14 @@
-#include "import/RuleBook.h"
+#include "import/DraftRules.h"
 
-#include "import/Spelling.h"
-#include "import/Words.h"
+#include "import/GrammarEscaping.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 
 namespace basquin::importing {
 namespace {
 
-// Control characters are escaped wherever recorded text is written, so this one is free.
+// Delimits a placeholder. Recorded text never holds it, since control characters are escaped.
 constexpr char mark = '\x01';
 constexpr size_t mostValues = 12;
 constexpr size_t mostNames = 200; // of pages or of choices, where no structure can stand in for the rest
@@ -28,8 +28,8 @@ bool isFreeText(const Field& field)
         && (name.find(field.name) || std::ranges::count(field.value, ' ') >= 3);
 }
 
-// Many applications refuse text that they have had before.
-std::string freshened(std::string text)
+// Many applications refuse a text that was posted before, so a nonce makes each one new.
+std::string withNonce(std::string text)
 {
     std::ranges::replace_if(
         text, [](char c) { return c == '\\' || c == '$' || static_cast<unsigned char>(c) < ' '; }, ' ');
@@ -39,18 +39,18 @@ std::string freshened(std::string text)
 
 } // namespace
 
-std::vector<std::string> RuleBook::Entry::known() const
+std::vector<std::string> DraftRules::Entry::known() const
 {
     std::vector<std::string> alternatives;
     const size_t most = choices || (segment && !inferStructure(values)) ? mostNames : mostValues;
     for (size_t i = 0; i < std::min(values.size(), most); ++i)
         alternatives.push_back(spellAlternative(values[i]));
     if (freeText)
-        alternatives.push_back(freshened(values.front()));
+        alternatives.push_back(withNonce(values.front()));
     return alternatives;
 }
 
-std::vector<std::string> RuleBook::Entry::wider() const
+std::vector<std::string> DraftRules::Entry::wider() const
 {
     static const Regex integer(R"(-?\d{1,19})");
     static const Regex truth("true|false");
@@ -66,7 +66,7 @@ std::vector<std::string> RuleBook::Entry::wider() const
     return {structure.value_or("<string>")};
 }
 
-size_t RuleBook::ruleFor(const Field& field, const std::vector<std::string>& values, bool inWrite,
+size_t DraftRules::ruleFor(const Field& field, const std::vector<std::string>& values, bool inWrite,
                          std::string_view context, const std::set<size_t>& unlike)
 {
     const std::string name = camelCase(field.name, field.place == Field::Place::Segment ? "id" : "value");
@@ -75,7 +75,7 @@ size_t RuleBook::ruleFor(const Field& field, const std::vector<std::string>& val
     const auto [first, last] = m_byField.equal_range(name);
     for (auto candidate = first; candidate != last; ++candidate) {
         Entry& entry = m_entries[candidate->second];
-        // Numbers of different things look alike, so they must have one in common.
+        // Ids of different things have the same shape, so numbers share a rule only if they share a value.
         const bool alike = std::ranges::find_first_of(entry.values, values) != entry.values.end()
             || (structure && isLetter(values.front().front()) && structure == inferStructure(entry.values));
         if (!alike || unlike.contains(candidate->second) || entry.freeText != freeText || entry.declared != field.wider
@@ -96,13 +96,13 @@ size_t RuleBook::ruleFor(const Field& field, const std::vector<std::string>& val
     return m_entries.size() - 1;
 }
 
-std::string RuleBook::use(size_t rule, bool exact)
+std::string DraftRules::use(size_t rule, bool exact)
 {
     (exact ? m_entries[rule].usedExactly : m_entries[rule].usedWidely) = true;
     return mark + std::to_string(2 * rule + (exact ? 0 : 1)) + mark;
 }
 
-std::string RuleBook::ruleForText(std::string_view text)
+std::string DraftRules::ruleForText(std::string_view text)
 {
     const auto [known, added] = m_texts.try_emplace(std::string(text));
     if (added)
@@ -110,7 +110,7 @@ std::string RuleBook::ruleForText(std::string_view text)
     return known->second;
 }
 
-std::string RuleBook::definitions() const
+std::string DraftRules::definitions() const
 {
     Pairs rules;
     for (const Entry& entry : m_entries) {
@@ -135,7 +135,7 @@ std::string RuleBook::definitions() const
     return text;
 }
 
-std::string RuleBook::withNames(std::string_view text) const
+std::string DraftRules::withNames(std::string_view text) const
 {
     std::vector<std::string> names;
     for (const Entry& entry : m_entries)

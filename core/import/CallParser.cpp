@@ -1,9 +1,9 @@
-#include "import/Dissect.h"
+#include "import/CallParser.h"
 
 #include "grammar/Encoding.h"
 #include "grammar/ParseContext.h"
 #include "import/JsonText.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 namespace basquin::importing {
 namespace {
@@ -150,7 +150,7 @@ std::pair<std::string, std::string> splitUrl(std::string_view url)
     return {origin, (url.starts_with('/') ? "" : "/") + withoutSessionId(url)};
 }
 
-Call dissect(std::string_view method, std::string_view url, const Pairs& headers, std::string_view body)
+Call parseCall(std::string_view method, std::string_view url, const Pairs& headers, std::string_view body)
 {
     Call call;
     call.method = uppered(method);

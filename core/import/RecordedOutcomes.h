@@ -1,16 +1,16 @@
 #pragma once
 
-#include "import/Tracer.h"
+#include "import/ValueTracer.h"
 
 // What the recorded responses say of logins and writes.
 namespace basquin::importing {
 
 // False for an error, and for a redirect that sounds like a refusal. A call with no recorded response succeeded.
 bool succeeded(const Call& call);
-// The call that sent a password and got in; null when there is none.
-const Call* findLogin(const std::vector<Call>& calls, Tracer& tracer);
-// The page that sent the user to log in, if the login led back to it.
-const Call* findBounce(const std::vector<Call>& calls, const Call& login);
+// The call that sent a password and was accepted; null when there is none.
+const Call* findLogin(const std::vector<Call>& calls, ValueTracer& tracer);
+// The protected page that redirected to the login, if the login then returned to it.
+const Call* findRedirectToLogin(const std::vector<Call>& calls, const Call& login);
 
 // The pattern for where it redirected to, if it did so within the origin.
 std::optional<std::string> destinationPattern(const Call& call, const std::string& contextPath);

@@ -1,4 +1,4 @@
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include "common/Regex.h"
 

@@ -1,8 +1,8 @@
-#include "import/Outcomes.h"
+#include "import/RecordedOutcomes.h"
 
 #include "grammar/Encoding.h"
 #include "http/Destination.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 #include "model/Destinations.h"
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 namespace basquin::importing {
 namespace {
 
-bool turnedAway(const Call& call, Tracer& tracer)
+bool loginWasRefused(const Call& call, ValueTracer& tracer)
 {
     static const Regex failure("(?i)error|fail|denied|invalid|expired|locked");
     if (const auto destination = redirectOf(call))
@@ -44,18 +44,18 @@ bool succeeded(const Call& call)
     return call.response.status < 400 && !(location && soundsLikeRefusal(*location, call.target));
 }
 
-const Call* findLogin(const std::vector<Call>& calls, Tracer& tracer)
+const Call* findLogin(const std::vector<Call>& calls, ValueTracer& tracer)
 {
     const Call* best = nullptr;
     int bestScore = 0;
     for (const Call& call : calls) {
-        if (const int score = loginScore(call); score > bestScore && !turnedAway(call, tracer))
+        if (const int score = loginScore(call); score > bestScore && !loginWasRefused(call, tracer))
             std::tie(best, bestScore) = std::pair(&call, score);
     }
     return best;
 }
 
-const Call* findBounce(const std::vector<Call>& calls, const Call& login)
+const Call* findRedirectToLogin(const std::vector<Call>& calls, const Call& login)
 {
     const auto destination = redirectOf(login);
     for (const Call* call = &login; destination && call != calls.data();) {

@@ -1,7 +1,7 @@
-#include "import/Vault.h"
+#include "import/RecordedSecrets.h"
 
 #include "grammar/Encoding.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@ namespace basquin::importing {
 namespace {
 
 constexpr size_t maxRemembered = 1000;
-// A shorter one turns up in other text by chance.
+// A shorter secret would match other text by chance.
 constexpr size_t shortestSought = 6;
 
 bool isDeclared(const Field& field)
@@ -34,8 +34,8 @@ std::optional<std::pair<std::string_view, std::string_view>> takeNamedSecret(std
         text.remove_prefix(closesElement ? std::min(text.find('>'), text.size()) : 0);
         const auto name = text.substr(0, static_cast<size_t>(std::ranges::find_if_not(text, inName) - text.begin()));
         text.remove_prefix(std::min(std::max<size_t>(name.size(), 1), text.size()));
-        const bool telling = name.size() > 1 && (namesCredential(name) || namesToken(name));
-        const auto lead = telling ? sign.find(text) : std::nullopt;
+        const bool namesSecret = name.size() > 1 && (namesCredential(name) || namesToken(name));
+        const auto lead = namesSecret ? sign.find(text) : std::nullopt;
         if (!lead)
             continue;
         text.remove_prefix(lead->size());
@@ -61,7 +61,7 @@ bool isToken(const Field& field)
     return mayBeSecret(field) && field.value.size() >= 8 && namesToken(field.name) && !contains(field.value, " ");
 }
 
-Vault::Vault(std::vector<Call>& calls)
+RecordedSecrets::RecordedSecrets(std::vector<Call>& calls)
 {
     for (Call& call : calls) {
         for (Field& field : call.fields) {
@@ -76,40 +76,40 @@ Vault::Vault(std::vector<Call>& calls)
             if (looksRandom(value) || namesCredential(name) || namesToken(name))
                 learn(value, variableFor("cookie " + name));
         }
-        // A password that is too short to be sought everywhere is often the user's name as well.
+        // A password that is too short to search for may be repeated in another field, such as the user's name.
         const auto password = std::ranges::find_if(call.fields, &Field::password);
         for (Field& field : call.fields)
             field.secret |= password != call.fields.end() && mayBeSecret(field) && field.value == password->value;
     }
 }
 
-void Vault::learn(const std::string& value, const std::string& variable)
+void RecordedSecrets::learn(const std::string& value, const std::string& variable)
 {
     if (value.size() >= shortestSought && m_variables.size() < maxRemembered)
         m_variables.try_emplace(value, variable);
 }
 
-std::string Vault::variableFor(std::string_view name)
+std::string RecordedSecrets::variableFor(std::string_view name)
 {
     return "APP_" + upperSnakeCase(name);
 }
 
-Template Vault::conceal(const Field& field) const
+Template RecordedSecrets::withVariables(const Field& field) const
 {
     if (field.secret || isToken(field)) {
         const auto known = m_variables.find(field.value);
         const bool repeats = known != m_variables.end() && namesPassword(field.name) && namesPassword(known->second);
         return {{Part::Kind::Environment, repeats ? known->second : variableFor(field.name)}};
     }
-    // The password "password" must not take /password/reset with it.
+    // If the password is "password", the path /password/reset must stay as it is.
     if (field.place == Field::Place::Segment && std::ranges::all_of(field.value, isLetter))
         return {};
-    Template parts = concealWithin(field.value);
+    Template parts = withVariablesInText(field.value);
     return std::ranges::all_of(parts, [](const Part& part) { return part.kind == Part::Kind::Literal; }) ? Template()
                                                                                                          : parts;
 }
 
-Template Vault::concealWithin(std::string_view text) const
+Template RecordedSecrets::withVariablesInText(std::string_view text) const
 {
     std::map<size_t, std::pair<size_t, std::string>> found; // the length and the variable, by the offset
     const auto mark = [&found](size_t at, size_t length, const std::string& variable) {
@@ -121,7 +121,7 @@ Template Vault::concealWithin(std::string_view text) const
     for (const auto& [secret, variable] : m_variables) {
         for (const std::string& spelling : {secret, mayBeEncoded ? percentEncoded(secret) : secret}) {
             for (size_t at = text.find(spelling); at != std::string_view::npos; at = text.find(spelling, at + 1)) {
-                // Followed by one of these, a word is a name that happens to equal a weak password.
+                // A word before '>' or '=' is a name, even if it equals a weak password.
                 const auto next = text.substr(at + spelling.size(), 1);
                 if (next.empty() || !contains(">=", next) || !std::ranges::all_of(spelling, isLetter))
                     mark(at, spelling.size(), variable);
@@ -141,7 +141,7 @@ Template Vault::concealWithin(std::string_view text) const
     return parts;
 }
 
-bool Vault::holdsSecret(std::string_view text) const
+bool RecordedSecrets::holdsSecret(std::string_view text) const
 {
     return std::ranges::any_of(m_variables, [&](const auto& known) { return contains(text, known.first); });
 }

@@ -1,9 +1,9 @@
-#include "import/Locating.h"
+#include "import/CaptureLocator.h"
 
 #include "grammar/Encoding.h"
 #include "import/JsonText.h"
-#include "import/Spelling.h"
-#include "import/Words.h"
+#include "import/GrammarEscaping.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 
@@ -36,7 +36,7 @@ bool isEscapeOf(std::string_view text, std::string_view value, Place place)
     return place <= Place::Form && percentDecoded(text, place != Place::Segment) == value;
 }
 
-std::optional<Location> whenItGives(std::string_view text, std::string_view value, Place place, Location location)
+std::optional<CaptureLocation> whenItGives(std::string_view text, std::string_view value, Place place, CaptureLocation location)
 {
     location.raw = text != value;
     return !location.raw || isEscapeOf(text, value, place) ? std::optional(location) : std::nullopt;
@@ -56,9 +56,9 @@ std::vector<size_t> leadStarts(std::string_view body, size_t end)
     return starts;
 }
 
-std::optional<Location> locateAround(size_t at, std::string_view value, Place place, const std::string& body)
+std::optional<CaptureLocation> locateAround(size_t at, std::string_view value, Place place, const std::string& body)
 {
-    // The value's own signs may be part of it, and so may those of its escapes.
+    // The pattern accepts the value's own punctuation, and that of its escapes.
     std::string signs;
     for (const char sign : std::string_view("+/=:.~%\\!*$|,@")) {
         const bool inBase64 = value.find_first_of("+/=") != std::string_view::npos && contains("+/=", {&sign, 1});
@@ -87,14 +87,14 @@ std::optional<Location> locateAround(size_t at, std::string_view value, Place pl
     return std::nullopt;
 }
 
-std::optional<Location> attributeOf(const Page& page, size_t element, const std::string& attribute)
+std::optional<CaptureLocation> attributeOf(const Page& page, size_t element, const std::string& attribute)
 {
     const auto selector = page.selectorFor(element, attribute);
     static const Regex plain(R"([\w:.-]+)");
-    static const Regex landmarkIn(R"([#.=]([^\]]+))");
+    static const Regex requiredTextIn(R"([#.=]([^\]]+))");
     if (!selector || !plain.matchesWhole(attribute))
         return std::nullopt;
-    return Location{"attr:" + *selector + "@" + attribute, landmarkIn.find(*selector).value_or(attribute)};
+    return CaptureLocation{"attr:" + *selector + "@" + attribute, requiredTextIn.find(*selector).value_or(attribute)};
 }
 
 } // namespace
@@ -111,7 +111,7 @@ std::string_view longestPlainRun(std::string_view value)
     return longest;
 }
 
-std::optional<Location> locateInHeaders(std::string_view value, Place place, const Response& response)
+std::optional<CaptureLocation> locateInHeaders(std::string_view value, Place place, const Response& response)
 {
     const auto run = longestPlainRun(value);
     for (const auto& [name, text] : response.headers) {
@@ -127,26 +127,26 @@ std::optional<Location> locateInHeaders(std::string_view value, Place place, con
     return std::nullopt;
 }
 
-std::optional<Location> locateInJson(std::string_view value, const std::string& body, bool onlyIds)
+std::optional<CaptureLocation> locateInJson(std::string_view value, const std::string& body, bool onlyIds)
 {
     auto pointers = pointersTo(value, body);
     std::ranges::stable_sort(pointers, {}, [](const std::string& each) { return std::ranges::count(each, '/'); });
     for (const std::string& pointer : pointers) {
         const std::string key = pointer.substr(pointer.rfind('/') + 1);
         if (fitsCapture(pointer) && (!onlyIds || namesId(key)))
-            return Location{"json:" + pointer, key};
+            return CaptureLocation{"json:" + pointer, key};
     }
     return std::nullopt;
 }
 
-std::optional<Location> locateInPage(std::string_view value, const Page& page)
+std::optional<CaptureLocation> locateInPage(std::string_view value, const Page& page)
 {
     std::set<std::string> earlierNames;
     for (size_t i = 0; i < page.elements().size(); ++i) {
         const Html::Element& element = page.elements()[i];
         const std::string* name = element.isField() ? element.attribute("name") : nullptr;
         if (name && earlierNames.insert(*name).second && element.value == value && fitsCapture(*name))
-            return Location{"input:" + *name, *name};
+            return CaptureLocation{"input:" + *name, *name};
         for (const auto& [attribute, text] : element.attributes) {
             const bool holdsData = attribute.starts_with("data-") || attribute == "content" || attribute == "value";
             if (auto location = text == value && holdsData ? attributeOf(page, i, attribute) : std::nullopt)
@@ -156,7 +156,7 @@ std::optional<Location> locateInPage(std::string_view value, const Page& page)
     return std::nullopt;
 }
 
-std::optional<Location> locateInText(std::string_view value, Place place, const std::string& body)
+std::optional<CaptureLocation> locateInText(std::string_view value, Place place, const std::string& body)
 {
     const auto run = longestPlainRun(value);
     size_t at = body.find(run);
@@ -167,7 +167,7 @@ std::optional<Location> locateInText(std::string_view value, Place place, const 
     return std::nullopt;
 }
 
-std::optional<Location> locateLink(const std::string& target, const Page& page)
+std::optional<CaptureLocation> locateLink(const std::string& target, const Page& page)
 {
     for (size_t i = 0; i < page.elements().size(); ++i) {
         for (const std::string attribute : {"href", "action"}) {

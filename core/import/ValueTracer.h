@@ -1,22 +1,22 @@
 #pragma once
 
-#include "import/Locating.h"
+#include "import/CaptureLocator.h"
 
 #include <memory>
 #include <unordered_map>
 
 namespace basquin::importing {
 
-// Something that a call took from an earlier response.
-struct Link {
+// The earlier response that a sent value came from, and how to capture it.
+struct ValueSource {
     const Call* source = nullptr;
-    Location location;
-    std::string name; // to call the capture by
+    CaptureLocation location;
+    std::string name; // for the capture
 };
 
-// What a call owes to earlier ones. A capture's part holds the index of its link.
+// The values that a call took from earlier responses. A capture's part holds an index into `links`.
 struct Trace {
-    std::vector<Link> links;
+    std::vector<ValueSource> links;
     std::map<const Field*, Template> values;
     std::optional<size_t> form; // the link that brings a form's fields
     std::set<const Field*> inForm;
@@ -25,23 +25,23 @@ struct Trace {
 };
 
 // Finds the responses that sent values came from. The calls are in order of time, and outlive it.
-class Tracer {
+class ValueTracer {
 public:
-    explicit Tracer(const std::vector<Call>& calls);
+    explicit ValueTracer(const std::vector<Call>& calls);
 
     const Trace& traceOf(const Call& call);
-    // Its response is searched however long ago it came.
+    // The login's response is always searched, however old it is.
     void setLogin(const Call* login) { m_login = login; }
     std::shared_ptr<const Page> pageOf(const Call& call);
 
 private:
-    // Those with a response that came before the call, the latest first, within the budget.
+    // The earlier calls that have a response, latest first, up to a limit in bytes.
     std::vector<const Call*> recentBefore(const Call& call);
     void traceForm(const Call& call, const std::vector<const Call*>& recent, Trace& trace);
     void traceTarget(const Call& call, const std::vector<const Call*>& recent, Trace& trace);
     void traceField(const Field& field, const std::vector<const Call*>& recent, Trace& trace);
-    std::optional<Link> findSource(const Field& field, std::string_view value, const std::vector<const Call*>& recent);
-    std::optional<Location> locate(const Field& field, std::string_view value, const Call& source);
+    std::optional<ValueSource> findSource(const Field& field, std::string_view value, const std::vector<const Call*>& recent);
+    std::optional<CaptureLocation> locate(const Field& field, std::string_view value, const Call& source);
 
     std::vector<const Call*> m_answered;
     std::unordered_map<std::string_view, const Call*> m_firstSender;

@@ -23,7 +23,7 @@ bool isAssetPath(std::string_view path);
 std::string camelCase(std::string_view text, std::string_view fallback);
 // "X-Api-Key" gives "X_API_KEY".
 std::string upperSnakeCase(std::string_view text);
-// Adds a number if the name is taken, and takes the result.
+// Returns the name, with a number if it is in `taken`, and adds the result to `taken`.
 std::string claimName(const std::string& name, std::set<std::string>& taken);
 
 } // namespace basquin::importing

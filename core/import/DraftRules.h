@@ -5,10 +5,10 @@
 namespace basquin::importing {
 
 // The draft's rules. Fields of one name share a rule when their values are alike.
-class RuleBook {
+class DraftRules {
 public:
-    // `context` tells two rules of one name apart, and those in `unlike` are not shared. The values are in order of
-    // importance.
+    // `context` prefixes the name if another rule has it. No rule in `unlike` is reused. The most important value
+    // comes first.
     size_t ruleFor(const Field& field, const std::vector<std::string>& values, bool inWrite, std::string_view context,
                    const std::set<size_t>& unlike);
     // A placeholder for the rule's name. An exact use only draws values that are known to work.
@@ -16,7 +16,7 @@ public:
     // The name of a rule that gives just this text.
     std::string ruleForText(std::string_view text);
 
-    // Once every use is known: the definitions, and the text with the names in place.
+    // Call these after the last use(). They give the rules' lines, and the text with names for its placeholders.
     std::string definitions() const;
     std::string withNames(std::string_view text) const;
 

@@ -1,6 +1,6 @@
-#include "import/Folding.h"
+#include "import/RouteFolding.h"
 
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -37,8 +37,8 @@ std::string shapeOf(const Call& call, const Field* except = nullptr)
     return shape;
 }
 
-// After what precedes it: /orders/7 has an "order".
-void release(Call& call, size_t index)
+// The variable is named after the segment before it: "order" in /orders/7.
+void makeVariable(Call& call, size_t index)
 {
     static const Regex plural("(?i)^(.*[^sui])s$");
     Field& field = call.fields[index];
@@ -48,8 +48,8 @@ void release(Call& call, size_t index)
     field.fixed = false;
 }
 
-// The first segment is left alone, since its siblings are an application's different pages.
-void releaseSiblings(std::vector<Call>& calls)
+// Paths that differ in one segment become one route. First segments never do, since they name different pages.
+void makeSiblingsVariable(std::vector<Call>& calls)
 {
     for (size_t depth = 1; depth < deepestFolded; ++depth) {
         std::unordered_map<std::string, std::vector<Call*>> families;
@@ -64,7 +64,7 @@ void releaseSiblings(std::vector<Call>& calls)
             for (const Call* call : family)
                 names.insert(call->fields[depth].value);
             for (size_t i = 0; names.size() >= siblingsThatFold && i < family.size(); ++i)
-                release(*family[i], depth);
+                makeVariable(*family[i], depth);
         }
     }
 }
@@ -77,11 +77,11 @@ std::vector<Route> foldRoutes(std::vector<Call>& calls, bool guessSegments)
         std::ranges::stable_sort(call.fields, {}, &Field::place);
         for (size_t i = 0; guessSegments && i < call.fields.size(); ++i) {
             if (mayVary(call.fields[i]) && looksLikeId(call.fields[i].value))
-                release(call, i);
+                makeVariable(call, i);
         }
     }
     if (guessSegments)
-        releaseSiblings(calls);
+        makeSiblingsVariable(calls);
 
     std::vector<Route> routes;
     std::unordered_map<std::string, size_t> known;

@@ -1,7 +1,7 @@
-#include "import/Spelling.h"
+#include "import/GrammarEscaping.h"
 
 #include "common/Regex.h"
-#include "import/Words.h"
+#include "import/NameHeuristics.h"
 
 #include <QList>
 #include <QString>
@@ -91,7 +91,7 @@ std::string spellAlternative(std::string_view value)
 
 std::string spellAsStructure(std::string_view text)
 {
-    // The mark keeps one at the text's start from being taken for a byte order mark.
+    // The dot keeps Qt from dropping a U+FEFF at the start as a byte order mark.
     const auto characters = QString::fromStdString("." + std::string(text)).toUcs4().mid(1);
     std::string spelled;
     for (qsizetype i = 0; i < characters.size(); ++i) {

@@ -1,7 +1,7 @@
-#include "import/Sift.h"
+#include "import/CallFilter.h"
 
-#include "import/Dissect.h"
-#include "import/Words.h"
+#include "import/CallParser.h"
+#include "import/NameHeuristics.h"
 
 #include <algorithm>
 
@@ -18,7 +18,7 @@ bool isAsset(const Call& call)
         && (isAssetPath(call.path()) || (answered && type.find(*answered) && !contains(call.target, "?")));
 }
 
-// A page counts for more than the many small calls that it makes to trackers.
+// A page weighs more than other calls, so that a tracker's many requests do not make it the busiest origin.
 std::vector<std::string> originsByWeight(const std::vector<Call>& calls)
 {
     std::map<std::string, int64_t> weights;
@@ -88,7 +88,7 @@ void noteSharedPrefix(Recording& recording)
 
 } // namespace
 
-Site sift(Recording& recording, const ImportOptions& options)
+Site filterCalls(Recording& recording, const ImportOptions& options)
 {
     Site site{"", "", originsByWeight(recording.calls), {}};
     if (!options.origin.empty())

@@ -5,7 +5,7 @@
 namespace basquin::importing {
 
 // The URL may be a bare target. Headers that a browser adds by itself are dropped.
-Call dissect(std::string_view method, std::string_view url, const Pairs& headers, std::string_view body);
+Call parseCall(std::string_view method, std::string_view url, const Pairs& headers, std::string_view body);
 
 // A field of a query or a form, from its decoded name and value.
 Field formField(Field::Place place, std::string_view name, std::string_view value);

@@ -5,7 +5,7 @@
 
 namespace basquin::importing {
 
-// Where the calls that are left went.
+// The application that the remaining calls were sent to.
 struct Site {
     std::string origin;
     std::string contextPath;
@@ -13,7 +13,7 @@ struct Site {
     std::set<std::string> serverCookies;
 };
 
-// Leaves the calls that belong in a grammar, counts the rest, and takes the context path off their fields.
-Site sift(Recording& recording, const ImportOptions& options);
+// Removes and counts the calls that do not belong in a grammar, and takes the context path off the others.
+Site filterCalls(Recording& recording, const ImportOptions& options);
 
 } // namespace basquin::importing
