@@ -1,5 +1,5 @@
-#include "MainWindow.h"
 #include "editor/GrammarPage.h"
+#include "shell/MainWindow.h"
 
 #include <QApplication>
 #include <QCommandLineParser>

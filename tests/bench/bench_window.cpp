@@ -1,14 +1,14 @@
 // What the window costs a campaign, and how it copes with a large one. With no display, it paints off screen.
 #include "Bench.h"
-#include "MainWindow.h"
 #include "campaign/Timeline.h"
 #include "editor/GrammarPage.h"
 #include "grammar/GrammarFile.h"
-#include "results/ResultsPage.h"
+#include "resultspage/ResultsPage.h"
 #include "setup/SetupForm.h"
+#include "shell/MainWindow.h"
 #include "shell/RunBar.h"
 #include "store/StoreWriter.h"
-#include "trial/MessageView.h"
+#include "tryit/MessageView.h"
 
 #include <QApplication>
 #include <QEventLoop>

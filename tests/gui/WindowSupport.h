@@ -1,7 +1,7 @@
 #pragma once
 
 #include "GuiSupport.h"
-#include "MainWindow.h"
+#include "shell/MainWindow.h"
 
 #include <QDirIterator>
 #include <QFileDialog>

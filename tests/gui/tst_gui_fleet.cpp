@@ -1,6 +1,6 @@
 #include "WindowSupport.h"
 #include "findings/ExplainDialog.h"
-#include "fleet/FleetPage.h"
+#include "fleetpage/FleetPage.h"
 #include "setup/AttachDialog.h"
 #include "setup/SetupForm.h"
 #include "support/Campaigns.h"

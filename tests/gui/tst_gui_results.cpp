@@ -2,7 +2,7 @@
 #include "findings/FindingsTable.h"
 #include "findings/FlameGraph.h"
 #include "report/Comparison.h"
-#include "results/ResultsPage.h"
+#include "resultspage/ResultsPage.h"
 
 #include <QClipboard>
 #include <QComboBox>

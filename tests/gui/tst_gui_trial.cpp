@@ -1,6 +1,6 @@
 #include "WindowSupport.h"
-#include "trial/MessageView.h"
-#include "trial/TrialPane.h"
+#include "tryit/MessageView.h"
+#include "tryit/TrialPane.h"
 
 #include <QCheckBox>
 #include <QClipboard>

@@ -1,5 +1,5 @@
 #include "WindowSupport.h"
-#include "results/ResultsPage.h"
+#include "resultspage/ResultsPage.h"
 #include "setup/SetupForm.h"
 
 #include <QComboBox>

@@ -1,8 +1,8 @@
 #include "history/HistoryPage.h"
 
 #include "history/CampaignTable.h"
-#include "project/Recent.h"
 #include "widgets/EmptyState.h"
+#include "widgets/PlainText.h"
 
 #include <QHBoxLayout>
 #include <QPushButton>

@@ -1,6 +1,6 @@
-#include "MainWindow.h"
 #include "editor/GrammarPage.h"
-#include "results/ResultsPage.h"
+#include "resultspage/ResultsPage.h"
+#include "shell/MainWindow.h"
 #include "shell/NavigationRail.h"
 #include "shell/RunBar.h"
 #include "start/StartPage.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shell/Page.h"
+#include "control/Page.h"
 
 #include <QWidget>
 

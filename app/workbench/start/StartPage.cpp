@@ -1,6 +1,5 @@
 #include "start/StartPage.h"
 
-#include "project/Recent.h"
 #include "widgets/AppIcon.h"
 #include "widgets/Card.h"
 #include "widgets/Label.h"

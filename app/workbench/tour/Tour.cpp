@@ -1,9 +1,9 @@
 #include "tour/Tour.h"
 
+#include "control/CampaignController.h"
+#include "control/ProjectController.h"
 #include "editor/GrammarPage.h"
-#include "engine/CampaignController.h"
-#include "project/ProjectController.h"
-#include "results/ResultsPage.h"
+#include "resultspage/ResultsPage.h"
 #include "setup/SetupForm.h"
 #include "widgets/PlainText.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Workspace.h"
+#include "control/Workspace.h"
 #include "tour/TourBar.h"
 
 namespace basquin::ui {

@@ -1,5 +1,6 @@
 #include "widgets/PlainText.h"
 
+#include <QDir>
 #include <QPushButton>
 #include <QRegularExpression>
 
@@ -39,6 +40,11 @@ QString asSentence(std::string_view phrase)
     if (!text.isEmpty() && !QString(".?…").contains(text.back()) && !text.contains('\n'))
         text += '.';
     return text;
+}
+
+QString shortPath(const QString& path)
+{
+    return (path + '/').startsWith(QDir::homePath() + '/') ? "~" + path.mid(QDir::homePath().size()) : path;
 }
 
 } // namespace basquin::ui

@@ -19,5 +19,7 @@ QMessageBox::StandardButton ask(QWidget* parent, const QString& title, const QSt
 void showProblem(QWidget* parent, const QString& title, std::string_view message);
 // The engine's messages are phrases.
 QString asSentence(std::string_view phrase);
+// With ~ for the home folder.
+QString shortPath(const QString& path);
 
 } // namespace basquin::ui

@@ -1,0 +1,181 @@
+#include "control/CampaignController.h"
+
+#include "control/ProjectController.h"
+#include "editor/GrammarPage.h"
+#include "grammar/GrammarFile.h"
+#include "resultspage/ResultsPage.h"
+#include "setup/SetupForm.h"
+#include "widgets/PlainText.h"
+
+#include <QDir>
+
+namespace basquin::ui {
+
+CampaignController::CampaignController(Workspace& workspace, ProjectController& project)
+    : m_workspace(workspace)
+    , m_project(project)
+{
+    Engine* engine = &workspace.engine;
+    ResultsPage* results = workspace.results;
+    connect(engine, &Engine::snapshotTaken, this, &CampaignController::onSnapshot);
+    connect(engine, &Engine::campaignEnded, this, &CampaignController::onCampaignEnded);
+    connect(engine, &Engine::campaignRead, this, &CampaignController::onCampaignRead);
+    connect(engine, &Engine::replayEnded, results, &ResultsPage::showReplayEnded);
+    connect(engine, &Engine::stateChanged, this, [=] { results->setReplayAllowed(!engine->isBusy()); });
+    connect(results, &ResultsPage::replayWanted, this, [this](const Finding& finding) { replay(finding, false); });
+    connect(results, &ResultsPage::minimiseWanted, this, [this](const Finding& finding) { replay(finding, true); });
+    connect(results, &ResultsPage::lineWanted, this, &CampaignController::showLine);
+    connect(results, &ResultsPage::declarationWanted, this, &CampaignController::declare);
+    connect(results, &ResultsPage::loadTestWanted, this, &CampaignController::loadTestCorpus);
+    connect(workspace.editor, &GrammarPage::routeWanted, results, &ResultsPage::showRoute);
+    connect(&project, &ProjectController::replaced, this, [this] { show({}); });
+}
+
+void CampaignController::start(CampaignMode mode)
+{
+    if (m_workspace.engine.isBusy())
+        return;
+    auto settings = m_workspace.form->settings(mode);
+    if (!settings) {
+        emit m_workspace.pageWanted(Page::Setup);
+        return showProblem(m_workspace.window, tr("Start"), settings.problem().message);
+    }
+    const auto grammar = settings->grammar = m_workspace.editor->checkedGrammar();
+    if (!grammar) {
+        emit m_workspace.pageWanted(Page::Grammar);
+        return emit m_workspace.statusChanged(tr("Not started: the grammar has errors."));
+    }
+    launch(*settings, *grammar, {});
+}
+
+void CampaignController::loadTestCorpus()
+{
+    if (m_workspace.engine.isBusy() || !m_setup.grammar)
+        return;
+    const auto settings = m_workspace.form->settings(CampaignMode::Load);
+    if (!settings)
+        return showProblem(m_workspace.window, tr("Load-Test"), settings.problem().message);
+    launch(*settings, parseGrammarSources(*m_setup.grammar).grammar, m_folder.toStdString());
+}
+
+void CampaignController::launch(CampaignSettings settings, const Grammar& grammar, const std::string& corpusFolder)
+{
+    const auto baseline = m_project.baseline();
+    if (!baseline)
+        return showProblem(m_workspace.window, tr("Start"), baseline.problem().message);
+    Consent& consent = m_workspace.consent;
+    const auto environment = consent.allow(settings.target) ? consent.supply(environmentNames(grammar)) : std::nullopt;
+    if (!environment)
+        return;
+    settings.environment = *environment;
+    settings.policy.known = knownIds(*baseline);
+    settings.folder = unusedCampaignFolder(m_project.campaignsFolder().toStdString());
+    show(qt(settings.folder));
+    m_setup = {settings.target, settings.policy, secondsOf(settings.timeout), grammar.sources};
+    m_workspace.engine.start(std::move(settings), corpusFolder);
+}
+
+void CampaignController::open(const QString& folder)
+{
+    if (m_workspace.engine.isBusy())
+        emit m_workspace.statusChanged(tr("Another campaign can be opened once this has ended."));
+    else
+        m_workspace.engine.read(QDir(folder).absolutePath().toStdString());
+}
+
+void CampaignController::show(const QString& folder)
+{
+    m_folder = folder;
+    m_setup = {};
+    m_workspace.results->clear();
+    m_workspace.results->clearComparison();
+    m_workspace.editor->clearCampaign();
+    const auto baseline = m_project.baseline();
+    m_workspace.results->setBaseline(baseline ? *baseline : Baseline());
+    emit m_workspace.statusChanged(baseline ? QString() : asSentence(baseline.problem().message));
+    emit folderChanged();
+}
+
+void CampaignController::onSnapshot(const Snapshot& snapshot)
+{
+    m_workspace.results->apply(snapshot);
+    m_workspace.editor->showCampaign(snapshot.summary, m_workspace.results->findingsByRoute());
+}
+
+void CampaignController::onCampaignEnded(const Result<CampaignResult>& result)
+{
+    if (result) {
+        if (result->summary.problem)
+            m_workspace.consent.doubtAnswers();
+        return conclude(result->summary, result->findings);
+    }
+    const bool stopped = m_workspace.engine.isStopping();
+    show({});
+    m_workspace.results->showFailureToStart(result.problem().message, stopped);
+    emit m_workspace.pageWanted(Page::Overview);
+    emit m_workspace.statusChanged(stopped ? tr("Stopped before it began.") : tr("Not started."));
+}
+
+void CampaignController::onCampaignRead(const std::string& folder, const Result<StoredCampaign>& campaign)
+{
+    if (!campaign)
+        return showProblem(m_workspace.window, tr("Open Campaign"), campaign.problem().message);
+    show(qt(folder));
+    m_setup = campaign->setup;
+    // A project says what runs next. Without one, the campaign does.
+    if (m_project.path().isEmpty() && !m_project.isDemo()) {
+        GrammarPage& editor = *m_workspace.editor;
+        if (m_setup.grammar && !editor.isModified() && editor.text() != m_setup.grammar->text)
+            editor.openStored(*m_setup.grammar);
+        m_workspace.form->restore(m_setup.target, m_setup.policy, campaign->summary.seed);
+    }
+    conclude(campaign->summary, campaign->findings);
+    emit m_workspace.pageWanted(Page::Overview);
+}
+
+void CampaignController::conclude(const Summary& summary, const std::vector<Finding>& findings)
+{
+    m_workspace.results->conclude(summary, findings);
+    m_workspace.editor->showCampaign(summary, m_workspace.results->findingsByRoute());
+    m_workspace.editor->showCampaignFolder(m_folder);
+    emit m_workspace.statusChanged(tr("Stored in %1").arg(shortPath(m_folder)));
+}
+
+void CampaignController::replay(const Finding& finding, bool minimise)
+{
+    if (m_workspace.engine.isBusy())
+        return;
+    CampaignSetup setup = m_setup;
+    // A folder holds no JVM options or environment, so they come from the form while it names the same application.
+    const auto typed = m_workspace.form->settings();
+    if (typed && typed->target.tomcat.application == setup.target.tomcat.application)
+        setup.target.tomcat.java = typed->target.tomcat.java;
+    Consent& consent = m_workspace.consent;
+    const auto environment =
+        consent.allow(setup.target) ? consent.supply(environmentNames(finding.recipe)) : std::nullopt;
+    if (!environment)
+        return;
+    m_workspace.engine.replay(m_folder.toStdString(), setup, finding, *environment, minimise);
+    m_workspace.results->showReplayBegun(finding.id);
+}
+
+void CampaignController::showLine(int line)
+{
+    if (!m_setup.grammar)
+        return showProblem(m_workspace.window, tr("Go to Line"), "this campaign ran without a grammar");
+    if (m_workspace.editor->showLine(line, *m_setup.grammar))
+        emit m_workspace.pageWanted(Page::Grammar);
+}
+
+void CampaignController::declare(const std::string& route, const std::string& destination, bool accepted)
+{
+    if (!m_workspace.editor->declare(route, destination, accepted))
+        return showProblem(m_workspace.window, tr("Mark Destination"),
+                           "nothing was added: the grammar in the editor no longer has this request, or the "
+                           "destination cannot be written in a grammar");
+    emit m_workspace.pageWanted(Page::Grammar);
+    emit m_workspace.statusChanged(tr("The grammar now says %1 %2. It counts from the next campaign on.")
+                                       .arg(accepted ? "@accept" : "@refuse", qt(printable(destination))));
+}
+
+} // namespace basquin::ui

@@ -1,0 +1,257 @@
+#include "shell/MainWindow.h"
+
+#include "campaign/Demo.h"
+#include "editor/GrammarPage.h"
+#include "fleetpage/FleetPage.h"
+#include "history/CampaignTable.h"
+#include "history/HistoryPage.h"
+#include "importdialog/ImportDialog.h"
+#include "resultspage/ResultsPage.h"
+#include "setup/CommandBar.h"
+#include "setup/SetupForm.h"
+#include "shell/NavigationRail.h"
+#include "shell/RunBar.h"
+#include "start/Recent.h"
+#include "start/StartPage.h"
+#include "widgets/AppIcon.h"
+#include "widgets/Label.h"
+#include "widgets/PlainText.h"
+
+#include <QCloseEvent>
+#include <QFileInfo>
+#include <QHBoxLayout>
+#include <QScrollArea>
+#include <QSettings>
+
+namespace basquin::ui {
+namespace {
+
+constexpr int firstSection = static_cast<int>(Page::Overview);
+
+// The widgets of the stack, in its order. The results' sections share one.
+enum class Stage { Start, Setup, Grammar, History, Results, Fleet };
+
+Stage stageOf(Page page)
+{
+    return page == Page::Fleet ? Stage::Fleet : static_cast<Stage>(std::min(page, Page::Overview));
+}
+
+QWidget* makeSetupPage(SetupForm* form, CommandBar* command)
+{
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(form);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    auto* page = new QWidget;
+    auto* column = new QVBoxLayout(page);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(scroller, 1);
+    column->addWidget(command);
+    return page;
+}
+
+QString nameOf(const Result<TargetSettings>& target)
+{
+    if (!target)
+        return QObject::tr("No target yet");
+    if (target->tomcat.application == demoApplication())
+        return target->tomcat.java.options.empty() ? QObject::tr("The shop with its faults")
+                                                   : QObject::tr("The fixed shop");
+    return target->url.empty() ? QFileInfo(qt(target->tomcat.application)).fileName()
+                               : qt(joined(target->urls(), ", "));
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : m_rail(new NavigationRail)
+    , m_runBar(new RunBar(m_workspace.engine))
+    , m_pages(new QStackedWidget)
+    , m_start(new StartPage)
+    , m_history(new HistoryPage)
+    , m_command(new CommandBar)
+    , m_tourBar(new TourBar)
+    , m_status(new Label({}, Tone::Muted))
+    , m_tour(m_workspace, m_project, m_campaigns, m_tourBar)
+{
+    setWindowIcon(appIcon());
+    layOut();
+    addMenus();
+
+    ResultsPage* results = m_workspace.results;
+    const auto countFindings = [this, results] {
+        m_rail->setBadge(Page::Findings,
+                         results->findings().empty() ? QString() : qt(withThousands(std::ssize(results->findings()))));
+    };
+    connect(m_rail, &NavigationRail::chosen, this, &MainWindow::showPage);
+    connect(m_runBar, &RunBar::startWanted, this, [this] { m_campaigns.start(m_runBar->mode()); });
+    connect(m_runBar, &RunBar::modeChanged, this, &MainWindow::refreshProject);
+    connect(m_start, &StartPage::recentChosen, this, &MainWindow::open, Qt::QueuedConnection);
+    connect(m_history, &HistoryPage::openWanted, &m_campaigns, &CampaignController::open);
+    connect(results, &ResultsPage::sectionWanted, this, [this](ResultsPage::Section section) {
+        showPage(static_cast<Page>(firstSection + static_cast<int>(section)));
+    });
+    connect(results, &ResultsPage::comparisonWanted, this, &MainWindow::compare);
+    connect(&m_workspace, &Workspace::pageWanted, this, &MainWindow::showPage);
+    connect(&m_workspace, &Workspace::statusChanged, m_status, &QLabel::setText);
+    connect(&m_workspace.engine, &Engine::campaignBegun, this, [this] {
+        if (m_page < Page::Overview || m_page >= Page::Compare)
+            showPage(Page::Overview);
+    });
+    connect(&m_workspace.engine, &Engine::snapshotTaken, this, countFindings);
+    connect(&m_workspace.engine, &Engine::stateChanged, this, countFindings);
+    connect(&m_workspace.engine, &Engine::stateChanged, this, &MainWindow::refreshEngineState);
+    connect(&m_campaigns, &CampaignController::folderChanged, this, countFindings);
+    connect(&m_campaigns, &CampaignController::folderChanged, this, &MainWindow::refreshEngineState);
+    connect(&m_project, &ProjectController::changed, this, &MainWindow::refreshProject);
+    connect(&m_workspace.form->target(), &TargetForm::sourceChosen, this, [this](TargetForm::Source source) {
+        if (source == TargetForm::Source::Demo && m_workspace.editor->isBlank() && m_project.path().isEmpty())
+            m_project.openDemo();
+    });
+    refreshEngineState();
+    refreshProject();
+    showPage(Page::Start);
+    resize(1280, 800);
+    restoreGeometry(QSettings().value("geometry").toByteArray());
+}
+
+void MainWindow::open(const QString& path)
+{
+    if (path.endsWith(".har", Qt::CaseInsensitive))
+        return importGrammar(path);
+    if (QFileInfo(path).isDir()) {
+        m_campaigns.open(path);
+    } else if (!path.endsWith(".json", Qt::CaseInsensitive)) {
+        if (m_workspace.editor->open(path))
+            showPage(Page::Grammar);
+    } else if (m_workspace.engine.isBusy()) {
+        m_status->setText(tr("Another project can be opened once this campaign has ended."));
+    } else if (m_project.open(path)) {
+        showPage(Page::Grammar);
+    }
+    addRecentPath(path);
+}
+
+bool MainWindow::openDemo()
+{
+    if (!m_project.openDemo())
+        return false;
+    showPage(Page::Grammar);
+    m_status->setText(tr("Press Start to explore the shop, or choose Help ▸ Take the Tour."));
+    return true;
+}
+
+void MainWindow::importGrammar(const QString& path)
+{
+    ImportDialog dialog(this, [this]() -> Result<TargetSettings> {
+        auto target = m_workspace.form->target().settings();
+        if (!target)
+            return Problem{ExitCode::BadInput,
+                           "there is no target to crawl; on the Set-up page, " + target.problem().message};
+        if (m_workspace.engine.isBusy() || !m_workspace.consent.allow(*target))
+            return Problem{ExitCode::BadInput, "the target is in use, or was not allowed"};
+        m_workspace.engine.endTrials();
+        return target;
+    });
+    if (!path.isEmpty())
+        dialog.importFile(path);
+    if (dialog.exec() == QDialog::Accepted && m_workspace.editor->openDraft(dialog.draft()))
+        showPage(Page::Grammar);
+}
+
+void MainWindow::showPage(Page page)
+{
+    m_page = page;
+    m_rail->setCurrent(page);
+    const Stage stage = stageOf(page);
+    if (stage == Stage::Results)
+        m_workspace.results->showSection(static_cast<ResultsPage::Section>(static_cast<int>(page) - firstSection));
+    m_pages->setCurrentIndex(static_cast<int>(stage));
+    m_runBar->setVisible((stage != Stage::Start && stage != Stage::Fleet) || m_workspace.engine.isBusy());
+    if (page == Page::Start)
+        m_start->showRecent(recentPaths());
+    else if (page == Page::History)
+        m_history->list(m_project.campaignsFolder(), m_campaigns.folder());
+    else if (page == Page::Grammar)
+        m_workspace.editor->setFocus();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    event->ignore();
+    if (!m_closing && !m_project.mayDiscard())
+        return;
+    m_tour.end();
+    if (m_workspace.engine.isBusy()) { // it closes once the folder is complete and the target has gone
+        m_closing = true;
+        setEnabled(false);
+        return m_workspace.engine.stop();
+    }
+    m_workspace.engine.endTrials();
+    QSettings().setValue("geometry", saveGeometry());
+    event->accept();
+}
+
+void MainWindow::layOut()
+{
+    for (QWidget* page : QList<QWidget*>{m_start, makeSetupPage(m_workspace.form, m_command), m_workspace.editor,
+                                         m_history, m_workspace.results, new FleetPage})
+        m_pages->addWidget(page);
+    m_status->setAccessibleName(tr("Status"));
+    m_status->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+
+    auto* column = new QVBoxLayout;
+    column->setContentsMargins(14, 10, 14, 6);
+    column->setSpacing(8);
+    column->addWidget(m_runBar);
+    column->addWidget(m_pages, 1);
+    column->addWidget(m_tourBar);
+    column->addWidget(m_status);
+    setCentralWidget(new QWidget);
+    auto* row = new QHBoxLayout(centralWidget());
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(0);
+    row->addWidget(m_rail);
+    row->addLayout(column, 1);
+}
+
+void MainWindow::compare()
+{
+    const QString after = m_campaigns.folder();
+    if (after.isEmpty() || m_workspace.engine.task() == Engine::Task::Campaign)
+        return m_status->setText(tr("A campaign can be compared once it has ended."));
+    if (const QString before = chooseOtherCampaign(this, m_project.campaignsFolder(), after); !before.isEmpty())
+        m_reports.compare(before, after, [this, after] { return m_campaigns.folder() == after; });
+}
+
+void MainWindow::refreshEngineState()
+{
+    const bool busy = m_workspace.engine.isBusy();
+    if (m_closing && !busy)
+        QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+    m_workspace.form->setEnabled(!busy);
+    for (QAction* action : std::as_const(m_idleActions))
+        action->setEnabled(!busy);
+    for (QAction* action : std::as_const(m_campaignActions))
+        action->setEnabled(!busy && !m_campaigns.folder().isEmpty());
+    if (m_page == Page::History && !busy)
+        showPage(Page::History);
+}
+
+void MainWindow::refreshProject()
+{
+    const GrammarPage& editor = *m_workspace.editor;
+    setWindowTitle(QString(m_project.name()).replace("[*]", "[*][*]") + "[*]");
+    setWindowModified(editor.isModified() || m_project.isModified());
+    m_runBar->describe(m_project.name(),
+                       nameOf(m_workspace.form->target().settings()) + " · " + editor.origin().name());
+    m_rail->setBadge(Page::Setup, m_project.isModified() ? "•" : "");
+    m_rail->setBadge(Page::Grammar, editor.isModified() ? "•" : "");
+    m_command->display(m_workspace.form->settings(m_runBar->mode()),
+                       editor.isModified() ? QString() : editor.origin().path,
+                       m_project.isModified() ? QString() : m_project.path());
+}
+
+} // namespace basquin::ui
