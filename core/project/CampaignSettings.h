@@ -5,6 +5,7 @@
 #include "model/CampaignState.h"
 #include "model/LoadPlan.h"
 #include "model/Policy.h"
+#include "store/CampaignSetup.h"
 #include "target/JacocoServer.h"
 #include "target/TargetSettings.h"
 
@@ -49,5 +50,8 @@ struct CampaignSettings {
     std::optional<Shard> shard; // it takes a seed of its own, and its share of the rate, the users and the count
     JacocoServer jacoco; // for load, which gets no coverage from the valve
 };
+
+// What the campaign's folder keeps of them.
+CampaignSetup setupOf(const CampaignSettings& settings);
 
 } // namespace basquin
