@@ -58,8 +58,9 @@ function(basquin_add_headers name)
     file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
     add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
     target_link_libraries(${name} PRIVATE basquin_options Qt6::Core ${arg_LIBRARIES})
-    target_precompile_headers(${name} PRIVATE <algorithm> <atomic> <chrono> <filesystem> <functional> <map> <mutex>
-        <optional> <set> <thread> <variant> <vector> <QDir> <QVariant> ${arg_HEADERS})
+    target_precompile_headers(${name} PRIVATE <algorithm> <atomic> <chrono> <condition_variable> <deque> <filesystem>
+        <functional> <map> <mutex> <optional> <set> <thread> <unordered_set> <variant> <vector> <nlohmann/json.hpp>
+        <QCoreApplication> <QDateTime> <QDir> <QRegularExpression> <QVariant> ${arg_HEADERS})
 endfunction()
 basquin_add_headers(basquin_core_headers)
 

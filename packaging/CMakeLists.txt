@@ -7,7 +7,7 @@ install(FILES ../resources/icons/basquin.svg DESTINATION share/icons/hicolor/sca
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME basquin)
 
 set(documents share/doc/basquin)
-install(FILES ../README.md ../LICENSE NOTICES.md DESTINATION ${documents})
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE NOTICES.md DESTINATION ${documents})
 install(FILES ../LICENSE DESTINATION ${documents} RENAME copyright)
 install(DIRECTORY ../docs ../grammars DESTINATION ${documents})
 install(DIRECTORY kubernetes DESTINATION ${documents} FILES_MATCHING PATTERN *.yaml)

@@ -1,4 +1,4 @@
-basquin_add_headers(basquin_test_headers HEADERS <nlohmann/json.hpp> <QCoreApplication> <QRegularExpression>)
+basquin_add_headers(basquin_test_headers)
 target_compile_options(basquin_test_headers PRIVATE -O0)
 
 # basquin_add_test(NAME LIBRARIES...) builds tst_NAME.cpp of the calling folder as a Qt Test program.

@@ -7,7 +7,7 @@
 namespace basquin {
 namespace {
 
-struct Options {
+struct AttachOptions {
     int64_t pid = 0;
     std::string base;
     std::vector<std::string> includes;
@@ -24,7 +24,7 @@ ExitCode listTomcats()
     return ExitCode::Clean;
 }
 
-ExitCode attach(const Options& options)
+ExitCode attach(const AttachOptions& options)
 {
     const auto urls = attachValve(options.pid, options.includes);
     if (!urls)
@@ -46,7 +46,7 @@ ExitCode conclude(const std::optional<Problem>& problem, const std::string& done
 
 void addAttachCommands(CommandLine& line)
 {
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<AttachOptions>();
     const auto setPid = [options](int64_t value) { options->pid = value; };
 
     Command& attaching = line.add("attach", "Put the valve into a running Tomcat, or list those that are running");

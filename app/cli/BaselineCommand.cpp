@@ -6,13 +6,13 @@
 namespace basquin {
 namespace {
 
-struct Options {
+struct BaselineOptions {
     std::string folder;
     std::string file;
     Review::State state = Review::State::Confirmed;
 };
 
-ExitCode addToBaseline(const Options& options)
+ExitCode addToBaseline(const BaselineOptions& options)
 {
     const auto campaign = readCampaign(options.folder);
     auto baseline = campaign ? readBaseline(options.file) : campaign.problem();
@@ -42,7 +42,7 @@ ExitCode addToBaseline(const Options& options)
 
 void addBaselineCommand(CommandLine& line)
 {
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<BaselineOptions>();
     Command& command = line.add("baseline", "Add a campaign's findings to a baseline, so that only others fail a run");
     command.argument("DIR", options->folder, "The campaign's folder");
     command.argument("FILE", options->file, "The baseline; its states and notes are kept");

@@ -6,14 +6,14 @@
 namespace basquin {
 namespace {
 
-struct Options {
+struct ImportRequest {
     std::string file;
     std::string origin;
     TargetSettings target;
     CrawlOptions crawl;
 };
 
-Result<Draft> draftFrom(Options& options)
+Result<Draft> draftFrom(ImportRequest& options)
 {
     if (!options.file.empty())
         return importFile(options.file == "-" ? "/dev/stdin" : options.file,
@@ -30,7 +30,7 @@ Result<Draft> draftFrom(Options& options)
 
 void addImportCommand(CommandLine& line)
 {
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<ImportRequest>();
     Command& command = line.add("import", "Draft a grammar from a recording, an API's description or a crawl");
     command.text("FILE", "", options->file,
                  "A HAR file, curl commands, OpenAPI 3 or an access log; - for standard input. "

@@ -7,7 +7,7 @@
 namespace basquin {
 namespace {
 
-struct Options {
+struct ReplayOptions {
     std::string folder;
     std::string findingId;
     TargetSettings target;
@@ -29,7 +29,7 @@ TargetSettings targetFor(TargetSettings given, const TargetSettings& stored)
     return given;
 }
 
-ExitCode replay(const Options& options)
+ExitCode replay(const ReplayOptions& options)
 {
     const auto campaign = readCampaign(options.folder);
     if (!campaign)
@@ -47,16 +47,13 @@ ExitCode replay(const Options& options)
 
     static std::atomic<bool> stop = false;
     stopOnSignal(stop);
-    const auto outcome = replayFinding(campaign->setup, *matches.front(),
+    const auto outcome = replayFinding(options.folder, campaign->setup, *matches.front(),
                                        targetFor(options.target, campaign->setup.target), options.minimise, stop);
     if (!outcome)
         return report(outcome.problem());
     if (!outcome->stillHappens) {
         print("It no longer happens: " + std::string(nameOf(outcome->finding.kind)) + " on " + outcome->finding.route
-              + " was " + proofText(outcome->finding) + "."
-              + (campaign->summary.mode == CampaignMode::Load
-                     ? "\nIt was found under load, though, and a replay sends one request at a time."
-                     : ""));
+              + " was " + proofText(outcome->finding) + ".");
         return ExitCode::Clean;
     }
     print("It still happens.\n\n" + findingText(outcome->finding, true));
@@ -70,7 +67,7 @@ ExitCode replay(const Options& options)
 
 void addReplayCommand(CommandLine& line)
 {
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<ReplayOptions>();
     Command& command =
         line.add("replay", "See whether a finding still happens, by default on the campaign's own target");
     command.argument("DIR", options->folder, "The campaign's folder");

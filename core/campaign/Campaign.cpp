@@ -1,10 +1,14 @@
 #include "campaign/Campaign.h"
 
-#include "campaign/ExploreStreams.h"
+#include "campaign/ExploreRun.h"
 #include "campaign/InProcessRun.h"
 #include "campaign/LoadRun.h"
+#include "campaign/TargetDescription.h"
+#include "common/Files.h"
 #include "store/StoredCampaign.h"
+#include "target/ValveTarget.h"
 
+#include <QDateTime>
 #include <sys/resource.h>
 
 namespace basquin {
@@ -38,6 +42,8 @@ Steps stepsOf(const CampaignSettings& settings)
         for (const Entry& entry : settings.grammar->entries)
             add(entry.steps);
     }
+    if (settings.grammar) // a corpus is then only where the search starts
+        return steps;
     for (const Recipe& recipe : settings.corpus) {
         add(recipe.login ? recipe.login->steps : Steps());
         add(recipe.steps);
@@ -45,18 +51,21 @@ Steps stepsOf(const CampaignSettings& settings)
     return steps;
 }
 
-Result<Environment> environmentOf(const CampaignSettings& settings)
+Result<Environment> environmentOf(const CampaignSettings& settings, const Retest& retest)
 {
     auto names = settings.grammar ? environmentNames(*settings.grammar) : std::set<std::string>();
     for (const Recipe& recipe : settings.corpus)
         names.merge(environmentNames(recipe));
+    for (const JournalEntry& entry : retest.firings)
+        names.merge(environmentNames(entry.recipe));
     return readEnvironment(names, settings.environment);
 }
 
 RunOptions runOptionsOf(const CampaignSettings& settings, const Steps& steps)
 {
     const bool load = settings.mode == CampaignMode::Load;
-    RunOptions options{settings.policy.latencyMs, settings.policy.heapKb, settings.policy.threads, settings.timeout};
+    RunOptions options{settings.policy.latencyBudgetMs(), settings.policy.heapBudgetKb(), settings.policy.threads,
+                       settings.timeout};
     options.coverage = !load;
     if (load) // a user's session must outlast all that the other users open meanwhile
         options.keepSessions = 10'000 + 4 * settings.plan.users();
@@ -76,9 +85,8 @@ struct Inheritance {
     std::string exec;
 };
 
-std::optional<Problem> inherit(Recorder& recorder, Inheritance& inheritance)
+std::optional<Problem> inherit(CampaignRecord& record, const std::string& folder, Inheritance& inheritance)
 {
-    const std::string& folder = recorder.settings.folder;
     const auto campaign = readCampaign(folder);
     auto corpus = campaign ? readCorpus(folder) : campaign.problem();
     if (!corpus)
@@ -87,11 +95,12 @@ std::optional<Problem> inherit(Recorder& recorder, Inheritance& inheritance)
     if (last.mode != CampaignMode::Explore)
         return Problem{ExitCode::BadInput, "the campaign in " + folder + " did not explore, so it cannot be resumed"};
     const EarlierLegs before = last.earlier.value_or(EarlierLegs());
-    recorder.summary.earlier = {before.elapsedSeconds + last.elapsedSeconds, before.iterations + last.iterations,
-                                before.requests + last.requests};
-    recorder.summary.coverage = last.coverage;
+    record.summary.earlier = {before.elapsedSeconds + last.elapsedSeconds, before.iterations + last.iterations,
+                              before.requests + last.requests};
+    record.summary.coverage = last.coverage;
     for (const Finding& finding : campaign->findings)
-        recorder.book.replace(finding);
+        record.book.replace(finding);
+    record.inputs = campaign->inputs;
     inheritance.corpus = std::move(*corpus);
     std::sort(inheritance.corpus.begin(), inheritance.corpus.end(),
               [](const auto& a, const auto& b) { return a.id < b.id; });
@@ -119,59 +128,131 @@ Result<CampaignSettings> shareOf(CampaignSettings settings)
     return settings;
 }
 
+// Takes the coverage from a stock JaCoCo agent, if the settings name one.
+Result<std::optional<JacocoDump>> readJacoco(const CampaignSettings& settings, Summary& summary)
+{
+    if (settings.jacoco.address.empty())
+        return std::optional<JacocoDump>();
+    const auto dump = dumpCoverage(settings.jacoco, settings.target.allowRemote);
+    if (!dump)
+        return dump.problem();
+    if (!dump->otherVersions.empty())
+        return Problem{ExitCode::BadInput,
+                       "the target runs another build of " + elided(joined(dump->otherVersions, ", "), 200)
+                           + " than --classes has"};
+    summary.coverage =
+        CoverageSummary{dump->covered, dump->total, summary.coverage ? summary.coverage->atStart : dump->covered,
+                        dump->classes, dump->includes};
+    return std::optional(*dump);
+}
+
+void saveJacoco(const CampaignSettings& settings, Summary& summary, Publisher& publisher)
+{
+    if (const auto dump = readJacoco(settings, summary); !dump) {
+        summary.coverage.reset();
+        summary.whyNoCoverage = Check::off(dump.problem().message);
+    } else if (*dump) {
+        publisher.putCoverage((*dump)->exec);
+        publisher.putFile("jacoco.xml", (*dump)->xml);
+    }
+}
+
+Result<std::vector<std::unique_ptr<ValveTarget>>> openTargets(const CampaignSettings& settings,
+                                                              const Inheritance& inheritance, CampaignControl& control)
+{
+    const bool load = settings.mode == CampaignMode::Load;
+    if (auto problem = load ? allowConnections(settings.plan.users()) : std::nullopt)
+        return *problem;
+    RunOptions options = runOptionsOf(settings, stepsOf(settings));
+    options.exec = inheritance.exec;
+    options.resumed = settings.resume;
+    auto targets = ValveTarget::openAll(settings.target, options,
+                                        load ? ValveTarget::Valve::Optional : ValveTarget::Valve::Required,
+                                        [&control] { return control.stop.load(); });
+    for (size_t i = 0; targets && i < targets->size(); ++i) {
+        (*targets)[i]->limitBodies(settings.maxBodyBytes);
+        (*targets)[i]->poll(load ? StatusPoller::Watching::Load : StatusPoller::Watching::Exploration);
+    }
+    return targets;
+}
+
+Result<CampaignResult> drive(DriverContext& context, const Inheritance& inheritance, std::vector<Target*> targets)
+{
+    const CampaignSettings& settings = context.settings;
+    CampaignRecord& record = context.record;
+    std::vector<std::unique_ptr<ValveTarget>> opened;
+    if (targets.empty()) {
+        record.enter(CampaignState::Starting, settings.target.url.empty() ? "Starting Tomcat" : "Connecting");
+        auto real = openTargets(settings, inheritance, context.control);
+        if (!real)
+            return real.problem();
+        opened = std::move(*real);
+        for (const auto& target : opened)
+            targets.push_back(target.get());
+    }
+    record.now = [first = targets.front()] { return first->now(); };
+    describeTargets(record, targets, settings.target.tomcat.application);
+    context.publisher.follow(targets);
+    if (const auto dump = readJacoco(settings, record.summary); !dump)
+        return dump.problem();
+    if (auto problem = context.publisher.openFolder())
+        return *problem;
+
+    const Ending ending = settings.mode == CampaignMode::Load ? LoadRun(context, targets).run()
+                                                              : ExploreRun(context, targets).run(inheritance.corpus);
+    saveJacoco(settings, record.summary, context.publisher);
+    return context.publisher.finish(ending);
+}
+
 } // namespace
 
 Result<CampaignResult> runCampaign(const CampaignSettings& whole, CampaignControl& control,
                                    const SnapshotListener& listener)
 {
+    return runCampaignOn({}, standardDetectors, whole, control, listener);
+}
+
+Result<CampaignResult> runCampaignOn(const std::vector<Target*>& targets, const DetectorFactory& detectors,
+                                     const CampaignSettings& whole, CampaignControl& control,
+                                     const SnapshotListener& listener)
+{
     const auto share = shareOf(whole);
     if (!share)
         return share.problem();
     const CampaignSettings& settings = *share;
-    Recorder recorder(settings, control, listener);
-    Inheritance inheritance;
-    if (auto problem = settings.resume ? inherit(recorder, inheritance) : StoreWriter::checkFree(settings.folder))
-        return *problem;
-    if (settings.mode == CampaignMode::InProcess) {
-        recorder.enter(CampaignState::Starting, "Starting the JVM");
-        if (auto problem = runInProcess(recorder))
-            return *problem;
-        return recorder.finish();
-    }
-    const auto environment = environmentOf(settings);
+    RouteTable routes;
+    routes.add(stepsOf(settings));
+    auto retest =
+        settings.retest.empty() ? Retest() : planRetest(settings.retest, settings.mode, routes, settings.grammar.get());
+    auto environment = retest ? environmentOf(settings, *retest) : retest.problem();
     if (!environment)
         return environment.problem();
-    const Steps steps = stepsOf(settings);
-    for (const auto& step : steps)
-        recorder.routes.numberOf(*step);
 
-    const bool load = settings.mode == CampaignMode::Load;
-    if (auto problem = load ? allowConnections(settings.plan.users()) : std::nullopt)
-        return *problem;
-    recorder.enter(CampaignState::Starting, settings.target.url.empty() ? "Starting Tomcat" : "Connecting");
-    RunOptions options = runOptionsOf(settings, steps);
-    options.exec = inheritance.exec;
-    options.resumed = settings.resume;
-    const auto targets =
-        Target::openAll(settings.target, options, load ? Target::Valve::Optional : Target::Valve::Required,
-                        [&control] { return control.stop.load(); });
-    if (!targets)
-        return targets.problem();
-    recorder.describeTargets(*targets);
-    if (auto problem = recorder.readJacoco())
-        return *problem;
-    if (auto problem = recorder.openFolder())
+    CampaignRecord record({settings.mode, settings.policy, settings.thresholds, settings.timeout, settings.triage,
+                           settings.feedback, std::move(*environment)},
+                          control.stop);
+    record.routes = std::move(routes);
+    Summary& summary = record.summary;
+    summary.seed = settings.seed;
+    summary.run = randomWord(16);
+    summary.shard = settings.shard;
+    summary.startedAt = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
+    if (settings.grammar
+            ? settings.grammar->login != nullptr
+            : std::ranges::any_of(settings.corpus, [](const Recipe& each) { return each.login != nullptr; }))
+        summary.login = {LoginProof::State::Unproved, "its effect was not tried"};
+    Inheritance inheritance;
+    if (auto problem =
+            settings.resume ? inherit(record, settings.folder, inheritance) : StoreWriter::checkFree(settings.folder))
         return *problem;
 
-    if (load)
-        LoadRun(recorder, *targets, *environment).run();
-    else
-        ExploreStreams(recorder, *targets, *environment).run(inheritance.corpus);
-    if (const auto problem = recorder.readJacoco()) {
-        recorder.summary.coverage.reset();
-        recorder.notEvaluated("coverage", problem->message);
-    }
-    return recorder.finish();
+    Publisher publisher(record, settings, listener);
+    DriverContext context{settings, control, record, publisher, detectors, std::move(*retest)};
+    if (settings.mode != CampaignMode::InProcess)
+        return drive(context, inheritance, targets);
+    record.enter(CampaignState::Starting, "Starting the JVM");
+    const auto ending = runInProcess(context);
+    return ending ? Result<CampaignResult>(publisher.finish(*ending)) : ending.problem();
 }
 
 } // namespace basquin

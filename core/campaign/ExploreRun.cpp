@@ -1,193 +1,257 @@
 #include "campaign/ExploreRun.h"
 
-#include "common/Baton.h"
-#include "triage/RequestOracle.h"
+#include "campaign/LoginCheck.h"
+#include "campaign/TargetDescription.h"
 #include "http/Tallying.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace basquin {
 namespace {
 
-using namespace std::chrono_literals;
+constexpr Duration idleStep = std::chrono::milliseconds(20);
+constexpr double toleratedFailureShare = 0.01;
 
-// How long after a request a spin that it started is first suspected.
-constexpr Duration spinNotice = 1200ms;
-
-bool watchesGrowth(const Policy& policy)
+Search::Settings searchSettingsOf(const CampaignSettings& settings, const Summary& summary)
 {
-    return std::ranges::any_of(growthKinds, [&](Kind kind) { return policy.watches(kind); });
+    // A resumed campaign must not repeat its draws.
+    Search::Settings search{settings.seed + static_cast<uint64_t>(summary.earlier.value_or(EarlierLegs()).iterations),
+                            settings.feedback, settings.strictGrammar};
+    search.enoughMs = 2 * settings.policy.latencyBudgetMs();
+    search.enoughBytes = std::max(32.0 * 1024 * 1024, 2048 * settings.policy.heapBudgetKb());
+    return search;
 }
 
 } // namespace
 
-ExploreRun::ExploreRun(Recorder& recorder, ExploreStreams& streams, Target& target, const Environment& environment)
-    : m_recorder(recorder)
-    , m_settings(recorder.settings)
-    , m_streams(streams)
-    , m_target(target)
-    , m_prober({environment, m_settings.timeout, m_settings.maxBodyBytes}, recorder.routes,
-               [this] {
-                   pump();
-                   return m_recorder.control.stop || (m_triageEnds && triageIsOver());
-               })
-    , m_search(streams.search)
-    , m_replayer{m_prober, m_settings.policy,
-                 [this] {
-                     pump();
-                     return triageIsOver();
-                 }}
-    , m_throttle(m_search, recorder.routes)
-    , m_warmUp(recorder.book, m_replayer)
-    , m_threads(
-          recorder.book, recorder.routes, m_settings.timeout,
-          [this](const std::string& requestId, int route) { return m_log.find(requestId, route); },
-          [this](std::string text) { return m_prober.secrets().mask(std::move(text)); })
-    , m_triage(
-          recorder, m_search, m_replayer, m_threads, [this] { return restart(); },
-          [this](const Finding& finding) { return m_streams.replayerOf(finding) == this; })
-    , m_triageLeft(m_settings.triage)
+ExploreRun::ExploreRun(DriverContext& context, const std::vector<Target*>& targets)
+    : m_context(context)
+    , m_settings(context.settings)
+    , m_record(context.record)
+    , m_search(*m_settings.grammar, searchSettingsOf(m_settings, m_record.summary))
+    , m_throttle(m_search, m_record.routes)
+    , m_replicas(context.watch(targets, inputSources()))
+    , m_coverage(m_record, context.publisher, m_replicas)
+    , m_streams(targets.size())
 {
-    connect();
+    m_record.summary.measurements.emplace();
+    if (targets.size() > 1)
+        m_threads.emplace(targets.size());
 }
 
-void ExploreRun::connect()
+std::vector<InputSource> ExploreRun::inputSources()
 {
-    m_prober.connect(m_target.address());
-    m_monitor = std::make_unique<Monitor>(m_target.address());
+    std::vector<InputSource> sources;
+    for (const Entry& entry : m_settings.grammar->entries) {
+        const size_t index = sources.size();
+        const auto kept = [this, index] {
+            std::vector<Recipe> recipes;
+            for (const auto& each : m_search.stockOf(index).kept)
+                recipes.push_back(each.item.recipe);
+            return recipes;
+        };
+        sources.push_back({entry.name, entry.steps, [this, index] { return m_search.variantOf(index); }, kept});
+    }
+    return sources;
 }
 
-void ExploreRun::takeOver()
+Ending ExploreRun::run(const std::vector<CorpusItem>& ownCorpus)
 {
-    m_recorder.book.setReplica(m_streams.isAlone() ? "" : replica());
+    const auto seed = [this](const CorpusItem& item) {
+        const int64_t unused = m_search.unusedSeeds();
+        m_search.seed(item);
+        if (m_search.unusedSeeds() == unused) // one from another grammar may bring routes of its own
+            m_record.routes.add(item.recipe.steps);
+    };
+    std::ranges::for_each(ownCorpus, seed);
+    for (const Recipe& recipe : m_settings.corpus)
+        seed({0, recipe});
+    if (m_search.unusedSeeds() > 0)
+        m_record.warn("seeds",
+                      counted(m_search.unusedSeeds(), "input")
+                          + " of the corpus were left out, since this grammar does not allow them.");
+
+    m_record.stopwatch.start(m_record.now());
+    m_record.enter(CampaignState::Running, "Exploring");
+    explore();
+    m_record.stopwatch.stop(m_record.now());
+    m_coverage.save();
+    return m_context.conclude(m_replicas, toleratedFailureShare);
+}
+
+bool ExploreRun::isOver() const
+{
+    // A retest comes on top of the iterations that were asked for.
+    return !m_anyUp || m_record.mustStop() || m_context.control.finishEarly
+        || (m_settings.duration && m_record.stopwatch.elapsed(m_record.now()) >= *m_settings.duration)
+        || (m_settings.count && m_picksSent >= *m_settings.count && m_retestsSent == m_context.retest.firings.size());
 }
 
 void ExploreRun::explore()
 {
-    while (!isOver(Clock::now()))
-        m_recorder.control.paused ? pause() : iterate();
-}
+    for (;;) {
+        bool sent = false;
+        for (size_t replica = 0; replica < m_streams.size(); ++replica)
+            sent |= advance(replica);
+        m_record.showProgress(false);
 
-bool ExploreRun::isOver(Instant now) const
-{
-    return m_down || m_recorder.mustStop() || m_recorder.control.finishEarly
-        || (m_settings.duration && m_recorder.elapsed(now) >= *m_settings.duration)
-        || (m_settings.count && m_recorder.tally.iterations + m_streams.firingsInFlight >= *m_settings.count);
-}
-
-bool ExploreRun::triageIsOver() const
-{
-    return m_down || m_recorder.mustStop() || (m_triageEnds && Clock::now() >= *m_triageEnds);
+        if (std::ranges::any_of(m_streams, &Stream::inFlight)) {
+            if (auto done = m_threads->awaitAny(idleStep))
+                digest(done->replica, std::move(done->firing), done->took);
+        } else if (isOver()) {
+            return;
+        } else if (m_context.control.paused) {
+            pause();
+        } else if (!sent) { // every route is resting
+            const Instant now = m_record.now();
+            Instant due = now + idleStep;
+            for (const Stream& stream : m_streams)
+                due = stream.pick ? std::min(due, stream.pick->notBefore) : due;
+            m_replicas.front()->inspection.target.sleep(std::max(due - now, Duration()));
+        }
+    }
 }
 
 void ExploreRun::pause()
 {
-    m_recorder.stopClock(Clock::now());
-    m_recorder.enter(CampaignState::Paused, "Paused");
-    while (m_recorder.control.paused && !isOver(Clock::now())) {
-        Baton::sleep(20ms);
-        pump();
+    m_record.stopwatch.stop(m_record.now());
+    m_record.enter(CampaignState::Paused, "Paused");
+    while (m_context.control.paused && !isOver()) {
+        m_replicas.front()->inspection.target.sleep(idleStep);
+        for (size_t replica = 0; replica < m_streams.size(); ++replica)
+            takeStatus(replica);
+        m_record.showProgress(false);
     }
-    m_recorder.startClock(Clock::now());
-    m_recorder.enter(CampaignState::Running, "Exploring");
+    m_record.stopwatch.start(m_record.now());
+    m_record.enter(CampaignState::Running, "Exploring");
 }
 
-void ExploreRun::iterate()
+void ExploreRun::takeStatus(size_t replica)
 {
-    pump();
-    mergeCoverage(m_prober.valve());
-    Instant start = Clock::now();
-    if (!m_streams.isAlone() && isOver(start))
+    const auto status = m_replicas[replica]->inspection.target.polledStatus();
+    if (!status)
         return;
-    m_pick = m_search.next(start);
-    Recipe recipe = std::move(m_pick.recipe);
-    const Instant notBefore = m_pick.notBefore;
-    for (; start < notBefore; start = Clock::now()) {
-        if (isOver(start) || m_recorder.control.paused)
-            return;
-        Baton::sleep(std::min<Duration>(notBefore - start, 20ms));
-        pump();
+    m_replicas[replica]->observeStatus(*status);
+    m_throttle.heard(*status, m_record.book, m_record.now());
+    m_coverage.observe(replica, *status);
+}
+
+// A history means something only in its order and on one JVM, so the first replica takes all of a retest.
+void ExploreRun::takePick(size_t replica, Instant now)
+{
+    Stream& stream = m_streams[replica];
+    Inspection& inspection = m_replicas[replica]->inspection;
+    const auto& retests = m_context.retest.firings;
+    stream.isRetest = m_retestsSent < retests.size() && inspection.isLead();
+    if (!stream.isRetest) {
+        if (!m_settings.count || m_picksSent < *m_settings.count)
+            stream.pick = m_search.next(now);
+        return;
     }
-    ++m_streams.firingsInFlight;
-    const Firing firing =
-        m_prober.fire(std::move(recipe), m_settings.feedback && !m_settings.strictGrammar ? "learn" : "");
-    --m_streams.firingsInFlight;
-    const Duration spent = Clock::now() - start;
+    if (retests[m_retestsSent].afresh)
+        inspection.prober().forgetSession();
+    stream.pick = Search::Pick{retests[m_retestsSent].recipe, now};
+}
+
+bool ExploreRun::advance(size_t replica)
+{
+    Stream& stream = m_streams[replica];
+    Inspection& inspection = m_replicas[replica]->inspection;
+    if (stream.inFlight || inspection.whyDown())
+        return false;
+    takeStatus(replica);
+    if (isOver() || m_context.control.paused)
+        return false;
+    m_coverage.deliverTo(replica);
+    const Instant now = m_record.now();
+    if (!stream.pick)
+        takePick(replica, now);
+    if (!stream.pick || now < stream.pick->notBefore)
+        return false;
+
+    stream.isRetest ? void(++m_retestsSent) : void(++m_picksSent);
+    const std::string_view option = m_settings.feedback && !m_settings.strictGrammar && !stream.isRetest ? "learn" : "";
+    if (m_threads) {
+        stream.inFlight = true;
+        m_threads->start(replica, [&prober = inspection.prober(), recipe = std::move(stream.pick->recipe), option] {
+            return prober.fire(recipe, option);
+        });
+        return true;
+    }
+    Firing firing = inspection.prober().fire(std::move(stream.pick->recipe), option, inspection.waiting());
+    digest(replica, std::move(firing), m_record.now() - now);
+    return true;
+}
+
+void ExploreRun::digest(size_t replica, Firing firing, Duration took)
+{
+    Stream& stream = m_streams[replica];
+    DetectorSet& detectors = *m_replicas[replica];
+    const Search::Pick pick = *std::exchange(stream.pick, std::nullopt);
+    stream.inFlight = false;
     if (firing.cancelled())
         return;
-    count(firing);
-    m_log.add(firing);
-    m_throttle.fired(firing);
-    learn(firing, spent);
-    const bool suspect = firing.failed() || m_monitor->forgotten()
-        || (!firing.exchanges.empty() && !firing.exchanges.back().cost && !firing.exchanges.back().rejected);
-    if (suspect && !checkTarget())
-        return;
-    judge(firing);
-    if (firing.loginFailure)
-        return m_recorder.fail(*firing.loginFailure);
 
-    // Without feedback the target must get the sampled requests and no others, until a hard budget is in doubt.
-    if (m_settings.feedback || m_settings.policy.modeOf(Kind::Latency) == Policy::Mode::Hard
-        || m_settings.policy.modeOf(Kind::Heap) == Policy::Mode::Hard)
-        m_warmUp.settle();
-    if (!m_search.inFirstPass())
-        watchGrowth();
-    if (m_settings.resetWhenDirty)
-        resetIfDirty();
+    detectors.inspection.remember(firing);
+    count(replica, firing);
+    m_throttle.fired(firing, m_record.now());
+    if (!stream.isRetest)
+        learn(pick, firing, took);
+    else if (m_retestsSent == m_context.retest.firings.size())
+        m_record.summary.retested = m_context.retest.findingIds;
+    if (firing.failed()) // the status may say what held it up
+        takeStatus(replica);
+    const auto refused = [](const Exchange& exchange) { return exchange.outcome.verdict == Verdict::Refused; };
+    firing.strays = std::ranges::any_of(firing.exchanges, refused)
+        && (stream.isRetest ? std::ranges::any_of(firing.recipe.bindings, &Binding::strays)
+                            : m_search.strays(firing.recipe, pick.entry));
+    detectors.observeFiring(firing);
+
+    if (!detectors.inspection.whyDown() && firing.loginFailure)
+        return m_record.fail(*firing.loginFailure);
+    if (loginIsInDoubt(m_record) && (!m_search.inFirstPass() || m_record.tally.served == 0))
+        checkLogin(detectors.inspection);
+    // Replays would break into the history that a retest is sending.
+    if (!detectors.inspection.whyDown() && (!stream.isRetest || m_retestsSent == m_context.retest.firings.size()))
+        detectors.each(&Detector::betweenFirings);
+    if (detectors.inspection.whyDown() || needsReset())
+        recover(replica);
 }
 
-void ExploreRun::resetIfDirty()
+void ExploreRun::count(size_t replica, const Firing& firing)
 {
-    for (const auto& [id, finding] : m_recorder.book.all()) {
-        if (isDangerous(finding.kind) && finding.kind != Kind::TargetDown
-            && m_recorder.summary.target.restarts < m_settings.restarts && m_resetFor.insert(id).second)
-            return void(restart());
-    }
-}
-
-void ExploreRun::count(const Firing& firing)
-{
-    Tally& tally = m_recorder.tally;
-    MeasurementCounts& measurements = *m_recorder.summary.measurements;
+    Tally& tally = m_record.tally;
+    MeasurementCounts& measurements = *m_record.summary.measurements;
     ++tally.iterations;
-    if (ReplicaSummary* own = m_recorder.summaryOf(m_target))
-        own->requests = own->requests.value_or(0) + std::ssize(firing.exchanges);
+    if (auto& listed = m_record.summary.target.replicas; !listed.empty())
+        listed[replica].requests = listed[replica].requests.value_or(0) + std::ssize(firing.exchanges);
+    if (!firing.failed() && !firing.loginFailure && firing.skipped.empty())
+        m_record.inputs.add(firing.recipe);
+
     for (const Exchange& exchange : firing.exchanges) {
         const auto& cost = exchange.cost;
         std::optional<Duration> latency;
         if (cost || exchange.response.failure == Failure::Timeout)
             latency = cost ? std::chrono::nanoseconds(cost->ns) : exchange.roundTrip;
         countRequest(tally, exchange.route,
-                     {*exchange.step, firing.recipe, exchange.response, exchange.outcome, m_prober.secrets(), latency});
-        if (!cost) {
-            if (!exchange.response.failure && !exchange.stall)
-                ++(exchange.rejected ? measurements.rejected : measurements.missed);
-            continue;
+                     {*exchange.step, firing.recipe, exchange.response, exchange.outcome, m_record.secrets, latency});
+        if (cost) {
+            ++measurements.received;
+            tally.route(exchange.route).add(*cost);
+        } else if (!exchange.response.failure && !exchange.stall) {
+            ++(exchange.rejected ? measurements.rejected : measurements.missed);
         }
-        ++measurements.received;
-        m_growth.fired(m_pick.entry, *cost);
-        RouteTally& route = tally.route(exchange.route);
-        route.maxBytes = std::max(route.maxBytes, cost->bytes);
-        if (cost->bytes)
-            route.bytes.add(static_cast<double>(*cost->bytes));
-        route.newProbes += cost->newProbes.value_or(0);
-        if (!cost->bytes)
-            m_recorder.notEvaluated(Kind::Heap,
-                                    "some requests ran on virtual threads, which have no allocation counter");
-        if (cost->async && m_settings.policy.heapKb)
-            m_recorder.warn("async",
-                            "Some requests are asynchronous. What they allocate on other threads is not counted.");
     }
     for (const Step* step : firing.skipped)
-        ++tally.route(m_recorder.routes.numberOf(*step)).captureMisses;
+        ++tally.route(m_record.routes.numberOf(step->route)).captureMisses;
 }
 
-void ExploreRun::learn(const Firing& firing, Duration spent)
+void ExploreRun::learn(const Search::Pick& pick, const Firing& firing, Duration took)
 {
-    for (const CorpusItem& item : m_search.learn(m_pick, firing, spent, m_prober.secrets()))
-        m_recorder.store().put(item);
-    Summary& summary = m_recorder.summary;
+    for (const CorpusItem& item : m_search.learn(pick, firing, took, m_record.secrets))
+        m_context.publisher.put(item);
+    Summary& summary = m_record.summary;
     summary.corpusSize = m_search.corpusSize();
     for (const Exchange& exchange : firing.exchanges) {
         if (!exchange.cost || !exchange.cost->hints)
@@ -199,202 +263,32 @@ void ExploreRun::learn(const Firing& firing, Duration spent)
             summary.learnedHeaders[exchange.step->route] = known.headers.texts();
     }
     if (const std::string& lines = m_search.learnedLines();
-        std::exchange(m_streams.learnedBytesSaved, lines.size()) != lines.size())
-        m_recorder.store().putFile(
+        std::exchange(m_learnedBytesSaved, lines.size()) != lines.size())
+        m_context.publisher.putFile(
             "learned.grammar",
             "# Inputs that reached something new by going beyond the grammar. Add the ones you like to it.\n" + lines);
 }
 
-void ExploreRun::judge(const Firing& firing)
+bool ExploreRun::needsReset()
 {
-    for (const Exchange& exchange : firing.exchanges) {
-        const bool held = m_warmUp.holds(exchange, firing.recipe);
-        for (Finding& finding : judgeExchange(exchange, firing.recipe, m_settings.policy)) {
-            if ((held && (finding.kind == Kind::Latency || finding.kind == Kind::Heap))
-                || (finding.kind == Kind::Hang && m_threads.explains(exchange.id)))
-                continue;
-            if (finding.kind == Kind::SilentRejection && m_search.strays(firing.recipe, m_pick.entry))
-                continue; // the grammar's author never said that this one should be accepted
-            m_recorder.book.hit(std::move(finding), [&](Finding& evidence) {
-                completeEvidence(evidence, exchange.response, m_prober.secrets());
-            });
-        }
+    return m_settings.resetWhenDirty && std::ranges::any_of(m_record.book.all(), [this](const auto& each) {
+               return harmsTarget(each.second.kind) && each.second.kind != Kind::TargetDown
+                   && m_resetFor.insert(each.first).second;
+           });
+}
+
+void ExploreRun::recover(size_t replica)
+{
+    Inspection& inspection = m_replicas[replica]->inspection;
+    for (const Finding& finding :
+         inspection.whyDown() ? inspection.ownFindings(Kind::TargetDown) : std::vector<Finding>())
+        m_search.rest(finding.route, m_record.now(), std::chrono::hours(24), {});
+    if (int& restarts = m_record.summary.target.restarts; restarts < m_settings.restarts && !m_record.mustStop()) {
+        m_record.stopwatch.stop(m_record.now());
+        restarts += inspection.restart() ? 1 : 0;
+        m_record.stopwatch.start(m_record.now());
     }
-}
-
-void ExploreRun::collect()
-{
-    const auto gauges = m_prober.collect();
-    m_growth.collected(gauges, Clock::now());
-    if (gauges && !gauges->retainedBytes)
-        m_recorder.notEvaluated(Kind::Retention, "the JVM ignores System.gc()");
-    if (!gauges || !gauges->retainedBytes || m_streams.lead() != this)
-        return;
-    m_recorder.gauges.retainedBytes = gauges->retainedBytes;
-    auto& memory = m_recorder.summary.memory;
-    memory = MemorySummary{memory ? memory->firstRetainedBytes : *gauges->retainedBytes, *gauges->retainedBytes,
-                           gauges->sessions, gauges->sessionBytes};
-}
-
-void ExploreRun::watchGrowth()
-{
-    if (!watchesGrowth(m_settings.policy))
-        return;
-    if (m_growth.collectionDue(Clock::now()))
-        collect();
-    else if (m_growth.glanceDue())
-        m_growth.glanced(m_prober.valve().gauges(ValveClient::Collect::No).value_or(Gauges()));
-    if (!m_growth.urgent() || !m_settings.feedback || m_triageLeft < m_settings.triage / 4 + 1s)
-        return;
-    // This is triage, taken early. A quarter of it stays for the end.
-    const Instant start = Clock::now();
-    if (m_streams.isAlone()) // else the others go on
-        m_recorder.stopClock(start);
-    m_triageEnds = start + std::min(m_settings.triage / 4, m_triageLeft - m_settings.triage / 4);
-    m_triage.huntAllGrowth(m_growth, true);
-    m_triageEnds.reset();
-    m_growth.hunted();
-    m_triageLeft -= Clock::now() - start;
-    if (m_streams.isAlone())
-        m_recorder.startClock(Clock::now());
-    m_recorder.enter(m_recorder.summary.state, "Exploring");
-}
-
-void ExploreRun::hear(const TargetStatus& status, bool final)
-{
-    m_recorder.absorb(status, m_streams.lead() == this);
-    if (!m_triageEnds)
-        m_growth.glanced(status.gauges);
-    m_threads.absorb(status, final);
-    m_throttle.heard(status, m_recorder.book);
-    for (const auto& [id, text] : m_threads.inherited())
-        m_recorder.warn(id, text);
-    for (const Stall& stall : status.stalls) {
-        if (stall.kind == nameOf(Kind::Deadlock) && !stall.pending)
-            m_prober.giveUpOn(stall.requestId);
-    }
-}
-
-void ExploreRun::pump()
-{
-    if (const auto status = m_monitor ? m_monitor->take() : std::nullopt) {
-        hear(*status, false);
-        if (m_recorder.summary.state != CampaignState::Triage && std::exchange(m_covered, status->covered) != status->covered) {
-            m_streams.shareCoverage(*this, m_monitor->exec());
-            if (m_covered >= m_recorder.gauges.covered)
-                m_recorder.putCoverage(m_monitor->exec());
-        }
-    }
-    m_recorder.summary.warmUpBreaches += m_warmUp.excused() - std::exchange(m_excused, m_warmUp.excused());
-    m_recorder.publish(Clock::now());
-}
-
-bool ExploreRun::checkTarget()
-{
-    const auto why = m_monitor->forgotten() ? "it was restarted" : m_target.whyDown();
-    if (!why)
-        return true;
-    const Finding finding = m_log.targetDown(*why);
-    m_recorder.book.hit(finding);
-    m_search.rest(finding.route, Clock::now(), 24h, 0s);
-    m_down = true;
-    if (m_recorder.summary.state == CampaignState::Running && m_recorder.summary.target.restarts < m_settings.restarts
-        && !m_recorder.mustStop())
-        restart();
-    if (m_down)
-        m_recorder.lose(m_target);
-    if (!m_streams.lead() && !m_settings.policy.watches(Kind::TargetDown))
-        m_recorder.fail("the target went down: " + *why);
-    return false;
-}
-
-bool ExploreRun::restart()
-{
-    if (!m_target.launched())
-        return false;
-    const bool running = m_recorder.summary.state == CampaignState::Running;
-    const std::string exec = m_monitor->exec();
-    m_monitor.reset();
-    m_recorder.stopClock(Clock::now());
-    m_recorder.enter(m_recorder.summary.state, "Restarting the target");
-    const auto problem = m_target.restart(exec);
-    m_down = problem.has_value();
-    if (problem) {
-        m_recorder.fail("the target could not be restarted: " + problem->message);
-        return false;
-    }
-    ++m_recorder.summary.target.restarts;
-    connect();
-    m_warmUp.forget();
-    m_growth.targetRestarted();
-    if (running) {
-        m_recorder.startClock(Clock::now());
-        m_recorder.enter(CampaignState::Running, "Exploring");
-    }
-    return true;
-}
-
-void ExploreRun::mergeCoverage(ValveClient& valve)
-{
-    while (!m_offeredCoverage.empty())
-        valve.merge(m_offeredCoverage.extract(m_offeredCoverage.begin()).mapped());
-}
-
-// Stop cancels the prober's requests.
-ValveClient ExploreRun::clientForTheEnd() const
-{
-    return ValveClient(m_target.address(), [until = Clock::now() + 5s] { return Clock::now() > until; });
-}
-
-bool ExploreRun::takeStatus()
-{
-    const auto status = m_down ? std::nullopt : clientForTheEnd().status();
-    if (status)
-        hear(*status, true);
-    return status.has_value();
-}
-
-void ExploreRun::shareLastCoverage()
-{
-    if (!m_down && m_recorder.summary.coverage)
-        m_streams.shareCoverage(*this, clientForTheEnd().exec().value_or(m_monitor->exec()));
-}
-
-bool ExploreRun::saveCoverage()
-{
-    ValveClient valve(m_target.address());
-    if (!m_down)
-        mergeCoverage(valve);
-    if (!takeStatus())
-        return false;
-    if (!m_recorder.summary.coverage)
-        return true;
-    m_recorder.putCoverage(valve.exec().value_or(""));
-    if (auto xml = valve.xmlReport())
-        m_recorder.store().putFile("jacoco.xml", std::move(*xml));
-    return true;
-}
-
-void ExploreRun::triage()
-{
-    if (!m_down && !takeStatus() && !m_recorder.control.stop)
-        checkTarget();
-    // With no time for triage, a campaign without feedback sends nothing but its own requests.
-    m_triageEnds = m_triageLeft > 0s ? std::nullopt : std::optional(Clock::now());
-    m_warmUp.settle();
-    m_triageEnds.reset();
-    if (watchesGrowth(m_settings.policy) && !triageIsOver())
-        collect();
-
-    m_triageEnds = Clock::now() + m_triageLeft;
-    m_replayer.waitUntil(6s,
-                         [this] { return Clock::now() > m_log.lastHandOff() + spinNotice && !m_threads.undecided(); });
-    if (m_threads.undecided())
-        m_recorder.notEvaluated(Kind::Spin, "a thread was still busy at the end, not yet for long enough to tell");
-    m_triage.run(m_growth);
-    if (!m_down && !m_recorder.mustStop() && !takeStatus())
-        checkTarget();
-    pump();
+    m_anyUp = noteLostReplicas(m_replicas);
 }
 
 } // namespace basquin

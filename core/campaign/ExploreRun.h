@@ -1,78 +1,58 @@
 #pragma once
 
-#include "campaign/ExploreStreams.h"
-#include "campaign/RecipeLog.h"
+#include "campaign/CoverageKeeper.h"
+#include "campaign/DriverContext.h"
+#include "campaign/FiringThreads.h"
 #include "campaign/Throttle.h"
-#include "campaign/Triage.h"
-#include "target/Monitor.h"
-#include "triage/GrowthWatch.h"
-#include "triage/WarmUp.h"
 
 namespace basquin {
 
-// One replica's stream of an explore campaign: fire, measure, judge, learn, one request at a time; then triage.
+// The driver of explore: one search, and one request at a time on each replica. All its state belongs to the campaign's
+// thread. With several replicas, that hands each pick to the replica's own thread, and gets the firing back.
 class ExploreRun {
 public:
-    ExploreRun(Recorder& recorder, ExploreStreams& streams, Target& target, const Environment& environment);
+    ExploreRun(DriverContext& context, const std::vector<Target*>& targets);
 
-    const std::string& replica() const { return m_target.name(); }
-    bool isDown() const { return m_down; }
-    // Another stream has run since this one last did.
-    void takeOver();
-    void offerCoverage(const std::string& from, const std::string& exec) { m_offeredCoverage[from] = exec; }
-
-    // The phases, in order.
-    void explore();
-    void shareLastCoverage();
-    // For all the streams. False if its replica is gone.
-    bool saveCoverage();
-    void triage();
+    // With the corpus that the campaign had when it is resumed.
+    Ending run(const std::vector<CorpusItem>& ownCorpus);
 
 private:
-    bool isOver(Instant now) const;
-    bool triageIsOver() const;
-    void iterate();
+    // One replica's turn-taking.
+    struct Stream {
+        std::optional<Search::Pick> pick; // waiting for its time, or in flight
+        bool isRetest = false;
+        bool inFlight = false;
+    };
+
+    std::vector<InputSource> inputSources();
+    bool isOver() const;
+    void explore();
     void pause();
-    void count(const Firing& firing);
-    void learn(const Firing& firing, Duration spent);
-    void judge(const Firing& firing);
-    void mergeCoverage(ValveClient& valve);
-    ValveClient clientForTheEnd() const;
-    bool takeStatus();
-    void watchGrowth();
-    void collect();
-    void hear(const TargetStatus& status, bool final);
-    // Keeps the status and the views fresh; also called while a request is in flight.
-    void pump();
-    // True when the target is up, perhaps after a restart.
-    bool checkTarget();
-    void resetIfDirty();
-    bool restart();
-    void connect();
+    // Sends the stream's next pick, if it is due. Returns whether it did.
+    bool advance(size_t replica);
+    void takePick(size_t replica, Instant now);
+    void takeStatus(size_t replica);
+    void digest(size_t replica, Firing firing, Duration took);
+    void count(size_t replica, const Firing& firing);
+    void learn(const Search::Pick& pick, const Firing& firing, Duration took);
+    void recover(size_t replica);
+    bool needsReset();
 
-    Recorder& m_recorder;
+    DriverContext& m_context;
     const CampaignSettings& m_settings;
-    ExploreStreams& m_streams;
-    Target& m_target;
-    Prober m_prober;
-    Search& m_search;
-    Search::Pick m_pick;
-    Replayer m_replayer;
-    RecipeLog m_log;
+    CampaignRecord& m_record;
+    Search m_search;
     Throttle m_throttle;
-    WarmUp m_warmUp;
-    ThreadWatch m_threads;
-    GrowthWatch m_growth;
-    Triage m_triage;
-    std::unique_ptr<Monitor> m_monitor;
+    DetectorSets m_replicas;
+    CoverageKeeper m_coverage;
+    std::vector<Stream> m_streams;
+    std::optional<FiringThreads> m_threads; // only with several replicas
 
-    Duration m_triageLeft;
-    std::optional<Instant> m_triageEnds; // while it is being spent
+    int64_t m_picksSent = 0;
+    size_t m_retestsSent = 0;
+    size_t m_learnedBytesSaved = 0;
     std::set<std::string> m_resetFor;
-    std::map<std::string, std::string> m_offeredCoverage; // by replica
-    std::optional<int64_t> m_covered;
-    int64_t m_excused = 0;
-    bool m_down = false;
+    bool m_anyUp = true;
 };
 
 } // namespace basquin

@@ -24,8 +24,12 @@ RouteSummary summarise(const RouteTally& tally, const RouteTable::Route& route, 
     if (tally.slowest)
         summary.slowestInput = describe(*tally.slowest);
     summary.latencyDistributionMs = tally.latency.spreadMs().ranges();
-    summary.maxBytes = tally.maxBytes;
-    summary.bytesDistribution = tally.bytes.ranges();
+    summary.served = tally.served;
+    for (size_t i = 0; i < tally.metrics.size(); ++i) {
+        if (const MetricTally& metric = tally.metrics.at(i); metric.count > 0)
+            summary.metrics.at(i) = {metric.sum / static_cast<double>(metric.count), metric.max,
+                                     metric.spread.ranges()};
+    }
     if (measuresCoverage)
         summary.newProbes = tally.newProbes;
     for (const auto& [destination, counts] : tally.destinations.all()) {
@@ -75,9 +79,9 @@ void fillFigures(Summary& summary, const Tally& tally, const RouteTable& routes)
     summary.routes.clear();
     for (size_t i = 0; i < routes.all().size(); ++i) {
         static const RouteTally unvisited;
-        const RouteSummary& route =
-            summary.routes.emplace_back(summarise(i < tally.routes.size() ? tally.routes[i] : unvisited,
-                                                  routes.all()[i], summary.coverage && summary.mode != CampaignMode::Load));
+        const RouteSummary& route = summary.routes.emplace_back(
+            summarise(i < tally.routes.size() ? tally.routes[i] : unvisited, routes.all()[i],
+                      summary.coverage && summary.mode != CampaignMode::Load));
         summary.redirects += route.redirects;
         add(summary.redirectTargets, route.redirectTargets);
         add(summary.statuses, route.statuses);
@@ -117,6 +121,8 @@ std::vector<std::string> doubtsAbout(const Summary& summary)
         doubts.push_back(lines(notFound) + " only ever got 404. Paths are relative to " + summary.target.url + ".");
     if (!neverSent.empty())
         doubts.push_back(lines(neverSent) + " could never be sent, because a capture never bound.");
+    if (summary.login && summary.login->state == LoginProof::State::Unproved)
+        doubts.push_back("Nothing shows whether the login works: " + summary.login->reason + ".");
     return doubts;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/Tally.h"
-#include "model/Summary.h"
 #include "model/RouteTable.h"
+#include "model/Summary.h"
+#include "model/Tally.h"
 
 namespace basquin {
 

@@ -1,16 +1,13 @@
 #include "campaign/InProcessRun.h"
 
+#include "campaign/RunnerTarget.h"
 #include "common/Files.h"
-#include "target/ProtocolJson.h"
-#include "triage/GrowthHunt.h"
-#include "triage/RequestOracle.h"
-#include "triage/ThreadWatch.h"
-#include "triage/WarmUp.h"
 #include "http/Tallying.h"
+#include "target/ProtocolJson.h"
 
+#include <QDir>
 #include <QFile>
 #include <QTemporaryDir>
-
 #include <filesystem>
 #include <poll.h>
 #include <sys/stat.h>
@@ -32,10 +29,11 @@ JavaSettings javaSettingsOf(const CampaignSettings& settings, const std::string&
     set("coldStartMs", fixed(policy.coldStartMs, 0));
     if (settings.duration)
         set("durationMs", fixed(millisecondsOf(*settings.duration), 0));
-    if (policy.latencyMs)
-        set("latencyMs", fixed(*policy.latencyMs, 6));
-    if (policy.heapKb)
-        set("heapKb", fixed(*policy.heapKb, 3));
+    set("triageMs", fixed(millisecondsOf(settings.triage), 0));
+    if (policy.watches(Kind::Latency))
+        set("latencyMs", fixed(policy.latencyBudgetMs(), 6));
+    if (policy.watches(Kind::Heap))
+        set("heapKb", fixed(policy.heapBudgetKb(), 3));
     if (policy.threads)
         set("threads", std::to_string(*policy.threads));
     // The runner would stop at a known finding too.
@@ -52,28 +50,23 @@ JavaSettings javaSettingsOf(const CampaignSettings& settings, const std::string&
     return java;
 }
 
-// Turns the runner's events into figures and findings.
+// Turns the runner's events into the firings and statuses that detectors know.
 class EventReader {
 public:
-    explicit EventReader(Recorder& recorder)
-        : m_recorder(recorder)
-        , m_route(recorder.settings.inProcess.className)
-        , m_folder(recorder.settings.inProcess.inputFolder.empty()
+    explicit EventReader(DriverContext& context)
+        : m_context(context)
+        , m_record(context.record)
+        , m_folder(context.settings.inProcess.inputFolder.empty()
                        ? ""
-                       : std::filesystem::absolute(recorder.settings.inProcess.inputFolder).string())
-        , m_threads(
-              recorder.book, recorder.routes, recorder.settings.timeout,
-              [this](const std::string& requestId, int) {
-                  return &(m_scratch = recipeFor(std::string(splitOnce(requestId, ' ').second)));
-              },
-              [](std::string text) { return text; })
+                       : std::filesystem::absolute(context.settings.inProcess.inputFolder).string())
     {
         Step step;
-        step.route = m_route;
+        step.route = context.settings.inProcess.className;
         step.method = "RUN";
         step.target = {{Part::Kind::Rule, "input"}};
         m_step = std::make_shared<const Step>(std::move(step));
-        recorder.routes.numberOf(*m_step);
+        m_record.routes.add(Steps{m_step});
+        m_replicas = context.watch({&m_runner}, {{m_step->route, {m_step}, [this] { return recipeFor(""); }}});
     }
 
     void read(const Json& line)
@@ -83,123 +76,116 @@ public:
         if (type == "iterated") {
             iterated(event);
         } else if (type == "status") {
-            const auto status = event.get<TargetStatus>();
-            m_recorder.absorb(status);
-            m_threads.absorb(status, false);
+            observe(event.get<TargetStatus>());
         } else if (type == "started") {
             started(event);
         } else if (type == "reset") {
-            ++m_recorder.summary.target.restarts;
+            ++m_record.summary.target.restarts;
         } else if (type == "hung") {
-            Finding finding = timedOut(m_route, 0, std::chrono::milliseconds(event.at("ms").get<int64_t>()),
-                                       event.at("stall").get<Stall>());
-            file(std::move(finding), event.at("input"), Finding::Proof::Evidence);
-            m_accountedFor = true;
-        } else if (type == "growth") {
-            Finding finding =
-                makeFinding(kindNamed(event.at("kind").get<std::string>()).value_or(Kind::Retention), m_route, 0);
-            event.at("curve").get_to(finding.growth);
-            describeGrowth(finding);
-            file(std::move(finding), "", Finding::Proof::Evidence);
+            Firing firing = firingOf(event);
+            firing.exchanges.front().stall = event.at("stall").get<Stall>();
+            firing.exchanges.front().roundTrip = std::chrono::milliseconds(event.at("ms").get<int64_t>());
+            m_replicas.front()->observeFiring(firing);
+            m_hung = true;
         } else if (type == "ended") {
-            m_recorder.stopClock(Clock::now());
-            for (const Kind kind : growthKinds) {
-                if (!event.value("trendJudged", false))
-                    m_recorder.notEvaluated(kind, "the run was too short for a trend");
-            }
+            m_record.stopwatch.stop(Clock::now());
+            m_record.enter(CampaignState::Triage, "Looking for growth");
+        } else if (type == "trend") {
+            m_trend = {event.at("judged").get<bool>(), event.at("heapMeasured").get<bool>()};
+        } else if (type == "growth") {
+            auto& [kind, curve] = m_trend.curves.emplace_back();
+            event.at("kind").get_to(kind);
+            event.at("curve").get_to(curve);
         } else {
-            m_accountedFor |= type == "closed";
+            m_closed |= type == "closed";
         }
     }
 
-    bool hasStarted() const { return m_recorder.summary.measurements.has_value(); }
+    bool hasStarted() const { return m_record.summary.measurements.has_value(); }
 
-    void runnerEnded(int code, const std::string& log)
+    Ending conclude(int code, const std::string& output)
     {
-        for (const auto& [id, finding] : m_threads.unattributed())
-            m_recorder.book.state(finding);
-        for (Finding& finding : m_recorder.book.gravestFirst()) {
-            if (isLeftRunning(finding.kind)) {
-                finding.proof = Finding::Proof::Evidence; // the iterations were its replays
-                m_recorder.book.replace(finding);
-            }
-        }
-        if (m_accountedFor || m_recorder.mustStop() || m_recorder.control.finishEarly)
-            return;
-        Finding finding = makeFinding(Kind::TargetDown, m_route, 0);
-        finding.summary = "The JVM ended with code " + std::to_string(code) + " before the run did.";
-        finding.proof = Finding::Proof::Evidence;
-        finding.setFact("Its last output", log);
-        m_recorder.book.hit(std::move(finding));
+        const bool cutOff = m_record.mustStop() || m_context.control.finishEarly;
+        m_runner.output = output;
+        if (m_runner.lastStatus)
+            m_runner.lastStatus->trend = m_trend;
+        if (!m_closed && !m_hung && !cutOff)
+            m_runner.untimelyEnd = "ended with code " + std::to_string(code) + " before the run did";
+        Ending ending = m_context.conclude(m_replicas, 0);
+        ending.targetLost = m_hung || m_runner.untimelyEnd;
+        return ending;
     }
 
 private:
     Recipe recipeFor(const std::string& input) const
     {
-        return {m_route, {m_step}, nullptr, {{"input", literal(input)}, {"folder", literal(m_folder)}}};
+        return {m_step->route, {m_step}, nullptr, {{"input", literal(input)}, {"folder", literal(m_folder)}}};
     }
 
-    void file(Finding finding, const std::string& input, Finding::Proof proof)
+    Firing firingOf(const Json& event) const
     {
-        finding.recipe = recipeFor(input);
-        finding.proof = proof;
-        m_recorder.book.hit(std::move(finding));
+        return {recipeFor(event.at("input")), {{.step = m_step.get(), .route = 0}}};
     }
 
     void started(const Json& event)
     {
-        TargetSummary& target = m_recorder.summary.target;
-        target.application = m_route;
-        target.server = "in-process";
-        event.at("java").get_to(target.java);
-        event.at("threadTracking").get_to(target.threadTracking);
-        m_recorder.summary.measurements.emplace();
-        m_recorder.notEvaluated("coverage", "an in-process run has no search to guide");
-        m_recorder.startClock(Clock::now());
-        m_recorder.enter(CampaignState::Running, "Running " + m_route);
+        Summary& summary = m_record.summary;
+        summary.target.application = m_step->route;
+        summary.target.server = "in-process";
+        event.at("java").get_to(summary.target.java);
+        event.at("threadTracking").get_to(summary.target.threadTracking);
+        summary.measurements.emplace();
+        summary.whyNoCoverage = Check::off("an in-process run has no search to guide");
+        m_record.stopwatch.start(Clock::now());
+        m_record.enter(CampaignState::Running, "Running " + m_step->route);
+    }
+
+    void observe(const TargetStatus& status)
+    {
+        // The runner's ids end in the input's name.
+        const auto note = [this](const std::string& requestId) {
+            m_replicas.front()->inspection.log.add(requestId, 0,
+                                                   recipeFor(std::string(splitOnce(requestId, ' ').second)));
+        };
+        for (const LeakSite& leak : status.leaks)
+            note(leak.requestId);
+        for (const Stall& stall : status.stalls)
+            note(stall.requestId);
+        m_runner.lastStatus = status;
+        m_replicas.front()->observeStatus(status);
     }
 
     void iterated(const Json& event)
     {
+        Firing firing = firingOf(event);
+        Exchange& exchange = firing.exchanges.front();
         const auto cost = event.at("cost").get<Measurement>();
-        const auto first = event.value("first", cost);
-        const std::string input = event.at("input");
-        const Policy& policy = m_recorder.settings.policy;
-        ++m_recorder.tally.iterations;
-        ++m_recorder.summary.measurements->received;
-        m_returned.status = event.value("rejected", false) ? 400 : 200;
-        countRequest(m_recorder.tally, 0, {*m_step, recipeFor(input), m_returned, {}, m_noSecrets, std::chrono::nanoseconds(first.ns)});
-        RouteTally& route = m_recorder.tally.route(0);
-        route.maxBytes = std::max(route.maxBytes, first.bytes);
+        exchange.cost = event.contains("first") ? event.at("first").get<Measurement>() : cost;
+        if (const int replays = event.value("replays", 0); replays > 0)
+            exchange.repeats = {cost, replays, event.value("reproduced", 0)};
+        exchange.response.status = event.value("rejected", false) ? 400 : 200;
+        exchange.outcome.served = true;
+        exchange.leftStateBehind = event.value("dirty", false);
 
-        const int replays = event.value("replays", 0);
-        const int reproduced = event.value("reproduced", 0);
-        const bool fluke = replays > 0 && reproduced < 2;
-        m_recorder.summary.warmUpBreaches += fluke && !judgeCost(first, m_route, 0, policy).empty() ? 1 : 0;
-        for (Finding& finding : fluke ? std::vector<Finding>() : judgeCost(cost, m_route, 0, policy)) {
-            std::tie(finding.reproduced, finding.replays) = std::tie(reproduced, replays);
-            file(std::move(finding), input, replays > 0 ? Finding::Proof::Reproduced : Finding::Proof::Unreplayed);
-        }
-        if (auto cold = coldStart(first, cost, m_route, 0, policy))
-            file(std::move(*cold), input, Finding::Proof::Evidence);
-        if (cost.exception)
-            file(serverError(m_route, 0, 0, cost.exception), input, Finding::Proof::Evidence);
-        if (event.value("dirty", false)) {
-            Finding finding = makeFinding(Kind::Retention, m_route, 0, "isClean");
-            finding.summary = "After this iteration, its isClean() said that state had been left behind.";
-            file(std::move(finding), input, Finding::Proof::Evidence);
-        }
+        ++m_record.tally.iterations;
+        ++m_record.summary.measurements->received;
+        countRequest(m_record.tally, 0,
+                     {*m_step, firing.recipe, exchange.response, exchange.outcome, m_record.secrets,
+                      std::chrono::nanoseconds(exchange.cost->ns)});
+        m_record.tally.route(0).add(*exchange.cost);
+        m_record.inputs.add(firing.recipe);
+        m_replicas.front()->observeFiring(firing);
     }
 
-    Recorder& m_recorder;
-    std::string m_route;
+    DriverContext& m_context;
+    CampaignRecord& m_record;
     std::string m_folder;
     std::shared_ptr<const Step> m_step;
-    Recipe m_scratch;
-    ThreadWatch m_threads;
-    Response m_returned;
-    SecretMasker m_noSecrets;
-    bool m_accountedFor = false;
+    RunnerTarget m_runner;
+    DetectorSets m_replicas;
+    GrowthTrend m_trend;
+    bool m_hung = false;
+    bool m_closed = false;
 };
 
 } // namespace
@@ -214,9 +200,10 @@ std::optional<InProcessSettings> inProcessSettingsOf(const Recipe& recipe)
     return InProcessSettings{recipe.entry, std::filesystem::is_directory(path) ? path / input->at(0).text : path};
 }
 
-std::optional<Problem> runInProcess(Recorder& recorder)
+Result<Ending> runInProcess(DriverContext& context)
 {
-    const CampaignSettings& settings = recorder.settings;
+    const CampaignSettings& settings = context.settings;
+    CampaignRecord& record = context.record;
     // A named pipe: the runner cannot get far ahead of us, and nothing piles up on disk.
     const QTemporaryDir folder;
     QFile events(folder.filePath("events"));
@@ -232,7 +219,7 @@ std::optional<Problem> runInProcess(Recorder& recorder)
     if (!process)
         return process.problem();
 
-    EventReader reader(recorder);
+    EventReader reader(context);
     std::optional<int> code;
     std::string text;
     for (bool ended = false, folderOpen = false; !ended;) {
@@ -247,22 +234,21 @@ std::optional<Problem> runInProcess(Recorder& recorder)
         }
         const size_t whole = text.rfind('\n') + 1;
         for (const auto line : split(std::string_view(text).substr(0, whole), '\n')) {
-            if (!line.empty() && !recorder.book.hardBreach())
+            if (!line.empty() && !record.book.hardBreach())
                 reader.read(Json::parse(line));
         }
         text.erase(0, whole);
         if (reader.hasStarted() && !std::exchange(folderOpen, true)) {
-            if (auto problem = recorder.openFolder())
-                return problem;
+            if (auto problem = context.publisher.openFolder())
+                return *problem;
         }
-        ended |= recorder.mustStop() || recorder.control.finishEarly;
-        recorder.publish(Clock::now());
+        ended |= record.mustStop() || context.control.finishEarly;
+        record.showProgress(false);
     }
     if (!reader.hasStarted())
         return Problem{ExitCode::BadInput,
                        code ? std::string(trimmed((*process)->logTail(2000))) : "stopped before it had started"};
-    reader.runnerEnded(code.value_or(0), (*process)->logTail(2000));
-    return std::nullopt;
+    return reader.conclude(code.value_or(0), (*process)->logTail(2000));
 }
 
 } // namespace basquin

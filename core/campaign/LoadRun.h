@@ -1,52 +1,46 @@
 #pragma once
 
-#include "campaign/Lookout.h"
-#include "campaign/Recorder.h"
-#include "load/LoadOracle.h"
-#include "triage/GrowthWatch.h"
-
-#include <thread>
+#include "campaign/DriverContext.h"
+#include "load/LoadWorker.h"
 
 namespace basquin {
 
-// A load campaign. The workers drive; this thread gathers their figures and watches the target out of band.
+// The driver of load. The workers send; this thread gathers their figures, and watches the target out of band.
 class LoadRun {
 public:
-    LoadRun(Recorder& recorder, const Targets& targets, const Environment& environment);
+    LoadRun(DriverContext& context, const std::vector<Target*>& targets);
 
-    void run();
+    Ending run();
 
 private:
-    void prepare();
-    void gather();
+    std::vector<InputSource> inputSources();
+    void planFirstPass();
+    void supervise(Instant now);
     void followPause(Instant now);
+    void gather();
     void handle(const Incident& incident);
-    void hear(Lookout& lookout, const TargetStatus& status, bool final);
-    void judge(bool final);
-    void checkTarget(Lookout& lookout);
-    // What is filed next was seen there; null is the target as a whole.
-    void fileUnder(const Lookout* lookout);
-    // The first replica that is up, which is the one whose gauges are followed. Null when none is.
-    Lookout* lead();
-    void settle(Lookout& lookout, Instant until);
-    void awaitFaults();
+    void lookIntoTimeout(const Incident& incident, Firing firing);
+    void takeErrors(const DetectorSet& replica, const TargetStatus& status);
+    // Returns whether any is up.
+    bool checkTargets(bool all);
+    void awaitErrors();
     void describeDriver();
-    void conclude();
-    void huntRetention(Instant deadline);
 
-    Recorder& m_recorder;
+    DriverContext& m_context;
     const CampaignSettings& m_settings;
-    LoadShare m_share;
-    LoadOracle m_oracle;
-    SecretMasker m_secrets;
-    std::deque<Lookout> m_lookouts;
-    GrowthWatch m_growth;
+    CampaignRecord& m_record;
     std::vector<std::vector<const Recipe*>> m_corpusByEntry;
+    Random m_random; // for this thread's draws
+    DetectorSets m_replicas;
+    LoadShare m_share;
+    LoadFigures m_figures;
     int64_t m_stuckInTarget = 0;
+
     // A pause moves these on.
     Instant m_measuredFrom;
     Instant m_end = Instant::max();
     Instant m_pausedAt;
+
     Instant m_lastAnswer;
     Instant m_lastCheck;
     Instant m_lastJudged;

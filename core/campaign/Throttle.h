@@ -1,8 +1,9 @@
 #pragma once
 
 #include "explore/Search.h"
-#include "model/TargetStatus.h"
 #include "model/FindingBook.h"
+#include "model/RouteTable.h"
+#include "model/TargetStatus.h"
 
 namespace basquin {
 
@@ -16,8 +17,8 @@ public:
     {
     }
 
-    void fired(const Firing& firing);
-    void heard(const TargetStatus& status, const FindingBook& book);
+    void fired(const Firing& firing, Instant now);
+    void heard(const TargetStatus& status, const FindingBook& book, Instant now);
 
 private:
     Search& m_search;

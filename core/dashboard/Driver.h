@@ -1,9 +1,9 @@
 #pragma once
 
 #include "fleet/Probes.h"
+#include "model/Finding.h"
 #include "model/Histogram.h"
 #include "model/Summary.h"
-#include "model/Finding.h"
 
 namespace basquin {
 

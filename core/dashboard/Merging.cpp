@@ -1,5 +1,6 @@
 #include "dashboard/Merging.h"
 
+#include "model/SummaryDigest.h"
 #include "store/RecordJson.h"
 
 #include <set>
@@ -70,8 +71,14 @@ void addDoubts(std::set<std::string>& doubts, const Round& round, int64_t nowMs)
             doubts.insert("Measurements were missed.");
         if (driver->isSilent(nowMs))
             doubts.insert("A driver has gone silent, so its figures are those that it last sent.");
-        if (!summary.notEvaluated.empty())
-            doubts.insert("Not evaluated: " + joined(summary.notEvaluated, ", ") + ".");
+        for (const auto& [check, names] : uncheckedIn(summary))
+            doubts.insert((check.state == Check::State::Off ? "Not checked: " : "Incomplete: ") + joined(names, ", ")
+                          + ", because " + check.reason + ".");
+        for (const auto& [label, routes] : {std::pair("Never sent: ", routesNeverSent(summary)),
+                                            std::pair("Never served: ", routesNeverServed(summary))}) {
+            if (!routes.empty())
+                doubts.insert(label + elided(joined(routes, ", "), 1000) + ".");
+        }
         if (summary.shard)
             shards.insert(summary.shard->index);
     }

@@ -14,10 +14,9 @@ bool wasDestructive(const Exchange& exchange)
 {
     constexpr size_t longestCommand = 40;
     const auto [path, query] = splitOnce(exchange.request.target, '?');
-    const Pairs fields =
-        formFields(std::string(query) + "&" + (exchange.step->bodyKind == Step::Body::Form ? exchange.request.body : ""));
-    return readsAsDestructive(splitOnce(path, ';').first)
-        || std::ranges::any_of(fields, [](const auto& field) {
+    const Pairs fields = formFields(std::string(query) + "&"
+                                    + (exchange.step->bodyKind == Step::Body::Form ? exchange.request.body : ""));
+    return readsAsDestructive(splitOnce(path, ';').first) || std::ranges::any_of(fields, [](const auto& field) {
                const bool isRandom = namesToken(field.first) || field.second.size() > longestCommand;
                return readsAsDestructive(field.first, isRandom ? "" : field.second);
            });
@@ -33,7 +32,8 @@ bool sendsCapture(const Step& step)
 // By the text before it in a body.
 bool mayChooseRow(const Part* previous)
 {
-    static const Regex key(R"((?i)(?:ids?|key|slug|sku|code|number|user(?:name)?|login|email|path|method)[\s"'=:>\[]*$)");
+    static const Regex key(
+        R"((?i)(?:ids?|key|slug|sku|code|number|user(?:name)?|login|email|path|method)[\s"'=:>\[]*$)");
     return !previous || key.find(previous->text);
 }
 
@@ -71,7 +71,8 @@ void HarmGuard::observe(const Firing& firing)
 bool HarmGuard::allowsInvented(const Recipe& recipe, bool hasOwnSteps) const
 {
     const auto anyStep = [&](auto test) { return std::ranges::any_of(recipe.steps, test); };
-    if (anyStep([&](const auto& step) { return m_destructiveRoutes.contains(step->route); }) || readsAsDestructive(recipe))
+    if (anyStep([&](const auto& step) { return m_destructiveRoutes.contains(step->route); })
+        || readsAsDestructive(recipe))
         return false;
     if (!anyStep([&](const auto& step) { return overwrites(*step, recipe); }))
         return true;

@@ -21,7 +21,8 @@ Scheduler::Turn Scheduler::next(Instant now)
     };
     const auto chosen = std::min_element(m_entries.begin(), m_entries.end(),
                                          [&](const EntryTime& a, const EntryTime& b) { return rank(a) < rank(b); });
-    m_levelSeconds = chosen->chargedSeconds = std::max(m_levelSeconds, chosen->chargedSeconds); // after a rest it does not catch up
+    m_levelSeconds = chosen->chargedSeconds =
+        std::max(m_levelSeconds, chosen->chargedSeconds); // after a rest it does not catch up
     return {static_cast<size_t>(chosen - m_entries.begin()), chosen->notBefore};
 }
 

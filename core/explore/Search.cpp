@@ -17,9 +17,9 @@ CorpusItem measured(const Firing& firing)
         const Measurement& cost = *exchange.cost;
         item.newProbes += cost.newProbes.value_or(0);
         item.latencyMs += cost.latencyMs();
-        if (cost.cpuNs && cost.bytes) {
-            item.cpuMs = item.cpuMs.value_or(0) + static_cast<double>(*cost.cpuNs) / 1e6;
-            item.bytes = item.bytes.value_or(0) + *cost.bytes;
+        if (cost.cpuNs() && cost.bytes()) {
+            item.cpuMs = item.cpuMs.value_or(0) + static_cast<double>(*cost.cpuNs()) / 1e6;
+            item.bytes = item.bytes.value_or(0) + *cost.bytes();
         }
     }
     return item;
@@ -202,7 +202,8 @@ bool Search::isNovel(const Firing& firing, const SecretMasker& secrets)
     return novel;
 }
 
-std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Duration spent, const SecretMasker& secrets)
+std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Duration spent,
+                                      const SecretMasker& secrets)
 {
     EntryCorpus& corpus = m_corpora[pick.entry];
     const bool novel = isNovel(firing, secrets);
@@ -253,7 +254,8 @@ void Search::offerWithheld(const Firing& firing, size_t entry)
         const auto step = std::ranges::find_if(steps, [&](const auto& each) { return each.get() == exchange.step; });
         if (step == steps.end())
             continue;
-        for (const auto& [what, variant] : m_mutator.hintedVariants(firing.recipe, static_cast<size_t>(step - steps.begin()))) {
+        for (const auto& [what, variant] :
+             m_mutator.hintedVariants(firing.recipe, static_cast<size_t>(step - steps.begin()))) {
             if (!m_guard.allowsInvented(variant, true))
                 m_learned.addWithheld(what, variant);
         }

@@ -18,10 +18,10 @@ constexpr size_t maxValueLength = 64;
 // Changing these would change who we are, where the request goes or how it is framed, not what the route does.
 bool isOffLimits(const std::string& header)
 {
-    static const Regex reserved(
-        "(?i)host|cookie|(proxy-)?authorization|connection|upgrade|expect|te|trailer"
-        "|(content|transfer)-.*|accept-encoding|x-basquin-.*|x-(original|rewrite)-ur[li]");
-    return reserved.matchesWhole(header) || overridesMethod(header) || !std::all_of(header.begin(), header.end(), isNameCharacter);
+    static const Regex reserved("(?i)host|cookie|(proxy-)?authorization|connection|upgrade|expect|te|trailer"
+                                "|(content|transfer)-.*|accept-encoding|x-basquin-.*|x-(original|rewrite)-ur[li]");
+    return reserved.matchesWhole(header) || overridesMethod(header)
+        || !std::all_of(header.begin(), header.end(), isNameCharacter);
 }
 
 // A harvested value goes into recipes, which are stored.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "target/Prober.h"
+#include "target/Exchange.h"
 
 namespace basquin {
 

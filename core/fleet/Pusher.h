@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/Finding.h"
 #include "model/Summary.h"
 #include "target/ValveClient.h"
-#include "model/Finding.h"
 
 #include <condition_variable>
 #include <mutex>

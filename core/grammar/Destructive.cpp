@@ -10,11 +10,12 @@ namespace {
 // The patterns match the text that separatedWords() gives.
 
 // No harmless word holds these, so they count anywhere, as in "bulkdelete".
-const std::string destructiveStems = "delet|remov|destroy|destruct|purg(?:e|ing)|truncat|expung|obliterat|uninstall"
-                                     "|undeploy|unsubscrib|unpublish|(?:un|de)regist|deactivat|shutdown|overwrit"
-                                     "|lösch|loesch|entfern|zur(?:ü|ue)cksetz|supprim|r[ée]initialis|verwijder"
-                                     "|удал[иеяі]|видал|очист|стереть|сброс|διαγρ[αά]|حذف|מחק|מחיק|हटा"
-                                     "|删除|刪除|移除|清空|清除|重置|削除|消去|삭제|제거|초기화|🗑|❌|✖|✕";
+const std::string destructiveStems =
+    "delet|remov|destroy|destruct|purg(?:e|ing)|truncat|expung|obliterat|uninstall"
+    "|undeploy|unsubscrib|unpublish|(?:un|de)regist|deactivat|shutdown|overwrit"
+    "|lösch|loesch|entfern|zur(?:ü|ue)cksetz|supprim|r[ée]initialis|verwijder"
+    "|удал[иеяі]|видал|очист|стереть|сброс|διαγρ[αά]|حذف|מחק|מחיק|हटा"
+    "|删除|刪除|移除|清空|清除|重置|削除|消去|삭제|제거|초기화|🗑|❌|✖|✕";
 
 // These count at the start of a word: "wipeAll", but not "swipe".
 const std::string destructivePrefixes = "eras(?:e|ing|ure)|wip(?:e|ing)|terminat[ei]|revo[kc]|invalidat|evict|discard"
@@ -91,8 +92,8 @@ Pairs parametersAndHeadersOf(const Request& request)
 bool readsAsDestructive(std::string_view text)
 {
     static const Regex destructive("(?i)" + destructiveStems + R"(|[^\pL](?:)" + destructivePrefixes
-                                   + R"()|[^\pL](?:do|bulk|mass|force|hard|factory)?(?:)" + destructiveVerbs + ")(?:"
-                                   + usualObjects + R"()?[^\pL]|[^\pL](?:empty|close)[_ ]?(?:my[_ ]|the[_ ])?)"
+                                   + R"()|[^\pL](?:do|bulk|mass|force|hard|factory)?(?:)" + destructiveVerbs
+                                   + ")(?:" + usualObjects + R"()?[^\pL]|[^\pL](?:empty|close)[_ ]?(?:my[_ ]|the[_ ])?)"
                                    + "(?:cart|basket|trash|bin|account|folder|table|cache)");
     static const Regex harmless(harmlessPhrases);
     std::string words = separatedWords(text);

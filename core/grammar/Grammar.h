@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/Step.h"
-#include "grammar/Structure.h"
 #include "common/Result.h"
+#include "grammar/Structure.h"
+#include "model/Step.h"
 
 #include <map>
 

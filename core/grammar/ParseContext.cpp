@@ -228,7 +228,8 @@ ValueList ParseContext::valuesOf(std::string_view alternative)
     if (!found->warning.empty())
         warn(spanOf(alternative), found->warning);
     m_result.grammar.sources.valueFiles[name] = *text;
-    return m_valueFiles[std::string(written)] = std::make_shared<const std::vector<std::string>>(std::move(found->values));
+    return m_valueFiles[std::string(written)] =
+               std::make_shared<const std::vector<std::string>>(std::move(found->values));
 }
 
 } // namespace basquin

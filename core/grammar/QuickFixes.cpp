@@ -1,5 +1,5 @@
-#include "grammar/ValueFile.h"
 #include "grammar/QuickFixes.h"
+#include "grammar/ValueFile.h"
 
 #include "common/Text.h"
 #include "grammar/LineEdits.h"
@@ -111,7 +111,9 @@ private:
                   {ruleInsertion(m_parsed, m_span.line, rule, m_text), {m_span, "${" + rule + "}"}});
         }
         if (says("value files are relative") || says("holds no values")) {
-            m_fixes.push_back({"Write the file", {}, std::string(parseValueFileReference(trimmed(std::string_view(m_text).substr(1))).file)});
+            m_fixes.push_back({"Write the file",
+                               {},
+                               std::string(parseValueFileReference(trimmed(std::string_view(m_text).substr(1))).file)});
             insert("Send it as text", "\\");
         }
     }

@@ -121,7 +121,8 @@ public:
     {
         if (const auto number = parseInteger(heading); number && *number >= 1 && *number <= std::ssize(firstFullRow()))
             return column(RowReader(m_rows, m_layout.delimiter), static_cast<size_t>(*number - 1), SIZE_MAX);
-        // The heading shows the delimiter best. Alone on its line, it means one column, whatever commas the values hold.
+        // The heading shows the delimiter best. Alone on its line, it means one column, whatever commas the values
+        // hold.
         for (const char delimiter : {'\n', m_layout.delimiter, '\t', ';', ','}) {
             RowReader reader(m_rows, delimiter);
             std::optional<Row> row;
@@ -148,11 +149,11 @@ public:
         if (!found || (first.empty() && found->values.empty()))
             return found;
         const std::string heading = elided(first.empty() ? found->values.front() : *named, 40);
-        found->warning = first.empty()
-            ? "the first row of " + m_file + " is sent as a value; write @" + m_file + "[" + heading
-                + "] if it is a heading, and @" + m_file + "[1] if not"
-            : m_file + " has the columns " + headings() + ", and only the values under the first are sent; name one, as in @"
-                + m_file + "[" + heading + "], or rename the file to .txt to send whole lines";
+        found->warning = first.empty() ? "the first row of " + m_file + " is sent as a value; write @" + m_file + "["
+                + heading + "] if it is a heading, and @" + m_file + "[1] if not"
+                                       : m_file + " has the columns " + headings()
+                + ", and only the values under the first are sent; name one, as in @" + m_file + "[" + heading
+                + "], or rename the file to .txt to send whole lines";
         return found;
     }
 
@@ -189,7 +190,8 @@ private:
                 found.values.push_back(std::move((*row)[index]));
         }
         if (reader.openQuote())
-            return problem("has a quote on line " + std::to_string(std::count(m_contents.data(), reader.openQuote(), '\n') + 1)
+            return problem("has a quote on line "
+                           + std::to_string(std::count(m_contents.data(), reader.openQuote(), '\n') + 1)
                            + " that is never closed; write a quote inside a value as \"\"");
         return found;
     }
@@ -223,8 +225,10 @@ Result<FileValues> valuesInFile(const ValueFileReference& reference, std::string
         return Table(file, contents).byGuess();
     FileValues found{plainValuesIn(contents), ""};
     // Spreadsheets save "text" with tabs.
-    if (found.values.size() > 1 && std::ranges::all_of(found.values, [](const auto& line) { return contains(line, "\t"); }))
-        found.warning = "each line of " + file + " is sent whole, with its tabs; for one column write @" + file + "[HEADING]";
+    if (found.values.size() > 1
+        && std::ranges::all_of(found.values, [](const auto& line) { return contains(line, "\t"); }))
+        found.warning =
+            "each line of " + file + " is sent whole, with its tabs; for one column write @" + file + "[HEADING]";
     return found;
 }
 

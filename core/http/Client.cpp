@@ -1,7 +1,5 @@
 #include "http/Client.h"
 
-#include "common/Baton.h"
-
 #include <algorithm>
 
 namespace basquin {
@@ -38,12 +36,12 @@ Client::Client(const std::shared_ptr<const Server>& server, Interrupt interrupt)
 Response& Client::send(const Request& request, std::string_view extraHeaders, Duration timeout)
 {
     serialise(m_connection.outgoing(), request, m_authority, extraHeaders);
-    const Baton::Scope waiting(Baton::Scope::Released);
     const Instant start = Clock::now();
     m_connection.send({request.method == "HEAD", true, m_maxBodyBytes});
     m_loop.runUntil([this] { return !m_connection.busy(); },
                     [&] {
-                        const Baton::Scope asking(Baton::Scope::Held);
+                        if (m_whileWaiting)
+                            m_whileWaiting();
                         if (m_interrupt && m_interrupt())
                             m_connection.abort(Failure::Cancelled, "it was cancelled");
                         else if (Clock::now() - start >= timeout)

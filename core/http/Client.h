@@ -11,7 +11,7 @@ void serialise(std::string& wire, const Request& request, std::string_view autho
 // One connection, one request at a time, for a thread that may wait.
 class Client {
 public:
-    // Asked many times a second while a request is in flight; true cancels it.
+    // Asked many times a second while a request is in flight; true cancels it. It must change nothing.
     using Interrupt = std::function<bool()>;
 
     explicit Client(const std::shared_ptr<const Server>& server, Interrupt interrupt = {});
@@ -21,10 +21,13 @@ public:
     // The next request opens another connection.
     void disconnect() { m_connection.close(); }
     void limitBodies(size_t maxBytes) { m_maxBodyBytes = maxBytes; }
+    // Called as often as the interrupt is asked.
+    void whileWaiting(std::function<void()> task) { m_whileWaiting = std::move(task); }
 
 private:
     std::string m_authority;
     Interrupt m_interrupt;
+    std::function<void()> m_whileWaiting;
     size_t m_maxBodyBytes = ResponseParser::Expectation().maxBodyBytes;
     EventLoop m_loop;
     Connection m_connection;

@@ -26,13 +26,14 @@ void remember(SecretMasker& secrets, const Captured& captured)
 
 } // namespace
 
-Conversation::Conversation(Origin origin, Environment environment, Redirects redirects)
+Conversation::Conversation(Origin origin, Environment environment, Redirects redirects, SecretMasker& secrets)
     : m_origin(std::move(origin))
     , m_environment(std::move(environment))
     , m_redirects(redirects)
+    , m_secrets(secrets)
 {
     for (const auto& [name, value] : m_environment)
-        m_secrets->keepForever(value);
+        m_secrets.keepForever(value);
 }
 
 void Conversation::start(Recipe recipe)
@@ -40,10 +41,12 @@ void Conversation::start(Recipe recipe)
     m_recipe = std::move(recipe);
     m_skipped.clear();
     m_loginFailure.reset();
-    for (const auto value : m_cookies.values())
-        m_secrets->remember(value);
-    for (const auto& [name, captured] : m_loginCaptures)
-        remember(*m_secrets, captured);
+    if (m_loggedIn) { // the masker forgets what is not in use
+        for (const auto value : m_cookies.values())
+            m_secrets.remember(value);
+        for (const auto& [name, captured] : m_loginCaptures)
+            remember(m_secrets, captured);
+    }
     if (!m_recipe.login) {
         m_cookies.clear();
         m_loginCaptures.clear();
@@ -143,7 +146,7 @@ bool Conversation::prepareStep()
     m_hop = 0;
     m_chain.clear();
     m_firstDestination.clear();
-    m_accepted = m_refused = false;
+    m_accepted = m_refused = m_sentToLogin = false;
     return true;
 }
 
@@ -163,13 +166,13 @@ void Conversation::addCookies(Request& request) const
 
 bool Conversation::needsBody() const
 {
-    return m_inLogin || !step().captures.empty() || readsBody(step().accept) || readsBody(step().refuse)
-        || (m_recipe.login && readsBody(m_recipe.login->loggedOut));
+    return m_inLogin || !m_everServed || !step().captures.empty() || readsBody(step().accept)
+        || readsBody(step().refuse) || (m_recipe.login && readsBody(m_recipe.login->loggedOut));
 }
 
 const Conversation::Outcome& Conversation::receive(const Response& response)
 {
-    m_outcome = {m_hop};
+    m_outcome = {m_hop, m_inLogin};
     if (response.failure) { // what the later steps would build on is unknown
         m_phase = Phase::Over;
         return m_outcome;
@@ -178,6 +181,8 @@ const Conversation::Outcome& Conversation::receive(const Response& response)
     const bool loggedOut = saysLoggedOut(response);
     m_loggedIn &= !loggedOut;
     m_refused |= loggedOut;
+    m_outcome.deniedAfterLogin =
+        loggedOut && m_recipesSinceLogin == 0 && m_stepIndex == 0 && !soundsLikeLoginOrLogout(step().route);
     if (loggedOut && m_recipesSinceLogin > 0 && m_redirects == Redirects::Follow) {
         m_phase = Phase::Relogin; // the recipe was not at fault, so it starts again
     } else if ((m_inLogin || m_redirects == Redirects::Follow) && follow(response)) {
@@ -189,6 +194,7 @@ const Conversation::Outcome& Conversation::receive(const Response& response)
                 m_outcome.unbound.push_back(&capture);
         }
         m_inLogin ? judgeLoginStep(response) : judgeWrite(response);
+        judgeService(response, loggedOut);
     }
     return m_outcome;
 }
@@ -197,20 +203,21 @@ void Conversation::absorb(const Response& response)
 {
     for (const auto& [name, value] : response.headers) {
         if (equalsIgnoringCase(name, "Set-Cookie"))
-            m_secrets->remember(m_cookies.store(value, m_request.target));
+            m_secrets.remember(m_cookies.store(value, m_request.target));
     }
     Capturing capturing(response, m_cookies);
     for (const Capture& capture : step().captures) {
         auto captured = capturing.take(capture);
         if (!captured)
             continue;
-        remember(*m_secrets, *captured);
+        remember(m_secrets, *captured);
         m_captures[capture.name] = std::move(*captured);
     }
     if (const std::string* location = response.location()) {
         m_outcome.destination = destinationOf(m_origin, step(), m_request, *location);
         if (m_hop == 0)
             m_firstDestination = m_outcome.destination;
+        m_sentToLogin |= soundsLikeLogin(m_outcome.destination);
     }
     m_accepted |= matchesAny(step().accept, response, m_outcome.destination, true);
     m_refused |= matchesAny(step().refuse, response, m_outcome.destination, false);
@@ -262,6 +269,27 @@ bool Conversation::saysLoggedOut(const Response& response) const
     return response.status == 401;
 }
 
+void Conversation::judgeService(const Response& response, bool loggedOut)
+{
+    if (m_inLogin) {
+        m_outcome.served = !m_loginFailure;
+        return;
+    }
+    const int status = response.status;
+    const std::string* location = response.location();
+    const bool leavesOrigin = location && !m_origin.resolve(*location, m_request.target);
+    // The servlet specification's form login shows its page in place of the one that was asked for.
+    const bool mayShowLogin =
+        (m_hop > 0 && !step().isWrite()) || (!m_everServed && contains(response.body, "j_security_check"));
+    const bool atLogin = (loggedOut || m_sentToLogin || leavesOrigin
+                          || (mayShowLogin && Capturing(response, m_cookies).asksForPassword()))
+        && !soundsLikeLoginOrLogout(step().route);
+    const bool fromGateway = status >= 502 && status <= 504;
+    m_outcome.needsLogin = !m_accepted && (atLogin || status == 401 || status == 403);
+    m_outcome.served = m_accepted || (!atLogin && !fromGateway && (status < 400 || status >= 500));
+    m_everServed |= m_outcome.served;
+}
+
 void Conversation::judgeWrite(const Response& response)
 {
     if (!step().isWrite() || response.status >= 400)
@@ -307,8 +335,8 @@ void Conversation::judgeLoginStep(const Response& response)
 
 void Conversation::failLogin(const std::string& cause)
 {
-    m_loginFailure = m_secrets->mask("the login failed: " + step().method + " " + sourceOf(step().target) + " (line "
-                                      + std::to_string(step().line) + ") " + cause);
+    m_loginFailure = m_secrets.mask("the login failed: " + step().method + " " + sourceOf(step().target) + " (line "
+                                    + std::to_string(step().line) + ") " + cause);
     m_phase = Phase::Over;
 }
 

@@ -23,6 +23,7 @@ public:
     // What one response meant.
     struct Outcome {
         int hop = 0;
+        bool inLogin = false;
         std::string destination; // of a redirect
         bool redirectLoop = false;
         // Set with the response that ends a write; the destination is that of its first redirect.
@@ -30,9 +31,14 @@ public:
         bool guessed = false;
         std::string writeDestination;
         std::vector<const Capture*> unbound; // set with the response that ends the step
+        // Also set with that response. A step that is not served was turned away, or its answer was not the
+        // application's.
+        bool served = false;
+        bool needsLogin = false; // it was turned away as a stranger is
+        bool deniedAfterLogin = false; // it says that we are logged out, straight after a login
     };
 
-    Conversation(Origin origin, Environment environment, Redirects redirects);
+    Conversation(Origin origin, Environment environment, Redirects redirects, SecretMasker& secrets);
 
     // Without a login, each recipe starts with an empty cookie jar.
     void start(Recipe recipe);
@@ -57,8 +63,6 @@ public:
     // Why the login failed, which ends the recipe.
     const std::optional<std::string>& loginFailure() const { return m_loginFailure; }
     const Captures& captures() const { return m_captures; }
-    const SecretMasker& secrets() const { return *m_secrets; }
-    std::shared_ptr<const SecretMasker> sharedSecrets() const { return m_secrets; }
 
 private:
     enum class Phase { BeforeStep, BeforeHop, AfterStep, Relogin, Over };
@@ -72,6 +76,7 @@ private:
     void absorb(const Response& response);
     bool follow(const Response& response);
     bool saysLoggedOut(const Response& response) const;
+    void judgeService(const Response& response, bool loggedOut);
     void judgeWrite(const Response& response);
     void judgeLoginStep(const Response& response);
     void failLogin(const std::string& cause);
@@ -80,7 +85,8 @@ private:
     Environment m_environment;
     Redirects m_redirects;
     NonceSource m_nonces;
-    std::shared_ptr<SecretMasker> m_secrets = std::make_shared<SecretMasker>();
+    SecretMasker& m_secrets;
+    bool m_everServed = false;
 
     // The cookie jar's lifetime.
     CookieJar m_cookies;
@@ -106,6 +112,7 @@ private:
     int m_hop = 0;
     std::vector<std::string> m_chain;
     std::string m_firstDestination;
+    bool m_sentToLogin = false;
     bool m_accepted = false;
     bool m_refused = false;
     Outcome m_outcome;

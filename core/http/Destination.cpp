@@ -145,4 +145,18 @@ bool soundsLikeRefusal(std::string_view destination, std::string_view requestTar
     return refusal.find(destination) && !leaving.find(splitOnce(requestTarget, '?').first);
 }
 
+bool soundsLikeLogin(std::string_view destination)
+{
+    static const Regex login(
+        R"((?i)(^|[^a-z]|user)(log|sign)[-_]?[io]n|/(sso|saml2?|oauth2?|authorize|authenticate)([/.]|$))");
+    return login.find(splitOnce(destination, '?').first).has_value();
+}
+
+bool soundsLikeLoginOrLogout(std::string_view route)
+{
+    static const Regex door(R"((?i)(log|sign)[-_]?o(ut|ff)|sign[-_]?up|register)");
+    const auto path = splitOnce(splitOnce(splitOnce(route, ' ').second, ' ').first, '?').first;
+    return soundsLikeLogin(path) || door.find(path);
+}
+
 } // namespace basquin

@@ -18,4 +18,9 @@ bool matchesAny(const std::vector<Condition>& conditions, const Response& respon
 // A guess from its words, for a write whose grammar does not say what acceptance looks like.
 bool soundsLikeRefusal(std::string_view destination, std::string_view requestTarget);
 
+// Guesses from the words of a path.
+bool soundsLikeLogin(std::string_view destination);
+// For such a route, a login page is no refusal.
+bool soundsLikeLoginOrLogout(std::string_view route);
+
 } // namespace basquin

@@ -151,7 +151,8 @@ Html::Html(const std::string& text, Labels labels)
             if (element.attribute("selected"))
                 m_elements[*select].selected.push_back(element.value);
         }
-        if ((element.isField() || source.tag == GUMBO_TAG_BUTTON) && form && (source.start_pos.offset < formEnd || isInside(node, formNode)))
+        if ((element.isField() || source.tag == GUMBO_TAG_BUTTON) && form
+            && (source.start_pos.offset < formEnd || isInside(node, formNode)))
             element.form = form;
         m_elements.push_back(std::move(element));
     }

@@ -137,7 +137,8 @@ private:
             DecodedText decoded = way < 4 ? text.fromBase64(way) : text.fromHex(way - 4);
             // Most runs are ordinary words, and decode to bytes that no secret holds.
             std::ranges::replace_if(
-                decoded.bytes, [this](char c) { return !m_beyondAscii && static_cast<unsigned char>(c) >= 0x80; }, '\1');
+                decoded.bytes, [this](char c) { return !m_beyondAscii && static_cast<unsigned char>(c) >= 0x80; },
+                '\1');
             searchEachLayer(decoded);
         }
     }

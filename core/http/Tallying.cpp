@@ -36,6 +36,9 @@ void countRequest(Tally& campaign, int routeNumber, const Observation& seen)
     }
 
     const Conversation::Outcome& outcome = seen.outcome;
+    tally.served += outcome.served ? 1 : 0;
+    campaign.served += outcome.served && !outcome.inLogin ? 1 : 0;
+    campaign.deniedAfterLogin += outcome.deniedAfterLogin ? 1 : 0;
     tally.firings += outcome.hop == 0 ? 1 : 0;
     for (const Capture* capture : outcome.unbound)
         ++tally.unboundCaptures[capture->name];

@@ -1,7 +1,7 @@
 #include "import/BlockWriter.h"
 
-#include "import/RecordedOutcomes.h"
 #include "import/NameHeuristics.h"
+#include "import/RecordedOutcomes.h"
 
 #include <algorithm>
 
@@ -21,7 +21,8 @@ std::string Block::text(const std::vector<std::string>& sharedHeaders) const
     return lines;
 }
 
-BlockWriter::BlockWriter(ValueTracer& tracer, StepWriter& steps, const RecordedSecrets& secrets, std::string contextPath)
+BlockWriter::BlockWriter(ValueTracer& tracer, StepWriter& steps, const RecordedSecrets& secrets,
+                         std::string contextPath)
     : m_tracer(tracer)
     , m_steps(steps)
     , m_secrets(secrets)

@@ -1,8 +1,8 @@
 #include "import/CaptureLocator.h"
 
 #include "grammar/Encoding.h"
-#include "import/JsonText.h"
 #include "import/GrammarEscaping.h"
+#include "import/JsonText.h"
 #include "import/NameHeuristics.h"
 
 #include <algorithm>
@@ -36,7 +36,8 @@ bool isEscapeOf(std::string_view text, std::string_view value, Place place)
     return place <= Place::Form && percentDecoded(text, place != Place::Segment) == value;
 }
 
-std::optional<CaptureLocation> whenItGives(std::string_view text, std::string_view value, Place place, CaptureLocation location)
+std::optional<CaptureLocation> whenItGives(std::string_view text, std::string_view value, Place place,
+                                           CaptureLocation location)
 {
     location.raw = text != value;
     return !location.raw || isEscapeOf(text, value, place) ? std::optional(location) : std::nullopt;

@@ -3,12 +3,13 @@
 #include "common/Files.h"
 #include "grammar/Destructive.h"
 #include "grammar/Encoding.h"
+#include "http/Client.h"
 #include "http/CookieJar.h"
 #include "import/CallParser.h"
 #include "import/Drafting.h"
 #include "import/FormFilling.h"
-#include "import/PageControls.h"
 #include "import/NameHeuristics.h"
+#include "import/PageControls.h"
 
 #include <algorithm>
 #include <tuple>
@@ -100,14 +101,18 @@ private:
             ++m_recording.leftOut[why];
     }
 
-    std::string_view belowBase(std::string_view target) const { return target.substr(std::min(m_origin.basePath.size(), target.size())); }
+    std::string_view belowBase(std::string_view target) const
+    {
+        return target.substr(std::min(m_origin.basePath.size(), target.size()));
+    }
 
     // Drafts the link as commented lines. A GET is then never followed, whatever other links to it say.
     void withhold(const std::string& method, const std::string& target)
     {
         if (m_visited.contains(target) && method == "GET")
             return; // such as a Cancel that leads back
-        if (m_withheld.size() == maxLinks || !m_withheld.insert(method == "GET" ? target : method + " " + target).second)
+        if (m_withheld.size() == maxLinks
+            || !m_withheld.insert(method == "GET" ? target : method + " " + target).second)
             return;
         m_recording.calls.push_back(parseCall(method, m_root + target, {}, ""));
         m_recording.calls.back().withheld = true;
@@ -118,7 +123,8 @@ private:
     {
         for (bool changed = true; std::exchange(changed, false);) {
             for (Call& call : m_recording.calls) {
-                if (const auto next = call.withheld ? std::nullopt : redirectOf(call); next && m_withheld.contains(*next)) {
+                if (const auto next = call.withheld ? std::nullopt : redirectOf(call);
+                    next && m_withheld.contains(*next)) {
                     m_withheld.insert(call.target);
                     changed = call.withheld = true;
                 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/Clock.h"
 #include "http/Origin.h"
 #include "import/Import.h"
 #include "target/TargetSettings.h"

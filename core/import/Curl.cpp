@@ -1,8 +1,8 @@
 #include "grammar/Encoding.h"
 #include "import/CallParser.h"
+#include "import/NameHeuristics.h"
 #include "import/Readers.h"
 #include "import/ShellWords.h"
-#include "import/NameHeuristics.h"
 
 #include <algorithm>
 #include <span>

@@ -67,7 +67,7 @@ std::vector<std::string> DraftRules::Entry::wider() const
 }
 
 size_t DraftRules::ruleFor(const Field& field, const std::vector<std::string>& values, bool inWrite,
-                         std::string_view context, const std::set<size_t>& unlike)
+                           std::string_view context, const std::set<size_t>& unlike)
 {
     const std::string name = camelCase(field.name, field.place == Field::Place::Segment ? "id" : "value");
     const bool freeText = inWrite && isFreeText(field);

@@ -4,10 +4,10 @@
 #include "grammar/RecipeText.h"
 #include "grammar/Renderer.h"
 #include "import/BlockWriter.h"
-#include "import/RecordedOutcomes.h"
 #include "import/CallFilter.h"
-#include "import/Withholding.h"
 #include "import/NameHeuristics.h"
+#include "import/RecordedOutcomes.h"
+#include "import/Withholding.h"
 
 #include <algorithm>
 
@@ -104,7 +104,8 @@ public:
                 sequences += "\n" + block.text(shared);
         }
         if (!withheld.empty())
-            withheld.insert(0, "\n## These may delete or overwrite data. Remove the # from those that you want sent.\n");
+            withheld.insert(0,
+                            "\n## These may delete or overwrite data. Remove the # from those that you want sent.\n");
         const std::string login = m_login ? m_blocks.writeLogin().text(shared) + loggedOutLine() : "";
 
         std::string text;
@@ -142,7 +143,8 @@ private:
     // the login page is named.
     std::string loggedOutLine() const
     {
-        const auto destination = m_redirectToLogin ? destinationPattern(*m_redirectToLogin, m_site.contextPath) : std::nullopt;
+        const auto destination =
+            m_redirectToLogin ? destinationPattern(*m_redirectToLogin, m_site.contextPath) : std::nullopt;
         return destination ? "  @logged-out " + std::string(splitOnce(*destination, '?').first) + "\n" : "";
     }
 
@@ -263,8 +265,8 @@ private:
                 if (tracker.matchesWhole(name) || !token.matchesWhole(name))
                     ++dropped;
                 else
-                    cookies.push_back(name + "=${env:" + claimName(RecordedSecrets::variableFor("cookie " + name), variables)
-                                      + "}");
+                    cookies.push_back(
+                        name + "=${env:" + claimName(RecordedSecrets::variableFor("cookie " + name), variables) + "}");
             }
         }
         if (dropped > 0)

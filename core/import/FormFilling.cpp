@@ -2,8 +2,8 @@
 
 #include "grammar/Destructive.h"
 #include "import/CallParser.h"
-#include "import/PageControls.h"
 #include "import/NameHeuristics.h"
+#include "import/PageControls.h"
 
 #include <algorithm>
 
@@ -85,11 +85,13 @@ struct FieldCollector {
 };
 
 // A button may have an action and a method of its own. Without one, the form is submitted as by a script.
-std::optional<Call> submissionOf(const Page& page, size_t formIndex, const Html::Element& button, const std::string& origin)
+std::optional<Call> submissionOf(const Page& page, size_t formIndex, const Html::Element& button,
+                                 const std::string& origin)
 {
     const auto& elements = page.elements();
     const Html::Element& form = elements[formIndex];
-    const auto action = button.attribute("formaction") ? page.resolve(*button.attribute("formaction")) : page.actionOf(form);
+    const auto action =
+        button.attribute("formaction") ? page.resolve(*button.attribute("formaction")) : page.actionOf(form);
     if (!action)
         return std::nullopt;
     const std::string method = uppered(attributeOr(button, "formmethod", attributeOr(form, "method", "")));
@@ -107,8 +109,8 @@ std::optional<Call> submissionOf(const Page& page, size_t formIndex, const Html:
         collector.fields.back().fixed = true;
     }
 
-    Call call = parseCall(posts ? "POST" : "GET", origin + (posts ? *action : std::string(splitOnce(*action, '?').first)),
-                        {}, "");
+    Call call = parseCall(posts ? "POST" : "GET",
+                          origin + (posts ? *action : std::string(splitOnce(*action, '?').first)), {}, "");
     call.bodyKind = collector.multipart ? Step::Body::Multipart : Step::Body::Form;
     call.fields.insert(call.fields.end(), collector.fields.begin(), collector.fields.end());
     for (const std::string& named : {method, scriptedMethodOf(form), scriptedMethodOf(button)})

@@ -1,8 +1,8 @@
 #include "grammar/Encoding.h"
 #include "import/CallParser.h"
 #include "import/Document.h"
-#include "import/Readers.h"
 #include "import/NameHeuristics.h"
+#include "import/Readers.h"
 
 #include <QDateTime>
 

@@ -1,9 +1,9 @@
 #include "grammar/Destructive.h"
 #include "grammar/Encoding.h"
 #include "import/CallParser.h"
+#include "import/NameHeuristics.h"
 #include "import/Readers.h"
 #include "import/Schemas.h"
-#include "import/NameHeuristics.h"
 
 #include <array>
 
@@ -81,12 +81,14 @@ private:
         addSecurity(call, operation);
 
         // Many applications take a POST to a collection for an update, if it has the id of a stored row.
-        const bool creates = call.method == "POST" && m_collections.contains(path.substr(0, path.find_last_not_of('/') + 1));
+        const bool creates =
+            call.method == "POST" && m_collections.contains(path.substr(0, path.find_last_not_of('/') + 1));
         const Json& content = member(m_schemas.resolve(member(operation, "requestBody")), "content");
         Call whole = call;
         bool omitted = false;
         addBody(call, content, [&](const std::string& name, bool topLevel) {
-            const bool omits = (call.method == "POST" && readsAsDestructive(name)) || (creates && topLevel && equalsIgnoringCase(name, "id"));
+            const bool omits = (call.method == "POST" && readsAsDestructive(name))
+                || (creates && topLevel && equalsIgnoringCase(name, "id"));
             omitted |= omits;
             return omits;
         });
@@ -177,7 +179,8 @@ private:
         for (const char* wanted : {"json", "x-www-form-urlencoded", "multipart/form-data", "/"}) {
             for (const auto& media : content.items()) {
                 if (contains(media.key(), wanted))
-                    return addMedia(call, media.key() == "*/*" ? "application/json" : media.key(), media.value(), omits);
+                    return addMedia(call, media.key() == "*/*" ? "application/json" : media.key(), media.value(),
+                                    omits);
             }
         }
     }

@@ -1,16 +1,16 @@
 #include "import/Pages.h"
 
+#include "grammar/CaptureParser.h"
 #include "grammar/Encoding.h"
 #include "import/CallParser.h"
 #include "import/NameHeuristics.h"
-#include "grammar/CaptureParser.h"
 
 #include <algorithm>
 
 namespace basquin::importing {
 namespace {
 
-constexpr size_t maxPageBytes = 4 << 20;
+constexpr size_t maxParsedBytes = 4 << 20;
 
 std::vector<std::string> candidateSelectors(const Html::Element& element)
 {
@@ -51,14 +51,14 @@ std::optional<std::string> redirectOf(const Call& call)
 std::string legalTarget(const Call& call)
 {
     std::string target;
-    appendLegal(target, call.target, Place::Target, false);
+    appendLegal(target, call.target, basquin::Place::Target, false);
     return target;
 }
 
 bool isPage(const Call& call)
 {
     const auto body = trimmed(call.response.body);
-    return !body.empty() && body.size() <= maxPageBytes && (call.answersWith("html") || body.starts_with('<'));
+    return !body.empty() && body.size() <= maxParsedBytes && (call.answersWith("html") || body.starts_with('<'));
 }
 
 Page::Page(const Call& call)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/Result.h"
 #include "import/Recording.h"
 
 // Each reads text alone, and touches no file or host. A problem names the place within the text.

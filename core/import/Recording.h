@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/Step.h"
 #include "http/Response.h"
+#include "model/Step.h"
 
 #include <map>
 #include <set>

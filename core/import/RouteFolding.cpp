@@ -14,7 +14,8 @@ constexpr size_t deepestFolded = 12;
 bool mayVary(const Field& field)
 {
     static const Regex program(R"((?i);|\.(jspx?|jsf|xhtml|do|action|faces)$)");
-    return field.place == Field::Place::Segment && field.fixed && !field.pinned && !field.value.empty() && !program.find(field.written);
+    return field.place == Field::Place::Segment && field.fixed && !field.pinned && !field.value.empty()
+        && !program.find(field.written);
 }
 
 bool looksLikeId(std::string_view segment)
@@ -27,7 +28,8 @@ bool looksLikeId(std::string_view segment)
 // `except` is a field that counts as varying.
 std::string shapeOf(const Call& call, const Field* except = nullptr)
 {
-    std::string shape = (call.withheld ? "#" : "") + call.method + " " + call.contentType + std::to_string(static_cast<int>(call.bodyKind));
+    std::string shape = (call.withheld ? "#" : "") + call.method + " " + call.contentType
+        + std::to_string(static_cast<int>(call.bodyKind));
     for (const Field& field : call.fields) {
         if (field.place == Field::Place::Header)
             continue;

@@ -11,9 +11,9 @@ namespace basquin::importing {
 namespace {
 
 constexpr size_t maxParts = 32;
-constexpr size_t maxDepth = 8;
+constexpr size_t maxSchemaDepth = 8;
 constexpr int maxNodesInBody = 300;
-constexpr size_t maxChoices = 200;
+constexpr size_t maxEnumValues = 200;
 constexpr size_t longestChoice = 2000;
 constexpr int64_t longestString = 4096;
 
@@ -22,7 +22,7 @@ const Json nothing;
 void addChoice(Field& field, const Json& given)
 {
     const Json& value = given.is_array() && !given.empty() ? given.front() : given;
-    if (!value.is_primitive() || value.is_null() || field.choices.size() == maxChoices)
+    if (!value.is_primitive() || value.is_null() || field.choices.size() == maxEnumValues)
         return;
     const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
     if (text.size() <= longestChoice && isUtf8(text) && std::ranges::count(field.choices, text) == 0)
@@ -240,7 +240,7 @@ Field Schemas::scalar(Field::Place place, std::string_view name, const Json& sch
 bool Schemas::writeJson(std::string_view name, const Json& schema, const Json& given)
 {
     const Json* resolved = &resolve(schema);
-    if (--m_nodesLeft < 0 || m_open.size() == maxDepth
+    if (--m_nodesLeft < 0 || m_open.size() == maxSchemaDepth
         || (!resolved->is_null() && std::ranges::count(m_open, resolved) > 0))
         return false;
     const View parts = view(schema);

@@ -149,7 +149,8 @@ std::optional<size_t> StepWriter::ruleOf(const Call& call, const Field& field)
     std::set<size_t> taken;
     for (const auto& other : rules)
         taken.insert(other.second);
-    return rules[index] = m_rules.ruleFor(field, values, call.isWrite(), call.withheld ? "other" : subjectOf(call), taken);
+    return rules[index] =
+               m_rules.ruleFor(field, values, call.isWrite(), call.withheld ? "other" : subjectOf(call), taken);
 }
 
 // The field's values, most frequent first. If any call succeeded, only the values of those that did.
@@ -172,7 +173,8 @@ std::vector<std::string> StepWriter::valuesOf(const Route& route, size_t field) 
     std::vector<std::string> values;
     size_t bytes = 0;
     for (const Field* each : distinct) {
-        if (bytes + each->value.size() <= maxBytesPerField && isUtf8(each->value) && m_secrets.withVariables(*each).empty())
+        if (bytes + each->value.size() <= maxBytesPerField && isUtf8(each->value)
+            && m_secrets.withVariables(*each).empty())
             bytes += values.emplace_back(each->value).size();
     }
     return values;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "import/RouteFolding.h"
 #include "import/DraftRules.h"
-#include "import/ValueTracer.h"
 #include "import/RecordedSecrets.h"
+#include "import/RouteFolding.h"
+#include "import/ValueTracer.h"
 
 namespace basquin::importing {
 

@@ -1,8 +1,8 @@
 #include "import/ValueTracer.h"
 
 #include "grammar/Encoding.h"
-#include "import/RecordedSecrets.h"
 #include "import/NameHeuristics.h"
+#include "import/RecordedSecrets.h"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ using Place = Field::Place;
 
 constexpr size_t pagesKept = 16;
 constexpr size_t pagesSearchedForForm = 8;
-constexpr size_t maxLinks = 32;
+constexpr size_t maxTracedLinks = 32;
 constexpr size_t shortestPlainValue = 12;
 
 Template captured(Trace& trace, ValueSource link)
@@ -115,7 +115,8 @@ const Trace& ValueTracer::traceOf(const Call& call)
     const auto recent = recentBefore(call);
     traceForm(call, recent, trace);
     for (const Field& field : call.fields) {
-        if (!field.value.empty() && !trace.inForm.contains(&field) && !field.password && trace.links.size() < maxLinks)
+        if (!field.value.empty() && !trace.inForm.contains(&field) && !field.password
+            && trace.links.size() < maxTracedLinks)
             traceField(field, recent, trace);
     }
     traceTarget(call, recent, trace);
@@ -158,7 +159,8 @@ void ValueTracer::traceForm(const Call& call, const std::vector<const Call*>& re
     }
 }
 
-// Captures a whole URL, when it holds state that no capture of a single value finds: a form's action, a link, or a write's redirect.
+// Captures a whole URL, when it holds state that no capture of a single value finds: a form's action, a link, or a
+// write's redirect.
 void ValueTracer::traceTarget(const Call& call, const std::vector<const Call*>& recent, Trace& trace)
 {
     const auto untraced = [&](auto test) {
@@ -208,7 +210,8 @@ void ValueTracer::traceField(const Field& field, const std::vector<const Call*>&
     Template parts;
     const std::string_view text = field.value;
     size_t done = 0;
-    for (size_t at = 0, end = 0; !field.secret && at < text.size() && trace.links.size() < maxLinks; at = end + 1) {
+    for (size_t at = 0, end = 0; !field.secret && at < text.size() && trace.links.size() < maxTracedLinks;
+         at = end + 1) {
         end = std::min(text.find_first_of("<>\"'&?=;, \r\n", at), text.size());
         if (const size_t padded = std::min(text.find_first_not_of('=', end), text.size());
             contains("<\"'&", text.substr(padded, 1)))
@@ -226,7 +229,7 @@ void ValueTracer::traceField(const Field& field, const std::vector<const Call*>&
 }
 
 std::optional<ValueSource> ValueTracer::findSource(const Field& field, std::string_view value,
-                                       const std::vector<const Call*>& recent)
+                                                   const std::vector<const Call*>& recent)
 {
     const bool madeByServer = isMadeByServer(field, value);
     if (longestPlainRun(value).empty() || (field.fixed && field.place != Place::Header && !madeByServer))

@@ -40,7 +40,8 @@ private:
     void traceForm(const Call& call, const std::vector<const Call*>& recent, Trace& trace);
     void traceTarget(const Call& call, const std::vector<const Call*>& recent, Trace& trace);
     void traceField(const Field& field, const std::vector<const Call*>& recent, Trace& trace);
-    std::optional<ValueSource> findSource(const Field& field, std::string_view value, const std::vector<const Call*>& recent);
+    std::optional<ValueSource> findSource(const Field& field, std::string_view value,
+                                          const std::vector<const Call*>& recent);
     std::optional<CaptureLocation> locate(const Field& field, std::string_view value, const Call& source);
 
     std::vector<const Call*> m_answered;

@@ -14,7 +14,9 @@ constexpr size_t maxWithheldChoices = 8;
 void fixValue(Field& field, const std::string& value)
 {
     field.value = value;
-    field.written = field.place <= Field::Place::Form ? percentEncoded(value) : field.place == Field::Place::Json ? "" : value;
+    field.written = field.place <= Field::Place::Form ? percentEncoded(value)
+        : field.place == Field::Place::Json           ? ""
+                                                      : value;
     if (field.place == Field::Place::Json)
         appendJsonEscaped(field.written, value);
     field.fixed = true;
@@ -29,7 +31,8 @@ bool hasDestructiveName(const Field& field)
 bool isDestructiveValue(const Field& field, const std::string& value)
 {
     constexpr size_t longestCommand = 64;
-    const bool mayCommand = field.place == Field::Place::Text || field.place == Field::Place::Segment || (value.size() <= longestCommand && !looksRandom(value));
+    const bool mayCommand = field.place == Field::Place::Text || field.place == Field::Place::Segment
+        || (value.size() <= longestCommand && !looksRandom(value));
     return mayCommand && readsAsDestructive(overridesMethod(field.name) ? field.name : "", value);
 }
 
@@ -99,7 +102,8 @@ std::string shapeOfValues(const Call& call)
 {
     std::string shape = call.method;
     for (const Field& field : call.fields)
-        shape += "\n" + field.before + (field.place == Field::Place::Segment && !hasDigit(field.value) ? field.value : "");
+        shape +=
+            "\n" + field.before + (field.place == Field::Place::Segment && !hasDigit(field.value) ? field.value : "");
     return shape;
 }
 

@@ -1,6 +1,6 @@
 #include "load/LoadWorker.h"
 
-#include "triage/RequestOracle.h"
+#include "http/ResponseExcerpt.h"
 #include "http/Tallying.h"
 
 namespace basquin {
@@ -10,11 +10,12 @@ using namespace std::chrono_literals;
 
 // Over less, a busy moment would pass for a saturated core.
 constexpr Duration cpuPeriod = 250ms;
-// How long requests in flight may take once the run is over.
+// How long requests in flight may take once the run has been stopped.
 constexpr Duration closingGrace = 2s;
 constexpr Duration lateAfter = 50ms;
 // A dead target would otherwise be asked as fast as it can refuse.
 constexpr Duration pauseAfterRefusal = 50ms;
+constexpr size_t maxFingerprints = 4096;
 constexpr int incidentsOfOneSort = 4;
 constexpr double saturatedShare = 0.9;
 
@@ -32,7 +33,7 @@ struct LoadWorker::User {
         : server(serverIndex % worker.m_share.servers.size())
         , authority(worker.m_share.servers[server]->origin().authority())
         , conversation(worker.m_share.servers[server]->origin(), worker.m_share.environment,
-                       Conversation::Redirects::Read)
+                       Conversation::Redirects::Read, *worker.m_share.secrets)
         , connection(worker.m_loop, worker.m_share.servers[server],
                      [&worker, this](Response& response) { worker.receive(*this, response); })
         , wakesAt(joins)
@@ -61,6 +62,7 @@ LoadWorker::LoadWorker(LoadShare& share, int index)
     , m_idPrefix(share.address.run + "-" + std::to_string(index) + "w")
     , m_random(Random(share.seed + static_cast<uint64_t>(index)).next())
     , m_slot(index)
+    , m_firstAnswerAt(share.routes.all().size(), Instant::max())
     , m_cpuReadAt(m_measuredFrom)
 {
     for (int user = index; user < share.plan.users(); user += share.workers)
@@ -76,7 +78,7 @@ void LoadWorker::run()
     handOver(Clock::now());
     const std::lock_guard lock(m_share.mutex);
     m_share.finished = Clock::now();
-    for (; m_share.plan.rate && m_end && !m_share.stop && !m_share.requests && nextDue() < *m_end;
+    for (; m_share.plan.rate && m_end && !m_share.closing && !m_share.requests && nextDue() < *m_end;
          m_slot += m_share.workers)
         m_share.unsent += nextDue() >= m_measuredFrom ? 1 : 0;
 }
@@ -120,7 +122,7 @@ bool LoadWorker::admit(User& user, Instant due)
     user.due = due;
     user.sent = m_share.plan.rate ? Clock::now() : due;
     user.measured = due >= m_measuredFrom;
-    const bool over = m_closedAt || m_share.stop || (m_end && due >= *m_end)
+    const bool over = m_closedAt || m_share.closing || (m_end && due >= *m_end)
         || (user.measured && m_share.requests && m_share.requestsTaken++ >= *m_share.requests);
     if (over && !m_closedAt)
         m_closedAt = Clock::now();
@@ -128,18 +130,25 @@ bool LoadWorker::admit(User& user, Instant due)
     return !over;
 }
 
+Recipe LoadWorker::nextRecipe(const User& user)
+{
+    const size_t turn =
+        user.measured && m_share.firstPassTaken < m_share.firstPass.size() ? m_share.firstPassTaken++ : SIZE_MAX;
+    return turn < m_share.firstPass.size() ? m_share.firstPass[turn] : m_share.draw(m_random);
+}
+
 void LoadWorker::send(User& user)
 {
     Conversation& conversation = user.conversation;
     // A recipe's first step can only be skipped by a shared header's capture, which is left out instead, or a login's.
     for (int attempt = 0; !user.request; ++attempt) {
-        conversation.start(m_share.draw(m_random));
+        conversation.start(nextRecipe(user));
         m_tally.iterations += user.measured ? 1 : 0;
         user.request = conversation.next();
         if (attempt == 1000)
             return void(m_closedAt = Clock::now());
     }
-    user.route = m_share.routes.numberOf(conversation.step());
+    user.route = m_share.routes.numberOf(conversation.step().route);
     user.number = ++m_requestCount;
     m_headers.clear();
     if (!m_share.address.token.empty()) {
@@ -155,6 +164,29 @@ void LoadWorker::send(User& user)
     user.connection.send({user.request->method == "HEAD", conversation.needsBody(), m_share.maxBodyBytes});
 }
 
+void LoadWorker::count(User& user, const Response& response, const Conversation::Outcome& outcome, Instant now)
+{
+    Instant& firstAnswer = m_firstAnswerAt[static_cast<size_t>(user.route)];
+    const bool cold = user.due < firstAnswer;
+    if (!response.failure)
+        firstAnswer = std::min(firstAnswer, now);
+    if (!user.measured) {
+        if (outcome.inLogin && outcome.served) // it may not be needed again
+            ++m_tally.route(user.route).served;
+        return;
+    }
+    // One that was cut off took at least this long; leaving it out would flatter the percentiles.
+    const bool timed =
+        !response.failure || response.failure == Failure::Timeout || response.failure == Failure::Cancelled;
+    const Conversation& conversation = user.conversation;
+    countRequest(m_tally, user.route,
+                 {conversation.step(), conversation.recipe(), response, outcome, *m_share.secrets,
+                  timed ? std::optional(now - user.due) : std::nullopt});
+    if (timed && cold)
+        m_tally.route(user.route).coldLatency.record(now - user.due);
+    m_timeouts += response.failure == Failure::Timeout ? 1 : 0;
+}
+
 void LoadWorker::receive(User& user, const Response& response)
 {
     const Instant now = Clock::now();
@@ -163,28 +195,25 @@ void LoadWorker::receive(User& user, const Response& response)
     const Conversation::Outcome& outcome = conversation.receive(response);
     if (response.status != 0)
         m_lastAnswer = now;
-    if (user.measured) {
-        // One that was cut off took at least this long; leaving it out would flatter the percentiles.
-        const bool timed =
-            !response.failure || response.failure == Failure::Timeout || response.failure == Failure::Cancelled;
-        countRequest(m_tally, user.route,
-                       {conversation.step(), conversation.recipe(), response, outcome, conversation.secrets(),
-                        timed ? std::optional(now - user.due) : std::nullopt});
-        m_timeouts += response.failure == Failure::Timeout ? 1 : 0;
-    }
+    count(user, response, outcome, now);
     if (response.failure || response.status >= 500 || outcome.verdict == Verdict::Refused)
         noteIncident(user, response, outcome);
 
     user.turnedAway = response.failure == Failure::Refused || response.failure == Failure::Unreachable;
     user.request = conversation.next();
     if (!user.request && user.measured) {
+        if (m_fingerprintsTaken < maxFingerprints && !response.failure && !conversation.loginFailure()
+            && conversation.skipped().empty()) {
+            m_fingerprints.push_back(conversation.recipe().fingerprint());
+            ++m_fingerprintsTaken;
+        }
         for (const Step* step : conversation.skipped())
-            ++m_tally.route(m_share.routes.numberOf(*step)).captureMisses;
+            ++m_tally.route(m_share.routes.numberOf(step->route)).captureMisses;
     }
     if (conversation.loginFailure() && !(response.failure && m_share.servers.size() > 1))
         m_incidents.push_back(
             {Incident::Type::LoginFailed, user.route, response.status, "", {}, {}, *conversation.loginFailure()});
-    if (conversation.loginFailure()
+    if (conversation.loginFailure() || (outcome.deniedAfterLogin && m_share.loginInDoubt)
         || (response.failure && response.status == 0 && now - user.sent < pauseAfterRefusal
             && response.failure != Failure::Reset && response.failure != Failure::Malformed))
         user.wakesAt = now + pauseAfterRefusal;
@@ -202,11 +231,9 @@ void LoadWorker::noteIncident(User& user, const Response& response, const Conver
                                                            : Type::ServerError;
     if (++m_incidentCounts[{user.route, type, response.status}] > incidentsOfOneSort)
         return;
-    const SecretMasker& secrets = user.conversation.secrets();
     m_incidents.push_back({type, user.route, response.status, m_idPrefix + std::to_string(user.number),
                            Clock::now() - user.sent, user.conversation.recipe(),
-                           response.failure ? response.failureDetail : responseExcerpt(response, secrets),
-                           user.conversation.sharedSecrets()});
+                           response.failure ? response.failureDetail : responseExcerpt(response, *m_share.secrets)});
 }
 
 void LoadWorker::tick()
@@ -218,7 +245,7 @@ void LoadWorker::tick()
         resume(now - *m_pausedAt);
     // A schedule that is behind gets a moment to catch up.
     const Instant end = m_end && !m_pausedAt ? *m_end + (m_share.plan.rate ? lateAfter : Duration()) : Instant::max();
-    if (!m_closedAt && (m_share.stop || now >= end))
+    if (!m_closedAt && (m_share.closing || now >= end))
         m_closedAt = now;
     for (auto& user : m_users) {
         if (user->wakesAt && *user->wakesAt <= now && !m_pausedAt) {
@@ -229,7 +256,7 @@ void LoadWorker::tick()
         } else if (user->connection.busy() && now - user->sent >= m_share.timeout) {
             user->connection.abort(Failure::Timeout,
                                    "no whole response within " + millisecondsText(millisecondsOf(m_share.timeout)));
-        } else if (m_closedAt && (m_share.stop || now >= end) && now - *m_closedAt >= closingGrace) {
+        } else if (m_closedAt && m_share.stop && now - *m_closedAt >= closingGrace) {
             user->connection.abort(Failure::Cancelled, "still unanswered when the run ended");
         }
     }
@@ -259,6 +286,8 @@ void LoadWorker::handOver(Instant now)
     m_share.tally.drain(m_tally);
     std::move(m_incidents.begin(), m_incidents.end(), std::back_inserter(m_share.incidents));
     m_incidents.clear();
+    m_share.fingerprints.insert(m_share.fingerprints.end(), m_fingerprints.begin(), m_fingerprints.end());
+    m_fingerprints.clear();
     m_share.lastAnswer = std::max(m_share.lastAnswer, m_lastAnswer);
     m_share.late += std::exchange(m_late, 0);
     const Duration period = now - m_cpuReadAt;

@@ -1,30 +1,17 @@
 #pragma once
 
-#include "model/LoadPlan.h"
-#include "model/Tally.h"
-#include "model/RouteTable.h"
-#include "target/ValveClient.h"
 #include "http/Conversation.h"
+#include "model/LoadFigures.h"
+#include "model/LoadPlan.h"
+#include "model/RouteTable.h"
+#include "model/Tally.h"
+#include "target/ValveClient.h"
 
 #include <atomic>
 #include <deque>
 #include <mutex>
 
 namespace basquin {
-
-// A request that went wrong, kept as evidence. Only the first few of each sort are.
-struct Incident {
-    enum class Type { ServerError, Timeout, Unfinished, Refused, Failed, LoginFailed };
-
-    Type type = Type::Failed;
-    int route = -1;
-    int status = 0;
-    std::string requestId;
-    Duration age{};
-    Recipe recipe;
-    std::string text; // the redacted response, or what went wrong
-    std::shared_ptr<const SecretMasker> secrets;
-};
 
 // What the workers of one load run share.
 struct LoadShare {
@@ -35,6 +22,8 @@ struct LoadShare {
     LoadPlan plan;
     RouteTable routes;
     std::function<Recipe(Random&)> draw;
+    std::vector<Recipe> firstPass; // each is sent once after the warm-up, before any is drawn
+    SecretMasker* secrets = nullptr;
     uint64_t seed = 1;
     Duration timeout{};
     size_t maxBodyBytes = 0;
@@ -44,13 +33,17 @@ struct LoadShare {
     std::optional<int64_t> requests;
 
     std::atomic<int64_t> requestsTaken = 0;
-    std::atomic<bool> stop = false;
+    std::atomic<size_t> firstPassTaken = 0;
+    std::atomic<bool> closing = false; // send no more, and let what is in flight run to its time-out
+    std::atomic<bool> stop = false; // the same, but it gets only a moment
+    std::atomic<bool> loginInDoubt = true; // a user that a fresh login did not help then waits before the next
     std::atomic<bool> paused = false;
     std::atomic<int> running = 0;
 
     std::mutex mutex; // guards the rest
     Tally tally;
     std::vector<Incident> incidents;
+    std::vector<uint64_t> fingerprints; // of inputs that were answered
     Instant lastAnswer;
     Instant finished;
     int64_t unsent = 0; // due before the end, and never sent
@@ -74,8 +67,10 @@ private:
     void offer(User& user);
     void dispatchDue();
     bool admit(User& user, Instant due);
+    Recipe nextRecipe(const User& user);
     void send(User& user);
     void receive(User& user, const Response& response);
+    void count(User& user, const Response& response, const Conversation::Outcome& outcome, Instant now);
     void noteIncident(User& user, const Response& response, const Conversation::Outcome& outcome);
     void tick();
     void resume(Duration pause);
@@ -103,6 +98,9 @@ private:
     Tally m_tally;
     std::vector<Incident> m_incidents;
     std::map<std::tuple<int, Incident::Type, int>, int> m_incidentCounts;
+    std::vector<Instant> m_firstAnswerAt; // by route
+    std::vector<uint64_t> m_fingerprints;
+    size_t m_fingerprintsTaken = 0;
     Instant m_lastAnswer;
     int64_t m_late = 0;
     int64_t m_timeouts = 0;

@@ -1,6 +1,7 @@
 #include "model/Finding.h"
 
 #include <QCryptographicHash>
+#include <map>
 
 namespace basquin {
 
@@ -24,6 +25,7 @@ Finding makeFinding(Kind kind, std::string route, int line, std::string cause)
                      .left(10)
                      .toStdString();
     finding.kind = kind;
+    finding.unit = infoOf(kind).unit;
     finding.route = std::move(route);
     finding.line = line;
     finding.cause = std::move(cause);
@@ -39,22 +41,6 @@ bool isGraver(const Finding& one, const Finding& other)
     return rank(one) < rank(other);
 }
 
-std::string amountText(std::optional<double> amount, Finding::Unit unit)
-{
-    if (!amount)
-        return {};
-    switch (unit) {
-    case Finding::Unit::Milliseconds:
-        return millisecondsText(*amount);
-    case Finding::Unit::Bytes:
-        return bytesText(*amount);
-    case Finding::Unit::Share:
-        return fixed(*amount * 100, *amount > 0 && *amount < 0.001 ? 3 : 1) + "%";
-    default:
-        return withThousands(static_cast<int64_t>(*amount));
-    }
-}
-
 std::string proofText(const Finding& finding)
 {
     const std::string score = std::to_string(finding.reproduced) + " of " + std::to_string(finding.replays);
@@ -68,6 +54,21 @@ std::string proofText(const Finding& finding)
     default:
         return finding.reproduced > 0 ? "reproduced " + score : "confirmed by evidence";
     }
+}
+
+void setProfile(Finding& finding, const std::vector<WeightedStack>& profile, Unit unit)
+{
+    if (profile.empty())
+        return;
+    finding.profile = profile;
+    finding.profileUnit = unit;
+    // One line of the application often spreads its cost over many stacks inside a library.
+    std::map<std::string, int64_t> byLine;
+    for (const auto& [weight, stack] : profile)
+        byLine[culpritFrame(stack)] += weight;
+    finding.stack = std::max_element(profile.begin(), profile.end(), [&](const auto& a, const auto& b) {
+                        return byLine[culpritFrame(a.stack)] < byLine[culpritFrame(b.stack)];
+                    })->stack;
 }
 
 std::string culpritFrame(const Stack& stack)

@@ -1,16 +1,22 @@
 #pragma once
 
 #include "common/Text.h"
-#include "model/Recipe.h"
-#include "model/Measurement.h"
 #include "model/Kind.h"
+#include "model/Measurement.h"
+#include "model/Recipe.h"
 
 namespace basquin {
 
 // All the hits of one cause on one route.
 struct Finding {
     enum class Proof { Unreplayed, Evidence, Reproduced, NotReproduced };
-    enum class Unit { None, Milliseconds, Bytes, Count, Share };
+    // What it takes to make a freshly started target show it.
+    enum class ShownBy { Unknown, ItsInput, ItsHistory, NothingKnown };
+    // The first firings of a journal, the last of which was its first hit.
+    struct History {
+        std::string journal;
+        int64_t length = 0;
+    };
 
     std::string id; // the same from run to run
     Kind kind = Kind::Latency;
@@ -33,6 +39,9 @@ struct Finding {
     std::optional<Recipe> minimised;
     bool needsFreshValues = false; // only inputs that differ from each other show it
 
+    std::optional<History> history;
+    ShownBy shownBy = ShownBy::Unknown;
+
     Stack stack;
     std::vector<WeightedStack> profile;
     Unit profileUnit = Unit::None;
@@ -52,9 +61,10 @@ Finding makeFinding(Kind kind, std::string route, int line, std::string cause = 
 // Those that fail the run first, then by kind and size.
 bool isGraver(const Finding& one, const Finding& other);
 
-std::string amountText(std::optional<double> amount, Finding::Unit unit);
 // "reproduced 5 of 5" and the like.
 std::string proofText(const Finding& finding);
+// Its heaviest stack becomes the finding's. An empty profile changes nothing.
+void setProfile(Finding& finding, const std::vector<WeightedStack>& profile, Unit unit);
 // The application's innermost frame, else the innermost; without its mark.
 std::string culpritFrame(const Stack& stack);
 

@@ -1,6 +1,7 @@
 #include "model/FindingBook.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace basquin {
 
@@ -15,32 +16,38 @@ void nameReplicas(Finding& finding)
 
 } // namespace
 
-Finding* FindingBook::knownOrAdd(Finding& finding, const std::function<void(Finding&)>& complete)
+void FindingBook::stopIfHard(Finding& finding)
+{
+    if (!m_policy.isHard(finding.kind) || finding.tolerated || finding.known)
+        return;
+    m_hardBreach = true;
+    if (finding.proof == Finding::Proof::Unreplayed)
+        finding.proof = Finding::Proof::Evidence;
+}
+
+Finding* FindingBook::knownOrAdd(Finding& finding, const Amendment& complete)
 {
     if (!m_policy.watches(finding.kind))
         return nullptr;
     finding.known = m_policy.known.contains(finding.id);
     if (const auto known = m_findings.find(finding.id); known != m_findings.end()) {
-        // The valve can report a stall while its request is still in flight, before its recipe is on record.
+        // Under load, the valve can report a stall before any request of its route is on record.
         if (known->second.recipe.steps.empty() && !finding.recipe.steps.empty()) {
             known->second.recipe = finding.recipe;
             m_changed.insert(finding.id);
         }
-        noteReplica(finding.id);
+        for (const std::string& replica : finding.replicas)
+            noteReplica(finding.id, replica);
         return &known->second;
     }
     if (complete)
         complete(finding);
-    if (m_policy.modeOf(finding.kind) == Policy::Mode::Hard && !finding.tolerated && !finding.known) {
-        m_hardBreach = true;
-        if (finding.proof == Finding::Proof::Unreplayed)
-            finding.proof = Finding::Proof::Evidence;
-    }
-    replace(finding);
+    stopIfHard(finding);
+    replace(std::move(finding));
     return nullptr;
 }
 
-void FindingBook::hit(Finding finding, const std::function<void(Finding&)>& complete)
+void FindingBook::hit(Finding finding, const Amendment& complete)
 {
     Finding* known = knownOrAdd(finding, complete);
     if (!known)
@@ -48,57 +55,58 @@ void FindingBook::hit(Finding finding, const std::function<void(Finding&)>& comp
     m_changed.insert(known->id);
     known->count += 1;
     if (finding.worst > known->worst && known->replays == 0) {
+        finding.history = known->history;
         if (complete)
             complete(finding);
-        finding.count = known->count;
-        finding.proof = known->proof;
-        finding.replicas = std::move(known->replicas);
-        nameReplicas(*known = std::move(finding));
+        std::tie(finding.count, finding.proof, finding.history) = std::tie(known->count, known->proof, known->history);
+        replace(std::move(finding));
     } else {
         m_latestRecipes[known->id] = std::move(finding.recipe);
     }
 }
 
-void FindingBook::state(Finding finding)
+void FindingBook::state(Finding finding, const Amendment& complete)
 {
-    if (!m_replica.empty()) { // each replica keeps its own tally
+    const bool ofOneReplica = !finding.replicas.empty();
+    if (ofOneReplica) { // each keeps its own tally
         auto& counts = m_statedCounts[finding.id];
-        counts[m_replica] = std::exchange(finding.count, 0);
+        counts[finding.replicas.front()] = std::exchange(finding.count, 0);
         for (const auto& [replica, count] : counts)
             finding.count += count;
     }
-    Finding* known = knownOrAdd(finding, {});
-    if (known && !m_replica.empty() && known->worst > finding.worst)
-        std::tie(finding.worst, finding.summary) = std::tie(known->worst, known->summary);
-    if (!known || (known->count == finding.count && known->worst == finding.worst && known->summary == finding.summary))
+    Finding* known = knownOrAdd(finding, complete);
+    if (!known)
         return;
+    if (ofOneReplica && known->worst > finding.worst)
+        std::tie(finding.worst, finding.summary) = std::tie(known->worst, known->summary);
+    const auto figuresOf = [](Finding& each) { return std::tie(each.count, each.worst, each.summary, each.tolerated); };
+    if (figuresOf(*known) == figuresOf(finding))
+        return;
+    m_mask(finding);
     m_changed.insert(known->id);
-    known->count = finding.count;
-    known->worst = finding.worst;
-    known->summary = std::move(finding.summary);
-    known->tolerated = finding.tolerated;
+    figuresOf(*known) = figuresOf(finding);
     for (auto& [label, text] : finding.facts)
         known->setFact(label, std::move(text));
+    stopIfHard(*known);
 }
 
-void FindingBook::replace(const Finding& finding)
+void FindingBook::replace(Finding finding)
 {
-    m_changed.insert(finding.id);
-    const auto [entry, isNew] = m_findings.try_emplace(finding.id, finding);
-    Finding& kept = entry->second;
-    const auto replicas = kept.replicas;
-    kept = finding;
-    kept.replicas = replicas;
-    kept.known = m_policy.known.contains(finding.id);
-    isNew ? noteReplica(finding.id) : nameReplicas(kept);
+    m_mask(finding);
+    finding.known = m_policy.known.contains(finding.id);
+    if (const auto kept = m_findings.find(finding.id); kept != m_findings.end())
+        finding.replicas = kept->second.replicas;
+    nameReplicas(finding);
+    const std::string& id = *m_changed.insert(finding.id).first;
+    m_findings[id] = std::move(finding);
 }
 
-void FindingBook::noteReplica(const std::string& id)
+void FindingBook::noteReplica(const std::string& id, const std::string& replica)
 {
-    const auto known = m_replica.empty() ? m_findings.end() : m_findings.find(id);
-    if (known == m_findings.end() || std::ranges::count(known->second.replicas, m_replica) > 0)
+    const auto known = m_findings.find(id);
+    if (known == m_findings.end() || std::ranges::count(known->second.replicas, replica) > 0)
         return;
-    known->second.replicas.push_back(m_replica);
+    known->second.replicas.push_back(replica);
     nameReplicas(known->second);
     m_changed.insert(id);
 }

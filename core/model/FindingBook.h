@@ -7,24 +7,25 @@
 
 namespace basquin {
 
-// A campaign's findings by id, and which of them have changed.
+// A campaign's findings by id, and which of them have changed. A finding's `replicas` name where it was seen.
 class FindingBook {
 public:
-    explicit FindingBook(Policy policy)
+    using Amendment = std::function<void(Finding&)>;
+
+    // `mask` takes the secrets out of whatever is kept.
+    FindingBook(Policy policy, Amendment mask)
         : m_policy(std::move(policy))
+        , m_mask(std::move(mask))
     {
     }
 
-    const Policy& policy() const { return m_policy; }
-
     // Counts one hit. The first hit and each worse one become the evidence, after `complete` has added what is costly.
-    void hit(Finding finding, const std::function<void(Finding&)>& complete = {});
+    void hit(Finding finding, const Amendment& complete = {});
     // For what is tallied elsewhere: adds the finding, or refreshes its figures and sentence.
-    void state(Finding finding);
-    void replace(const Finding& finding);
-    // What is filed from now on was seen on this replica. Empty for the target as a whole.
-    void setReplica(const std::string& name) { m_replica = name; }
-    void noteReplica(const std::string& id);
+    void state(Finding finding, const Amendment& complete = {});
+    // It stays seen where it was seen.
+    void replace(Finding finding);
+    void noteReplica(const std::string& id, const std::string& replica);
 
     const std::map<std::string, Finding>& all() const { return m_findings; }
     std::vector<Finding> gravestFirst() const;
@@ -36,13 +37,14 @@ public:
 
 private:
     // Null when it is new and has now been added, or when its kind is off.
-    Finding* knownOrAdd(Finding& finding, const std::function<void(Finding&)>& complete);
+    Finding* knownOrAdd(Finding& finding, const Amendment& complete);
+    void stopIfHard(Finding& finding);
 
     Policy m_policy;
+    Amendment m_mask;
     std::map<std::string, Finding> m_findings;
     std::map<std::string, Recipe> m_latestRecipes;
     std::set<std::string> m_changed;
-    std::string m_replica;
     std::map<std::string, std::map<std::string, int64_t>> m_statedCounts; // by id and replica
     bool m_hardBreach = false;
 };

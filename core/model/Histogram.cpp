@@ -48,6 +48,13 @@ void Histogram::merge(const Histogram& other)
     m_maxUs = std::max(m_maxUs, other.m_maxUs);
 }
 
+void Histogram::remove(const Histogram& part)
+{
+    for (size_t bucket = 0; bucket < part.m_buckets.size(); ++bucket)
+        m_buckets.at(bucket) -= part.m_buckets[bucket];
+    m_count -= part.m_count;
+}
+
 void Histogram::clear()
 {
     m_buckets.clear();
@@ -60,9 +67,9 @@ double Histogram::quantileMs(double share) const
     const auto rank =
         std::max<int64_t>(1, static_cast<int64_t>(std::ceil(share * static_cast<double>(m_count) - 1e-9)));
     int64_t seen = 0;
-    for (size_t bucket = 0; bucket < m_buckets.size() && rank < m_count; ++bucket) {
+    for (size_t bucket = 0; bucket < m_buckets.size(); ++bucket) {
         seen += m_buckets[bucket];
-        if (seen >= rank)
+        if (seen >= rank && (rank < m_count || bucket + 1 < m_buckets.size()))
             return std::min(middleOf(bucket) / 1000, maxMs());
     }
     return maxMs();

@@ -15,6 +15,8 @@ class Histogram {
 public:
     void record(Duration latency);
     void merge(const Histogram& other);
+    // `part` must be a part of this one. The maximum stays.
+    void remove(const Histogram& part);
     void clear();
 
     int64_t count() const { return m_count; }

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "model/CampaignState.h"
+#include "model/Unit.h"
 
+#include <algorithm>
 #include <array>
-#include <optional>
 #include <string_view>
-#include <vector>
 
 namespace basquin {
 
-// The gravest first, which is the order that findings are shown in.
+// The gravest first, which is the order that findings are shown in. Each has the row of kindTable in the same place.
 enum class Kind {
     TargetDown,
     Deadlock,
@@ -29,26 +29,122 @@ enum class Kind {
     ColdStart
 };
 
-inline constexpr std::array growthKinds{Kind::Retention, Kind::DescriptorLeak, Kind::ClassLeak};
+struct KindInfo {
+    enum class Confirmation {
+        Evidence, // seeing it once is proof
+        Replay, // one firing shows it again
+        LeftRunning, // firings in a row each leave something alive
+        Growth // batches of firings make a gauge climb
+    };
+    enum Trait : unsigned {
+        NeedsValve = 1U << 0,
+        CostsResponses = 1U << 1, // requests may fail because of it
+        HarmsTarget = 1U << 2, // its route is not replayed without need
+        Minimisable = 1U << 3,
+        LoadJudgesRoute = 1U << 4, // under load it is a route's figure, and no one input's
+        NotInExplore = 1U << 5,
+        NotInLoad = 1U << 6,
+        NotInProcess = 1U << 7
+    };
 
-const std::vector<Kind>& allKinds();
-std::string_view nameOf(Kind kind);
-std::optional<Kind> kindNamed(std::string_view name);
-// The sort of fix that it calls for.
-std::string_view adviceFor(Kind kind);
+    Kind kind;
+    std::string_view name;
+    Unit unit;
+    Confirmation confirmation;
+    unsigned traits;
+    std::string_view advice;
+};
 
-// A thread that does not get on.
-bool isStall(Kind kind);
-// A thread or an executor that is left running.
-bool isLeftRunning(Kind kind);
-// A gauge that rises with the requests.
-bool isGrowth(Kind kind);
-bool canCostResponses(Kind kind);
-// A route that has shown one of these is not replayed without need.
-bool isDangerous(Kind kind);
-// A write without its fields is refused too, for another reason; and each try at a hang costs a time-out.
-bool isMinimisable(Kind kind);
-// Whether a campaign of that mode can find it at all.
-bool isCheckedIn(CampaignMode mode, Kind kind);
+inline constexpr auto kindTable = [] {
+    using enum KindInfo::Confirmation;
+    using enum KindInfo::Trait;
+    return std::to_array<KindInfo>({
+        {Kind::TargetDown, "target-down", Unit::None, Evidence, CostsResponses | HarmsTarget,
+         "Read the target's log and the last requests: look for an exit, a crash or exhausted memory or threads."},
+        {Kind::Deadlock, "deadlock", Unit::None, Evidence, NeedsValve | CostsResponses | HarmsTarget,
+         "Take these locks in one order everywhere, or hold only one at a time."},
+        {Kind::Spin, "spin", Unit::Milliseconds, Evidence, NeedsValve | CostsResponses | HarmsTarget,
+         "Give the loop an end, or make it wait. A loop inside a collection means that it is shared without a lock."},
+        // Not minimised, since each try costs a time-out.
+        {Kind::Hang, "hang", Unit::Milliseconds, Replay, CostsResponses | HarmsTarget,
+         "Put a time limit on the wait, and find what should have ended it."},
+        {Kind::ThreadLeak, "thread-leak", Unit::Count, LeftRunning, NeedsValve | HarmsTarget | Minimisable,
+         "End the thread when its work is done, or hand the work to one shared, bounded pool."},
+        {Kind::ExecutorLeak, "executor-leak", Unit::Count, LeftRunning, NeedsValve | HarmsTarget | Minimisable,
+         "Create it once and share it, or shut it down in a finally block."},
+        {Kind::Retention, "retention", Unit::Bytes, Growth, NeedsValve,
+         "Bound whatever collects these objects, or remove them when the request ends."},
+        {Kind::DescriptorLeak, "descriptor-leak", Unit::Count, Growth, NeedsValve,
+         "Close the file or socket on every path, with try-with-resources."},
+        {Kind::ClassLeak, "class-leak", Unit::Count, Growth, NeedsValve,
+         "Reuse the generated class or its loader, or drop the last reference to it."},
+        {Kind::ServerError, "server-error", Unit::None, Replay, Minimisable,
+         "Check the input before it reaches this code, and answer 4xx when it is bad."},
+        // Not minimised, since a write without its fields is refused too, for another reason.
+        {Kind::SilentRejection, "silent-rejection", Unit::None, Replay, LoadJudgesRoute | NotInProcess,
+         "See where the refused writes were sent: a stale token, a lost login and a conflict each have their page."},
+        // Load reads redirects, and does not follow them.
+        {Kind::RedirectLoop, "redirect-loop", Unit::None, Replay, Minimisable | NotInLoad | NotInProcess,
+         "Find the condition that both pages disagree on."},
+        {Kind::Latency, "latency", Unit::Milliseconds, Replay, Minimisable | LoadJudgesRoute,
+         "Bound the work that one input can ask for, or move it off the request."},
+        {Kind::Heap, "heap", Unit::Bytes, Replay, Minimisable,
+         "Stream or page the data, and cap the size that a request can ask for."},
+        {Kind::LatencySpread, "latency-spread", Unit::Milliseconds, Evidence,
+         LoadJudgesRoute | NotInExplore | NotInProcess,
+         "Compare the worst input with the usual ones; if they are alike, look for a contended lock or pool."},
+        {Kind::ColdStart, "cold-start", Unit::Milliseconds, Evidence, 0,
+         "Do this work at start-up, before the instance takes traffic."},
+    });
+}();
+
+constexpr auto allKinds()
+{
+    std::array<Kind, kindTable.size()> kinds{};
+    for (size_t i = 0; i < kinds.size(); ++i)
+        kinds.at(i) = static_cast<Kind>(i);
+    return kinds;
+}
+static_assert(std::ranges::equal(kindTable, allKinds(), {}, &KindInfo::kind), "the rows are not in the order of Kind");
+
+constexpr const KindInfo& infoOf(Kind kind)
+{
+    return kindTable.at(static_cast<size_t>(kind));
+}
+
+constexpr std::string_view nameOf(Kind kind)
+{
+    return infoOf(kind).name;
+}
+
+constexpr std::optional<Kind> kindNamed(std::string_view name)
+{
+    const auto* const row = std::ranges::find(kindTable, name, &KindInfo::name);
+    return row == kindTable.end() ? std::nullopt : std::optional(row->kind);
+}
+
+constexpr bool hasTrait(Kind kind, KindInfo::Trait trait)
+{
+    return (infoOf(kind).traits & trait) != 0;
+}
+
+constexpr bool isGrowth(Kind kind)
+{
+    return infoOf(kind).confirmation == KindInfo::Confirmation::Growth;
+}
+
+// Something piles up with each firing.
+constexpr bool isLeak(Kind kind)
+{
+    return isGrowth(kind) || infoOf(kind).confirmation == KindInfo::Confirmation::LeftRunning;
+}
+
+constexpr bool existsIn(CampaignMode mode, Kind kind)
+{
+    return !hasTrait(kind,
+                     mode == CampaignMode::Explore    ? KindInfo::NotInExplore
+                         : mode == CampaignMode::Load ? KindInfo::NotInLoad
+                                                      : KindInfo::NotInProcess);
+}
 
 } // namespace basquin

@@ -23,7 +23,7 @@ struct LoadPlan {
     Duration joinTime(int user) const { return ramp * user / users(); }
 };
 
-// What the figures of a load run must stay within. A budget that is not given is not evaluated.
+// What the figures of a load run must stay within.
 struct LoadThresholds {
     std::optional<double> p50Ms;
     std::optional<double> p90Ms;

@@ -2,22 +2,23 @@
 
 #include "common/Text.h"
 
-#include <map>
+#include <algorithm>
 
 namespace basquin {
-namespace {
 
-template <typename Member>
-using Members = std::map<std::string_view, Member Measurement::*>;
-
-const Members<int64_t> counts{
-    {"ns", &Measurement::ns},           {"gcMs", &Measurement::gcMs},           {"classes", &Measurement::classes},
-    {"threads", &Measurement::threads}, {"executors", &Measurement::executors}, {"tasks", &Measurement::tasks},
-    {"opened", &Measurement::opened},   {"rareProbe", &Measurement::rareProbe}, {"rareHits", &Measurement::rareHits}};
-const Members<std::optional<int64_t>> figures{
-    {"cpuNs", &Measurement::cpuNs}, {"bytes", &Measurement::bytes}, {"newProbes", &Measurement::newProbes}};
-
-} // namespace
+const MeasurementCountMembers& measurementCounts()
+{
+    static const MeasurementCountMembers members{{"ns", &Measurement::ns},
+                                                 {"gcMs", &Measurement::gcMs},
+                                                 {"classes", &Measurement::classes},
+                                                 {"threads", &Measurement::threads},
+                                                 {"executors", &Measurement::executors},
+                                                 {"tasks", &Measurement::tasks},
+                                                 {"opened", &Measurement::opened},
+                                                 {"rareProbe", &Measurement::rareProbe},
+                                                 {"rareHits", &Measurement::rareHits}};
+    return members;
+}
 
 std::optional<Measurement> parseCostHeader(std::string_view header)
 {
@@ -29,10 +30,12 @@ std::optional<Measurement> parseCostHeader(std::string_view header)
         const auto value = parseInteger(text);
         if (!value || key == "more")
             return std::nullopt;
-        if (const auto count = counts.find(key); count != counts.end())
+        if (const auto count = measurementCounts().find(key); count != measurementCounts().end())
             cost.*count->second = *value;
-        else if (const auto figure = figures.find(key); figure != figures.end())
-            cost.*figure->second = value;
+        else if (const auto* row = std::ranges::find(metricTable, key, &MetricInfo::source); row != metricTable.end())
+            cost.figures.at(static_cast<size_t>(row - metricTable.begin())) = value;
+        else if (key == "newProbes")
+            cost.newProbes = value;
         cost.async |= key == "async";
     }
     return cost;

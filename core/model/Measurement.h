@@ -1,6 +1,9 @@
 #pragma once
 
+#include "model/Metric.h"
+
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,8 +39,7 @@ struct Hints {
 
 struct Measurement {
     int64_t ns = 0;
-    std::optional<int64_t> cpuNs;
-    std::optional<int64_t> bytes;
+    PerMetric<std::optional<int64_t>> figures;
     std::optional<int64_t> newProbes;
     int64_t gcMs = 0;
     int64_t classes = 0;
@@ -53,9 +55,21 @@ struct Measurement {
     std::vector<WeightedStack> samples;
     std::vector<WeightedStack> sites;
 
+    std::optional<int64_t> bytes() const { return figures[indexOf(Metric::Allocation)]; }
+    std::optional<int64_t> cpuNs() const { return figures[indexOf(Metric::CpuTime)]; }
+    // In the unit of that row of metricTable.
+    std::optional<double> amount(size_t metric) const
+    {
+        const auto& figure = figures.at(metric);
+        return figure ? std::optional(static_cast<double>(*figure) * metricTable.at(metric).scale) : std::nullopt;
+    }
     double latencyMs() const { return static_cast<double>(ns) / 1e6; }
     double latencyWithoutGcMs() const { return latencyMs() - static_cast<double>(gcMs); }
 };
+
+// The figures that are zero when the valve leaves them out, by their names in the protocol.
+using MeasurementCountMembers = std::map<std::string_view, int64_t Measurement::*>;
+const MeasurementCountMembers& measurementCounts();
 
 // Reads X-Basquin-Cost. Empty when it is damaged, or says that there is more to fetch.
 std::optional<Measurement> parseCostHeader(std::string_view header);

@@ -28,6 +28,7 @@ struct Policy {
     double latencyBudgetMs() const { return latencyMs.value_or(defaultLatencyMs); }
     double heapBudgetKb() const { return heapKb.value_or(defaultHeapKb); }
     Mode modeOf(Kind kind) const { return modes.contains(kind) ? modes.at(kind) : Mode::Soft; }
+    bool isHard(Kind kind) const { return modeOf(kind) == Mode::Hard; }
     bool watches(Kind kind) const { return modeOf(kind) != Mode::Off; }
 };
 

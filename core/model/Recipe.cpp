@@ -12,6 +12,24 @@ void collectRules(const Recipe& recipe, const Part& part, std::set<std::string>&
     }
 }
 
+// FNV-1a.
+void mixText(uint64_t& hash, std::string_view text)
+{
+    for (const char c : text)
+        hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+}
+
+void mixPart(uint64_t& hash, const Recipe& recipe, const Part& part)
+{
+    if (const Template* value = part.kind == Part::Kind::Rule ? recipe.valueOf(part.text) : nullptr) {
+        for (const Part& inner : *value)
+            mixPart(hash, recipe, inner);
+        return;
+    }
+    mixText(hash, part.kind == Part::Kind::Literal ? "" : "\x01");
+    mixText(hash, part.text);
+}
+
 } // namespace
 
 const Template* Recipe::valueOf(std::string_view rule) const
@@ -29,6 +47,24 @@ std::set<std::string> Recipe::rulesUsedBy(const Steps& someSteps) const
     for (const auto& step : someSteps)
         step->forEachPart([&](const Part& part) { collectRules(*this, part, rules); });
     return rules;
+}
+
+uint64_t Recipe::fingerprint() const
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (const auto& step : steps) {
+        mixText(hash, "\n");
+        mixText(hash, step->method);
+        for (const HeaderTemplate& header : step->headers)
+            mixText(hash, header.name);
+        step->forEachPart([&](const Part& part) { mixPart(hash, *this, part); });
+    }
+    return hash;
+}
+
+bool Recipe::isConstant() const
+{
+    return rulesUsedBy(steps).empty();
 }
 
 } // namespace basquin

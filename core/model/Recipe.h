@@ -2,6 +2,7 @@
 
 #include "model/Step.h"
 
+#include <cstdint>
 #include <set>
 
 namespace basquin {
@@ -25,6 +26,18 @@ struct Recipe {
     const Template* valueOf(std::string_view rule) const;
     // The rules that the steps draw on, directly or through other rules.
     std::set<std::string> rulesUsedBy(const Steps& someSteps) const;
+
+    // The same for two recipes whose steps send the same, whatever their rules are called. It is stored, so its
+    // definition must not change.
+    uint64_t fingerprint() const;
+    // Whether its route says all that it sends.
+    bool isConstant() const;
+};
+
+// One firing of those that led up to a finding.
+struct JournalEntry {
+    Recipe recipe;
+    bool afresh = true; // with an empty cookie jar
 };
 
 } // namespace basquin

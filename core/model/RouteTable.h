@@ -1,21 +1,31 @@
 #pragma once
 
-#include "model/Step.h"
+#include "model/Recipe.h"
 
 #include <unordered_map>
 
 namespace basquin {
 
-// Numbers the routes, which is how the valve speaks of them.
+// Numbers the routes, which is how the valve speaks of them. Threads may share one once all have been added.
 class RouteTable {
 public:
-    int numberOf(const Step& step)
+    void add(const Steps& steps)
     {
-        const auto [entry, added] = m_numbers.try_emplace(step.route, static_cast<int>(m_routes.size()));
-        if (added)
-            m_routes.push_back({step.route, step.line});
-        return entry->second;
+        for (const auto& step : steps) {
+            if (m_numbers.try_emplace(step->route, static_cast<int>(m_routes.size())).second)
+                m_routes.push_back({step->route, step->line});
+        }
     }
+    void add(const Recipe& recipe)
+    {
+        if (recipe.login)
+            add(recipe.login->steps);
+        add(recipe.steps);
+    }
+
+    bool has(const std::string& route) const { return m_numbers.contains(route); }
+    // It must have been added.
+    int numberOf(const std::string& route) const { return m_numbers.at(route); }
 
     struct Route {
         std::string text;

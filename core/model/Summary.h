@@ -1,7 +1,8 @@
 #pragma once
 
 #include "common/Counts.h"
-#include "model/CampaignState.h"
+#include "model/Check.h"
+#include "model/Metric.h"
 
 #include <cstdint>
 #include <map>
@@ -58,6 +59,13 @@ struct DestinationSummary {
     std::string sampleLocation;
 };
 
+// In the metric's unit.
+struct MetricSummary {
+    std::optional<double> mean;
+    double max = 0;
+    Distribution distribution;
+};
+
 struct RouteSummary {
     std::string route;
     int line = 0;
@@ -66,7 +74,7 @@ struct RouteSummary {
     Counts failures;
     std::optional<Percentiles> latencyMs;
     std::vector<std::string> slowestInput;
-    std::optional<int64_t> maxBytes;
+    PerMetric<std::optional<MetricSummary>> metrics;
     std::optional<int64_t> newProbes;
     int64_t redirects = 0;
     Counts redirectTargets;
@@ -76,7 +84,12 @@ struct RouteSummary {
     int64_t firings = 0; // requests, without redirect hops
     Counts unboundCaptures; // by name, the firings in which its own captures found nothing
     Distribution latencyDistributionMs;
-    Distribution bytesDistribution;
+    std::optional<int64_t> served; // the firings that the application did not turn away
+
+    std::optional<double> peakOf(size_t metric) const
+    {
+        return metrics.at(metric) ? std::optional(metrics.at(metric)->max) : std::nullopt;
+    }
 };
 
 // Redirects by what they meant. Those of reads are unknown.
@@ -145,6 +158,14 @@ struct Shard {
     int count = 1;
 };
 
+// What a login was seen to do.
+struct LoginProof {
+    enum class State { Unproved, Proved, Disproved };
+
+    State state = State::Unproved;
+    std::string reason; // a phrase
+};
+
 struct Summary {
     int formatVersion = campaignFormatVersion;
     CampaignMode mode = CampaignMode::Explore;
@@ -176,8 +197,10 @@ struct Summary {
     std::vector<RouteSummary> routes;
     std::vector<TimelinePoint> timeline;
 
-    std::vector<std::string> notEvaluated;
-    std::map<std::string, std::string> notEvaluatedReasons;
+    std::optional<LoginProof> login; // empty without one
+    std::vector<std::string> retested; // the ids of an earlier campaign's findings that it began with
+    Checks checks;
+    std::optional<Check> whyNoCoverage;
     std::vector<std::string> warnings;
     std::optional<std::string> problem; // why there is no trustworthy result
     std::optional<int> exitCode;

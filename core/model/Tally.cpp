@@ -1,8 +1,24 @@
 #include "model/Tally.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace basquin {
+
+void RouteTally::add(const Measurement& cost)
+{
+    newProbes += cost.newProbes.value_or(0);
+    for (size_t i = 0; i < metrics.size(); ++i) {
+        const auto amount = cost.amount(i);
+        if (!amount)
+            continue;
+        MetricTally& metric = metrics.at(i);
+        ++metric.count;
+        metric.sum += *amount;
+        metric.max = std::max(metric.max, *amount);
+        metric.spread.add(*amount);
+    }
+}
 
 int64_t RouteTally::serverErrors() const
 {
@@ -32,8 +48,15 @@ void RouteTally::merge(const RouteTally& more)
     refused += more.refused;
     undecided += more.undecided;
     guessed |= more.guessed;
-    maxBytes = std::max(maxBytes, more.maxBytes);
-    bytes.merge(more.bytes);
+    served += more.served;
+    coldLatency.merge(more.coldLatency);
+    for (size_t i = 0; i < metrics.size(); ++i) {
+        MetricTally& metric = metrics.at(i);
+        metric.count += more.metrics.at(i).count;
+        metric.sum += more.metrics.at(i).sum;
+        metric.max = std::max(metric.max, more.metrics.at(i).max);
+        metric.spread.merge(more.metrics.at(i).spread);
+    }
     newProbes += more.newProbes;
 }
 
@@ -48,10 +71,12 @@ RouteTally& Tally::route(int number)
 void Tally::drain(Tally& other)
 {
     iterations += std::exchange(other.iterations, 0);
+    served += std::exchange(other.served, 0);
+    deniedAfterLogin += std::exchange(other.deniedAfterLogin, 0);
     recent.merge(other.recent);
     other.recent.clear();
     for (size_t i = 0; i < other.routes.size(); ++i) {
-        if (other.routes[i].requests == 0 && other.routes[i].captureMisses == 0)
+        if (other.routes[i].requests == 0 && other.routes[i].captureMisses == 0 && other.routes[i].served == 0)
             continue;
         route(static_cast<int>(i)).merge(other.routes[i]);
         Destinations destinations = std::move(other.routes[i].destinations);

@@ -1,11 +1,19 @@
 #pragma once
 
 #include "model/Destinations.h"
-#include "model/Histogram.h"
 #include "model/Failure.h"
+#include "model/Histogram.h"
+#include "model/Measurement.h"
 #include "model/Recipe.h"
 
 namespace basquin {
+
+struct MetricTally {
+    int64_t count = 0;
+    double sum = 0;
+    double max = 0;
+    Spread spread;
+};
 
 // What came of one route's requests, redirect hops included.
 struct RouteTally {
@@ -25,11 +33,15 @@ struct RouteTally {
     int64_t undecided = 0;
     bool guessed = false;
 
-    // Explore only.
-    std::optional<int64_t> maxBytes;
-    Spread bytes;
+    int64_t served = 0;
+
+    // Load only: those of `latency` that were sent before the route's first answer, and so waited for its warm-up.
+    Histogram coldLatency;
+    // Not under load.
+    PerMetric<MetricTally> metrics;
     int64_t newProbes = 0;
 
+    void add(const Measurement& cost);
     int64_t serverErrors() const;
     void merge(const RouteTally& more);
 };
@@ -37,6 +49,8 @@ struct RouteTally {
 // A campaign's counts, for explore and load alike. Its size depends on the routes, not on the requests.
 struct Tally {
     int64_t iterations = 0;
+    int64_t served = 0; // steps, without the login's
+    int64_t deniedAfterLogin = 0;
     std::vector<RouteTally> routes; // by route number
     Histogram recent; // since it was last cleared, for the timeline
 

@@ -73,7 +73,8 @@ struct Stall {
     std::vector<Stall> others;
 };
 
-struct Fault {
+// Server errors under load, of one route and cause.
+struct ErrorCount {
     int route = -1;
     int status = 0;
     std::string requestId;
@@ -81,13 +82,22 @@ struct Fault {
     int64_t count = 0;
 };
 
+// What the in-process runner has made of its own readings.
+struct GrowthTrend {
+    bool judged = false;
+    bool heapMeasured = false;
+    std::vector<std::pair<std::string, std::vector<std::pair<int64_t, int64_t>>>> curves; // by kind
+};
+
 struct TargetStatus {
     std::optional<int64_t> covered;
     Gauges gauges;
     std::vector<LeakSite> leaks;
     std::vector<Stall> stalls;
-    std::vector<Fault> faults;
+    std::vector<ErrorCount> faults;
+    int64_t faultsDropped = 0;
     int64_t dropped = 0;
+    std::optional<GrowthTrend> trend;
 };
 
 } // namespace basquin

@@ -1,7 +1,7 @@
 #include "project/Project.h"
 
-#include "project/ProjectSecrets.h"
 #include "common/Files.h"
+#include "project/ProjectSecrets.h"
 #include "store/JsonFile.h"
 
 #include <QDateTime>

@@ -31,7 +31,7 @@ Reason howChanged(const Finding& before, const Finding& after)
     if (isFault(before) != isFault(after))
         return "it was " + proofText(before) + ", and is now " + proofText(after);
     // For the graver kinds, the worst value says how long the campaign ran.
-    if (isDangerous(before.kind) || !before.worst || !after.worst || before.unit != after.unit)
+    if (hasTrait(before.kind, KindInfo::HarmsTarget) || !before.worst || !after.worst || before.unit != after.unit)
         return std::nullopt;
     if (std::max(*before.worst, *after.worst) <= changeFactor * std::min(*before.worst, *after.worst))
         return std::nullopt;
@@ -49,12 +49,12 @@ bool budgetIsLooser(Kind kind, const CampaignSetup& before, const CampaignSetup&
 {
     switch (kind) {
     case Kind::Latency:
-        return isLooser(before.policy.latencyMs, after.policy.latencyMs)
+        return after.policy.latencyBudgetMs() > before.policy.latencyBudgetMs()
             || isLooser(before.thresholds.p50Ms, after.thresholds.p50Ms)
             || isLooser(before.thresholds.p90Ms, after.thresholds.p90Ms)
             || isLooser(before.thresholds.p999Ms, after.thresholds.p999Ms);
     case Kind::Heap:
-        return isLooser(before.policy.heapKb, after.policy.heapKb);
+        return after.policy.heapBudgetKb() > before.policy.heapBudgetKb();
     case Kind::ThreadLeak:
         return after.policy.threads.value_or(0) > before.policy.threads.value_or(0);
     case Kind::ColdStart:
@@ -77,17 +77,12 @@ Reason whyNotEvaluated(Kind kind, const StoredCampaign& before, const StoredCamp
     const Summary& summary = after.summary;
     if (summary.mode != before.summary.mode)
         return "it was found by " + nameOf(before.summary.mode) + ", and the later campaign is " + nameOf(summary.mode);
-    if (untrustedBecause(summary))
-        return "the later campaign has no trustworthy result";
-    if (const auto skipped = summary.notEvaluatedReasons.find(std::string(nameOf(kind)));
-        skipped != summary.notEvaluatedReasons.end())
-        return skipped->first + " was not checked: " + skipped->second;
+    if (const Check check = checkOf(summary.checks, kind); check.state != Check::State::Checked)
+        return std::string(nameOf(kind)) + " was not checked: " + check.reason;
     if (budgetIsLooser(kind, before.setup, after.setup))
         return kind == Kind::Hang ? "the time-out is longer" : "the budget is looser";
     if (isLighter(before.summary.load, summary.load))
         return "the load was lighter";
-    if (summary.state == CampaignState::Stopped && (kind == Kind::Spin || isLeftRunning(kind) || isGrowth(kind)))
-        return "the later campaign was stopped before triage, which looks for this kind";
     if (kind == Kind::ColdStart && summary.target.application.empty())
         return "a cold start only shows on a JVM that was launched for the campaign";
     return std::nullopt;
@@ -96,8 +91,9 @@ Reason whyNotEvaluated(Kind kind, const StoredCampaign& before, const StoredCamp
 // A request that was turned away, or that broke down, may never have reached the code at fault.
 bool reachedItsCode(const RouteSummary& route)
 {
-    return std::any_of(route.statuses.begin(), route.statuses.end(),
-                       [](const auto& each) { return each.first < "500" && !contains("401 403 404 405", each.first); });
+    return route.served != 0 && std::any_of(route.statuses.begin(), route.statuses.end(), [](const auto& each) {
+               return each.first < "500" && !contains("401 403 404 405", each.first);
+           });
 }
 
 Reason whyNotExercised(const Finding& finding, const Routes& before, const Routes& after)
@@ -119,12 +115,34 @@ Reason whyNotExercised(const Finding& finding, const Routes& before, const Route
                                       : "the route only answered " + countsText(route.statuses);
     if (finding.kind == Kind::SilentRejection && (!route.writes || route.writes->accepted == 0))
         return "none of the route's writes is known to have been accepted";
+    // A fault that its input does not always show needs about as many requests as it took.
     const int64_t requestsPerHit = before.at(finding.route)->requests / std::max<int64_t>(finding.count, 1);
-    const bool hitByRequests = finding.kind >= Kind::ServerError && finding.kind <= Kind::Heap;
-    if (hitByRequests && route.requests * 2 < requestsPerHit)
+    const bool showsEachTime =
+        finding.shownBy == Finding::ShownBy::ItsInput || (finding.replays > 0 && finding.reproduced == finding.replays);
+    if (infoOf(finding.kind).confirmation == KindInfo::Confirmation::Replay && !showsEachTime
+        && route.requests * 2 < requestsPerHit)
         return "it showed in one of " + counted(requestsPerHit, "request") + ", and the route got only "
             + withThousands(route.requests);
     return std::nullopt;
+}
+
+Reason whyInputNotSent(const Finding& finding, const StoredCampaign& after)
+{
+    const bool ofWholeRoute = finding.needsFreshValues
+        || (after.summary.mode == CampaignMode::Load && hasTrait(finding.kind, KindInfo::LoadJudgesRoute));
+    if (finding.recipe.steps.empty() || ofWholeRoute || std::ranges::count(after.summary.retested, finding.id) > 0)
+        return std::nullopt;
+    const std::string remedy = after.summary.mode == CampaignMode::InProcess ? "" : "; --retest sends it";
+    const bool sent = finding.recipe.isConstant() || after.inputs.contains(finding.recipe)
+        || (finding.minimised && after.inputs.contains(*finding.minimised));
+    if (!sent
+        || (isGrowth(finding.kind) && !finding.growth.empty() && !finding.recipe.isConstant()
+            && after.summary.mode != CampaignMode::InProcess))
+        return (sent ? "its input was not repeated" : "its input was not sent") + remedy;
+    const bool needsHistory = finding.shownBy == Finding::ShownBy::ItsHistory
+        || (finding.shownBy != Finding::ShownBy::ItsInput && !isLeak(finding.kind) && finding.history
+            && after.summary.iterations < finding.history->length);
+    return needsHistory ? Reason("what came before it was not sent" + remedy) : std::nullopt;
 }
 
 std::optional<Comparison::Cost> costIn(const Routes& routes, const std::string& text)
@@ -132,7 +150,10 @@ std::optional<Comparison::Cost> costIn(const Routes& routes, const std::string& 
     if (!routes.contains(text))
         return std::nullopt;
     const RouteSummary& route = *routes.at(text);
-    return Comparison::Cost{route.requests, route.latencyMs, route.maxBytes};
+    Comparison::Cost cost{route.requests, route.latencyMs};
+    for (size_t i = 0; i < cost.peaks.size(); ++i)
+        cost.peaks.at(i) = route.peakOf(i);
+    return cost;
 }
 
 std::vector<std::string> doubtsAbout(const Summary& before, const Summary& after)
@@ -158,7 +179,9 @@ Comparison compareCampaigns(const StoredCampaign& before, const StoredCampaign& 
     result.coverageBefore = before.summary.coverage;
     result.coverageAfter = after.summary.coverage;
     result.doubts = doubtsAbout(before.summary, after.summary);
-    if (untrustedBecause(after.summary))
+    const auto unchecked = uncheckedIn(after.summary);
+    if (untrustedBecause(after.summary)
+        || (!unchecked.empty() && unchecked.front().check.state == Check::State::Incomplete))
         result.exitCode = ExitCode::Untrustworthy;
 
     std::map<std::string, const Finding*> unmatched;
@@ -182,8 +205,10 @@ Comparison compareCampaigns(const StoredCampaign& before, const StoredCampaign& 
     for (const Finding& finding : before.findings) {
         if (!unmatched.contains(finding.id))
             continue;
-        const Reason unevaluated = whyNotEvaluated(finding.kind, before, after);
-        if (const Reason why = unevaluated ? unevaluated : whyNotExercised(finding, routesBefore, routesAfter))
+        Reason why = whyNotEvaluated(finding.kind, before, after);
+        why = why ? why : whyNotExercised(finding, routesBefore, routesAfter);
+        why = why ? why : whyInputNotSent(finding, after);
+        if (why)
             result.notRetested.push_back({finding, *why});
         else
             result.gone.push_back(finding);

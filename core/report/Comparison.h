@@ -18,7 +18,7 @@ struct Comparison {
     struct Cost {
         int64_t requests = 0;
         std::optional<Percentiles> latencyMs;
-        std::optional<int64_t> maxBytes;
+        PerMetric<std::optional<double>> peaks;
     };
     struct Route {
         std::string route;

@@ -27,31 +27,36 @@ std::string coverageText(const std::optional<CoverageSummary>& coverage)
                     : notMeasured;
 }
 
-std::array<std::string, 4> cellsOf(const std::optional<Comparison::Cost>& cost)
+std::vector<std::string> cellsOf(const std::optional<Comparison::Cost>& given)
 {
-    if (!cost)
-        return {"-", "-", "-", "-"};
-    const auto& latency = cost->latencyMs;
-    return {withThousands(cost->requests), latency ? millisecondsText(latency->p50) : "-",
-            latency ? millisecondsText(latency->p99) : "-",
-            cost->maxBytes ? bytesText(static_cast<double>(*cost->maxBytes)) : "-"};
+    const Comparison::Cost cost = given.value_or(Comparison::Cost());
+    const auto& latency = cost.latencyMs;
+    std::vector<std::string> cells{given ? withThousands(cost.requests) : "-",
+                                   latency ? millisecondsText(latency->p50) : "-",
+                                   latency ? millisecondsText(latency->p99) : "-"};
+    for (size_t i = 0; i < metricTable.size(); ++i)
+        cells.push_back(cost.peaks.at(i) ? amountText(cost.peaks.at(i), metricTable.at(i).unit) : "-");
+    return cells;
 }
 
-std::string routeTable(const std::vector<Comparison::Route>& routes)
+std::string comparedRoutesText(const std::vector<Comparison::Route>& routes)
 {
-    std::vector<std::array<std::string, 5>> rows{{"Requests", "p50", "p99", "Most allocated", "Route"}};
+    std::vector<std::vector<std::string>> rows{{"Requests", "p50", "p99"}};
+    for (const MetricInfo& metric : metricTable)
+        rows.front().emplace_back(metric.peakTitle);
+    std::vector<size_t> widths(rows.front().size());
+    rows.front().emplace_back("Route");
     for (const Comparison::Route& route : routes) {
         const auto before = cellsOf(route.before);
         const auto after = cellsOf(route.after);
         auto& row = rows.emplace_back();
         for (size_t i = 0; i < before.size(); ++i)
-            row.at(i) = before.at(i) + " → " + after.at(i);
-        row.back() = printable(elided(route.route, 60));
+            row.push_back(before[i] + " → " + after[i]);
+        row.push_back(printable(elided(route.route, 60)));
     }
-    std::array<size_t, 4> widths{};
     for (const auto& row : rows) {
         for (size_t i = 0; i < widths.size(); ++i)
-            widths.at(i) = std::max(widths.at(i), characterCount(row.at(i)));
+            widths[i] = std::max(widths[i], characterCount(row[i]));
     }
     return section("Routes (- is not measured)", rows, [&](const auto& row) {
         std::string line = "  ";
@@ -71,9 +76,14 @@ Json jsonOf(const std::optional<Comparison::Cost>& cost)
     if (!cost)
         return {};
     const auto& ms = cost->latencyMs;
+    Json peaks;
+    for (size_t i = 0; i < metricTable.size(); ++i)
+        peaks[std::string(metricTable.at(i).key)] = cost->peaks.at(i);
+    const auto& bytes = cost->peaks[indexOf(Metric::Allocation)];
     return {{"requests", cost->requests},
             {"latencyMs", ms ? Json{{"p50", ms->p50}, {"p90", ms->p90}, {"p99", ms->p99}, {"max", ms->max}} : Json()},
-            {"maxBytes", cost->maxBytes}};
+            {"max", peaks},
+            {"maxBytes", bytes ? Json(static_cast<int64_t>(*bytes)) : Json()}};
 }
 
 Json jsonOf(const Finding& finding)
@@ -129,7 +139,7 @@ std::string comparisonText(const Comparison& comparison)
         + section("Changed", comparison.changed, [](const auto& each) { return entry(each.after, each.how); })
         + section("Not retested", comparison.notRetested,
                   [](const auto& each) { return entry(each.finding, each.reason); })
-        + section("Unchanged", comparison.unchanged, brief) + routeTable(comparison.routes);
+        + section("Unchanged", comparison.unchanged, brief) + comparedRoutesText(comparison.routes);
 }
 
 std::string comparisonJson(const Comparison& comparison)

@@ -50,7 +50,7 @@ std::string section(const std::string& title, const std::string& text)
 std::string findingMarkdown(const Finding& finding)
 {
     std::string text = "### " + std::string(nameOf(finding.kind)) + " on " + code(finding.route) + "\n\n"
-        + prose(finding.summary) + " " + std::string(adviceFor(finding.kind)) + "\n\n- Finding: " + code(finding.id)
+        + prose(finding.summary) + " " + std::string(infoOf(finding.kind).advice) + "\n\n- Finding: " + code(finding.id)
         + " (" + standingText(finding) + ")\n";
     if (!finding.stack.empty())
         text += "- At: " + code(culpritFrame(finding.stack)) + "\n";

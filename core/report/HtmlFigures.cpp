@@ -21,9 +21,9 @@ Markup card(const std::string& title, const std::string& value, const std::strin
                    + tag("span.muted", detail));
 }
 
-Markup costCell(std::optional<double> value, double most, std::string (*format)(double))
+Markup costCell(std::optional<double> value, double most, Unit unit)
 {
-    return value ? tag("td.number", format(*value) + bar({{"series0", shareOf(*value, most)}}))
+    return value ? tag("td.number", amountText(value, unit) + bar({{"series0", shareOf(*value, most)}}))
                  : tag("td.number.absent", notMeasured);
 }
 
@@ -166,22 +166,29 @@ Markup routeTable(const Summary& summary)
     };
     std::vector<RouteSummary> routes = summary.routes;
     std::ranges::stable_sort(routes, std::greater(), p99);
-    std::optional<int64_t> mostBytes;
-    for (const RouteSummary& route : routes)
-        mostBytes = std::max(mostBytes, route.maxBytes);
+    std::vector<std::string> headings{"Route", ">Requests", ">p50", ">p99", ">Slowest"};
+    PerMetric<double> most{};
+    for (size_t i = 0; i < metricTable.size(); ++i) {
+        headings.push_back(">" + std::string(metricTable.at(i).peakTitle));
+        for (const RouteSummary& route : routes)
+            most.at(i) = std::max(most.at(i), route.peakOf(i).value_or(0));
+    }
     Markup rows;
     for (const RouteSummary& route : routes) {
         const auto time = [&](double Percentiles::*member) {
             return route.latencyMs ? tag("td.number", millisecondsText(*route.latencyMs.*member))
                                    : tag("td.number.absent", notMeasured);
         };
+        Markup peaks;
+        for (size_t i = 0; i < metricTable.size(); ++i)
+            peaks += costCell(route.peakOf(i), most.at(i), metricTable.at(i).unit);
         rows += tag("tr",
                     tag("td", tag("code", route.route) + tag("small.muted", outcomesOf(route)))
                         + tag("td.number", withThousands(route.requests)) + time(&Percentiles::p50)
-                        + costCell(p99(route), p99(routes.front()).value_or(0), millisecondsText)
-                        + time(&Percentiles::max) + costCell(route.maxBytes, real(mostBytes.value_or(0)), bytesText));
+                        + costCell(p99(route), p99(routes.front()).value_or(0), Unit::Milliseconds)
+                        + time(&Percentiles::max) + peaks);
     }
-    return table({"Route", ">Requests", ">p50", ">p99", ">Slowest", ">Most allocated"}, rows);
+    return table(headings, rows);
 }
 
 Markup destinationPanels(const Summary& summary)

@@ -59,7 +59,7 @@ Markup profileOf(const Finding& finding)
         const double share = static_cast<double>(ranked[i].second) / static_cast<double>(total);
         rows += tag("div.ranked.profile",
                     tag("code", ranked[i].first) + bar({{"series0", share}})
-                        + tag("span.number", amountText(share, Finding::Unit::Share)));
+                        + tag("span.number", amountText(share, Unit::Share)));
     }
     return rows;
 }
@@ -68,7 +68,7 @@ Markup growthOf(const Finding& finding)
 {
     if (finding.growth.empty())
         return {};
-    const bool heap = finding.unit == Finding::Unit::Bytes;
+    const bool heap = finding.unit == Unit::Bytes;
     LineChart chart{"Rise while it was replayed", heap ? "MB" : "count", "firings", {}, {{}}};
     for (const auto& [firings, rise] : finding.growth) {
         chart.xs.push_back(static_cast<double>(firings));
@@ -110,7 +110,7 @@ Markup findingArticle(const Finding& finding)
                     tag("summary", elided(splitOnce(finding.response, '\n').first, 100)) + block(finding.response)));
     return tagWith("article.panel", {{"id", "finding-" + finding.id}},
                    tag("h3", kindBadge(finding) + tag("code", finding.route)) + tag("p.lead", finding.summary)
-                       + tag("p", adviceFor(finding.kind))
+                       + tag("p", infoOf(finding.kind).advice)
                        + tag("p.muted",
                              tag("code", finding.id) + " · " + standingText(finding)
                                  + (finding.line > 0 ? " · grammar line " + std::to_string(finding.line) : ""))

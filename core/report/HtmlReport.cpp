@@ -47,28 +47,34 @@ Markup header(const StoredCampaign& campaign, const std::string& name)
         facts.push_back(target.server + ", Java " + target.java);
     if (target.restarts > 0)
         facts.push_back(counted(target.restarts, "restart"));
-    if (const auto& budget = campaign.setup.policy.latencyMs)
-        facts.push_back("latency budget " + millisecondsText(*budget));
-    if (const auto& budget = campaign.setup.policy.heapKb; budget && summary.mode != CampaignMode::Load)
-        facts.push_back("heap budget " + bytesText(*budget * 1024));
-    return tag(
-        "header",
-        tag("div", tag("p.brand", "Basquin · " + nameOf(summary.mode)) + tag("h1", name) + tag("p.muted", joined(facts, " · ")))
-            + verdict(campaign));
+    const auto isOn = [&](Kind kind) { return checkOf(summary.checks, kind).state != Check::State::Off; };
+    if (isOn(Kind::Latency))
+        facts.push_back("latency budget " + millisecondsText(campaign.setup.policy.latencyBudgetMs()));
+    if (isOn(Kind::Heap))
+        facts.push_back("heap budget " + bytesText(campaign.setup.policy.heapBudgetKb() * 1024));
+    if (summary.login && summary.login->state == LoginProof::State::Proved)
+        facts.emplace_back("login proved");
+    return tag("header",
+               tag("div",
+                   tag("p.brand", "Basquin · " + nameOf(summary.mode)) + tag("h1", name)
+                       + tag("p.muted", joined(facts, " · ")))
+                   + verdict(campaign));
 }
 
-Markup doubts(const Summary& summary)
+Markup doubtList(const Summary& summary)
 {
     Markup items;
-    const auto add = [&items](const char* label, const std::string& text) {
+    const auto add = [&items](const std::string& label, const std::string& text) {
         items += tag("li", tag("b", label) + " " + text);
     };
     if (const auto why = untrustedBecause(summary))
         add("No trustworthy result:", *why + ".");
     if (summary.measurements && summary.measurements->missed > 0)
         add("Missed:", counted(summary.measurements->missed, "measurement") + ", which the figures leave out.");
-    for (const auto& [reason, kinds] : uncheckedByReason(summary))
-        add("Not checked:", kinds + ": " + reason + ".");
+    for (const auto& [label, routes] : unreachedRoutes(summary))
+        add(label + ":", joined(routes, ", "));
+    for (const Unchecked& unchecked : uncheckedIn(summary))
+        add(uncheckedLabel(unchecked.check) + ":", uncheckedText(unchecked));
     for (const std::string& warning : summary.warnings)
         add("Warning:", warning);
     if (summary.earlier)
@@ -94,7 +100,7 @@ std::string htmlReport(const StoredCampaign& campaign)
     Markup articles;
     for (const Finding& finding : campaign.findings)
         articles += findingArticle(finding);
-    const Markup body = header(campaign, name) + doubts(summary) + metricCards(summary) + coveragePanel(summary)
+    const Markup body = header(campaign, name) + doubtList(summary) + metricCards(summary) + coveragePanel(summary)
         + section("Findings", campaign.findings.empty() ? Markup() : findingsTable(campaign.findings))
         + section("Over time", timelineCharts(summary)) + section("Routes", routeTable(summary))
         + section("Redirect destinations", destinationPanels(summary)) + section("Evidence", articles)
@@ -102,7 +108,8 @@ std::string htmlReport(const StoredCampaign& campaign)
               "Basquin Workbench " BASQUIN_VERSION ". Latency was measured "
                   + std::string(summary.mode == CampaignMode::Load ? "at the driver." : "inside the JVM."));
     return "<!DOCTYPE html>\n"
-        + tagWith("html", {{"lang", "en"}}, head(name + " · Basquin " + nameOf(summary.mode)) + tag("body", body)).source()
+        + tagWith("html", {{"lang", "en"}}, head(name + " · Basquin " + nameOf(summary.mode)) + tag("body", body))
+              .source()
         + "\n";
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "report/Markup.h"
-#include "model/Summary.h"
 #include "model/Finding.h"
+#include "model/Summary.h"
+#include "report/Markup.h"
 
 // The parts of the HTML report.
 namespace basquin {

@@ -29,12 +29,19 @@ std::vector<Case> casesOf(const StoredCampaign& campaign)
                          finding.failsRun() ? "failure" : "skipped",
                          finding.summary + " (" + standingText(finding) + ")", findingText(finding, true)});
     }
-    for (const auto& [what, reason] : summary.notEvaluatedReasons)
-        cases.push_back({what, "is checked", "skipped", "not checked: " + reason});
-    for (const Kind kind : allKinds()) {
-        const std::string name(nameOf(kind));
-        if (!found.contains(kind) && !summary.notEvaluatedReasons.contains(name) && isCheckedIn(summary.mode, kind))
-            cases.push_back({name, "is not found", untrusted ? "skipped" : "", "there is no trustworthy result"});
+    for (const auto& [check, names] : uncheckedIn(summary)) {
+        for (const std::string& name : names) {
+            // A kind that was found needs no word on how well it was looked for.
+            const auto kind = kindNamed(name);
+            if (check.state == Check::State::Off || !kind || !found.contains(*kind))
+                cases.push_back({name, "is checked",
+                                 check.state == Check::State::Incomplete && untrusted ? "error" : "skipped",
+                                 "not checked: " + check.reason});
+        }
+    }
+    for (const auto& [kind, check] : summary.checks) {
+        if (check.state == Check::State::Checked && !found.contains(kind))
+            cases.push_back({std::string(nameOf(kind)), "is not found"});
     }
     return cases;
 }

@@ -31,7 +31,7 @@ Json sourceOfFrame(const std::string& frame)
             {"region", {{"startLine", match.captured(3).toInt()}}}};
 }
 
-Json stackOf(const Stack& stack)
+Json sarifFramesOf(const Stack& stack)
 {
     Json frames = Json::array();
     for (const std::string& marked : stack) {
@@ -47,7 +47,7 @@ Json stackOf(const Stack& stack)
 
 Json resultOf(const Finding& finding)
 {
-    const Json frames = stackOf(finding.stack);
+    const Json frames = sarifFramesOf(finding.stack);
     // Viewers insist on a file, so a finding with none of the application's lines points at the campaign's summary.
     Json source{{"artifactLocation", {{"uri", "summary.json"}, {"uriBaseId", "CAMPAIGN"}}},
                 {"region", {{"startLine", 1}}}};
@@ -87,8 +87,13 @@ Json invocationOf(const Summary& summary)
         add("error", "There is no trustworthy result: " + *untrusted + ".");
     for (const std::string& warning : summary.warnings)
         add("warning", warning);
-    for (const auto& [what, reason] : summary.notEvaluatedReasons)
-        add("note", what + " was not checked: " + reason + ".");
+    for (const auto& [check, names] : uncheckedIn(summary)) {
+        for (const std::string& name : names)
+            add(check.state == Check::State::Off ? "note" : "warning",
+                name + " was not checked: " + check.reason + ".");
+    }
+    for (const auto& [label, routes] : unreachedRoutes(summary))
+        add("warning", label + ": " + joined(routes, ", ") + ".");
     Json invocation{{"executionSuccessful", !untrusted}, {"toolExecutionNotifications", notes}};
     if (!summary.startedAt.empty())
         invocation["startTimeUtc"] = summary.startedAt;
@@ -103,7 +108,7 @@ std::string sarifReport(const StoredCampaign& campaign)
 {
     Json rules = Json::array();
     for (const Kind kind : allKinds()) {
-        const Json advice = message(std::string(adviceFor(kind)));
+        const Json advice = message(std::string(infoOf(kind).advice));
         rules.push_back({{"id", nameOf(kind)},
                          {"shortDescription", message("Availability fault: " + std::string(nameOf(kind)))},
                          {"fullDescription", advice},

@@ -10,8 +10,9 @@
 namespace basquin {
 namespace {
 
-constexpr size_t labelWidth = 14;
+constexpr size_t labelWidth = 16;
 constexpr size_t maxFrames = 16;
+constexpr size_t maxRoutesListed = 12;
 
 std::string row(std::string label, std::string text)
 {
@@ -30,8 +31,8 @@ std::string figures(const Summary& summary)
     if (!target.replicas.empty())
         text += row("Replicas", replicasText(target));
     text += row("Campaign",
-                nameOf(summary.mode) + ", seed " + std::to_string(summary.seed) + ", " + nameOf(summary.state) + " after "
-                    + fixed(summary.elapsedSeconds, 1) + " s");
+                nameOf(summary.mode) + ", seed " + std::to_string(summary.seed) + ", " + nameOf(summary.state)
+                    + " after " + fixed(summary.elapsedSeconds, 1) + " s");
     text += row("Requests",
                 withThousands(summary.requests) + " in " + counted(summary.iterations, "iteration") + ", "
                     + withThousands(std::llround(rate)) + " a second");
@@ -72,14 +73,32 @@ std::string figures(const Summary& summary)
                         + " s, before it was resumed");
     if (summary.captureMisses > 0)
         text += row("Skipped", counted(summary.captureMisses, "step") + ", because a capture had not bound");
+    if (summary.login && summary.login->state == LoginProof::State::Proved) // else it is among the doubts
+        text += row("Login", loginText(*summary.login));
+    for (const auto& [key, title, unit, routes] : costliestRoutes(summary)) {
+        std::vector<std::string> lines;
+        for (const auto& [route, value] : routes) {
+            const std::string amount = amountText(value, unit);
+            lines.push_back(amount + std::string(std::max<size_t>(amount.size(), 8) + 2 - amount.size(), ' ')
+                            + elided(route, 100));
+        }
+        text += row(title, joined(lines, "\n"));
+    }
     return text;
 }
 
 std::string doubts(const Summary& summary)
 {
     std::string text;
-    for (const auto& [reason, kinds] : uncheckedByReason(summary))
-        text += row("Not checked", kinds + ": " + reason);
+    for (auto [label, routes] : unreachedRoutes(summary)) {
+        if (const size_t count = routes.size(); count > maxRoutesListed + 1) {
+            routes.resize(maxRoutesListed);
+            routes.push_back("and " + std::to_string(count - maxRoutesListed) + " more, which summary.json lists");
+        }
+        text += row(label, joined(routes, "\n"));
+    }
+    for (const Unchecked& unchecked : uncheckedIn(summary))
+        text += row(uncheckedLabel(unchecked.check), uncheckedText(unchecked));
     for (const std::string& warning : summary.warnings)
         text += row("Warning", warning);
     return text + (summary.problem ? row("Problem", *summary.problem) : "");
@@ -116,7 +135,7 @@ std::string findingText(const Finding& finding, bool full)
         if (const bool own = finding.stack[i].starts_with(ownFrameMark); own || i < maxFrames)
             text += line((own ? "" : "  ") + finding.stack[i]);
     }
-    return text + line(std::string(adviceFor(finding.kind)));
+    return text + line(std::string(infoOf(finding.kind).advice));
 }
 
 std::string textReport(const Summary& summary, const std::vector<Finding>& findings)

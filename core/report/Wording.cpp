@@ -39,12 +39,38 @@ std::string countsText(const Counts& counts, std::string_view separator)
     return joined(items, separator);
 }
 
-std::map<std::string, std::string> uncheckedByReason(const Summary& summary)
+std::string uncheckedLabel(const Check& check)
 {
-    std::map<std::string, std::string> byReason;
-    for (const auto& [what, reason] : summary.notEvaluatedReasons)
-        byReason[reason] += (byReason[reason].empty() ? "" : ", ") + what;
-    return byReason;
+    return check.state == Check::State::Incomplete ? "Incomplete" : "Not checked";
+}
+
+std::string uncheckedText(const Unchecked& unchecked)
+{
+    const auto& [check, names] = unchecked;
+    return joined(names, ", ") + ": " + check.reason + "." + (check.remedy.empty() ? "" : " " + check.remedy);
+}
+
+std::vector<std::pair<std::string, std::vector<std::string>>> unreachedRoutes(const Summary& summary)
+{
+    std::vector<std::string> turnedAway;
+    for (const std::string& text : routesNeverServed(summary)) {
+        const RouteSummary& route = *std::ranges::find(summary.routes, text, &RouteSummary::route);
+        Counts outcomes = route.redirectTargets.empty() ? route.statuses : route.redirectTargets;
+        outcomes.insert(route.failures.begin(), route.failures.end());
+        turnedAway.push_back(elided(text, 100) + "  (" + countsText(outcomes) + ")");
+    }
+    std::vector<std::pair<std::string, std::vector<std::string>>> lists{{"Never sent", routesNeverSent(summary)},
+                                                                        {"Never served", turnedAway}};
+    std::erase_if(lists, [](const auto& list) { return list.second.empty(); });
+    return lists;
+}
+
+std::string loginText(const LoginProof& login)
+{
+    return std::string(login.state == LoginProof::State::Proved          ? "proved"
+                           : login.state == LoginProof::State::Disproved ? "disproved"
+                                                                         : "not proved")
+        + ": " + login.reason;
 }
 
 Stack shortStack(const Stack& stack)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/Summary.h"
 #include "model/Finding.h"
+#include "model/SummaryDigest.h"
 
 // What every report says in the same words.
 namespace basquin {
@@ -18,8 +18,14 @@ std::string replicasText(const TargetSummary& target);
 std::string standingText(const Finding& finding);
 // "812 × 200, 3 × 500": the commonest few.
 std::string countsText(const Counts& counts, std::string_view separator = ", ");
-// Each reason, and the kinds that were not checked for it.
-std::map<std::string, std::string> uncheckedByReason(const Summary& summary);
+// "Incomplete" or "Not checked".
+std::string uncheckedLabel(const Check& check);
+// "retention, class-leak: triage ended too soon. Give it more time."
+std::string uncheckedText(const Unchecked& unchecked);
+// "Never sent" and "Never served", each with its routes, if it has any.
+std::vector<std::pair<std::string, std::vector<std::string>>> unreachedRoutes(const Summary& summary);
+// "proved: …" and the like.
+std::string loginText(const LoginProof& login);
 // The innermost frames and all of the application's own, with a line for each run that is left out.
 Stack shortStack(const Stack& stack);
 // Valid UTF-8 that XML can hold, whatever the bytes. Control characters but line ends and tabs are spelled out.

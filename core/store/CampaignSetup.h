@@ -2,8 +2,8 @@
 
 #include "grammar/Grammar.h"
 #include "model/LoadPlan.h"
-#include "target/TargetSettings.h"
 #include "model/Policy.h"
+#include "target/TargetSettings.h"
 
 namespace basquin {
 

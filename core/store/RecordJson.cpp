@@ -1,7 +1,8 @@
 #include "store/RecordJson.h"
 
-#include "target/ProtocolJson.h"
 #include "grammar/CaptureParser.h"
+#include "grammar/Renderer.h"
+#include "target/ProtocolJson.h"
 
 #include <QByteArray>
 
@@ -47,12 +48,17 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Finding::Proof,
                               {Finding::Proof::Evidence, "evidence"},
                               {Finding::Proof::Reproduced, "reproduced"},
                               {Finding::Proof::NotReproduced, "not-reproduced"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Finding::Unit,
-                             {{Finding::Unit::None, nullptr},
-                              {Finding::Unit::Milliseconds, "ms"},
-                              {Finding::Unit::Bytes, "bytes"},
-                              {Finding::Unit::Count, "count"},
-                              {Finding::Unit::Share, "share"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Unit,
+                             {{Unit::None, nullptr},
+                              {Unit::Milliseconds, "ms"},
+                              {Unit::Bytes, "bytes"},
+                              {Unit::Count, "count"},
+                              {Unit::Share, "share"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Finding::ShownBy,
+                             {{Finding::ShownBy::Unknown, nullptr},
+                              {Finding::ShownBy::ItsInput, "input"},
+                              {Finding::ShownBy::ItsHistory, "history"},
+                              {Finding::ShownBy::NothingKnown, "nothing"}})
 // NOLINTEND(modernize-avoid-c-arrays)
 
 void to_json(Json& json, const Kind& kind)
@@ -104,9 +110,11 @@ BASQUIN_JSON(Login, steps, loggedOut)
 BASQUIN_JSON(Binding, rule, value, strays)
 BASQUIN_JSON(Recipe, entry, steps, login, bindings)
 BASQUIN_JSON(CorpusItem, id, recipe, newProbes, latencyMs, cpuMs, bytes)
+BASQUIN_JSON(JournalEntry, recipe, afresh)
+BASQUIN_JSON(Finding::History, journal, length)
 BASQUIN_JSON(Finding, id, kind, route, cause, line, summary, count, worst, budget, unit, proof, reproduced, replays,
              tolerated, known, recipe, minimised, needsFreshValues, stack, profile, profileUnit, facts, growth,
-             response, replicas)
+             response, replicas, history, shownBy)
 BASQUIN_JSON(GrammarSources, text, valueFiles)
 BASQUIN_JSON(Policy, latencyMs, heapKb, threads, coldStartMs)
 BASQUIN_JSON(TomcatSettings, application, contextPath, includes, major)
@@ -132,6 +140,16 @@ Json toJson(const CorpusItem& item)
 Json toJson(const Recipe& recipe)
 {
     return recipe;
+}
+
+Json toJson(const JournalEntry& entry)
+{
+    return entry;
+}
+
+JournalEntry journalEntryFromJson(const Json& json)
+{
+    return json.get<JournalEntry>();
 }
 
 Recipe recipeFromJson(const Json& json)
@@ -178,6 +196,7 @@ Json toSummaryJson(const Finding& finding)
             {"confirmed", replayed ? Json(finding.proof != Finding::Proof::NotReproduced) : Json()},
             {"reproduced", finding.reproduced},
             {"replays", finding.replays},
+            {"shownBy", finding.shownBy},
             {"known", finding.known},
             {"replicas", finding.replicas},
             {"failsRun", finding.failsRun()},

@@ -2,8 +2,8 @@
 
 #include "common/Json.h"
 #include "model/CorpusItem.h"
-#include "store/CampaignSetup.h"
 #include "model/Finding.h"
+#include "store/CampaignSetup.h"
 
 namespace basquin {
 
@@ -12,6 +12,8 @@ Json toJson(const CampaignSetup& setup);
 Json toJson(const Finding& finding);
 Json toJson(const CorpusItem& item);
 Json toJson(const Recipe& recipe);
+Json toJson(const JournalEntry& entry);
+JournalEntry journalEntryFromJson(const Json& json);
 Recipe recipeFromJson(const Json& json);
 CampaignSetup setupFromJson(const Json& json);
 Finding findingFromJson(const Json& json);

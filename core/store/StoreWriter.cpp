@@ -28,6 +28,8 @@ public:
         // The newer batch goes first, so that it wins over what an earlier write left.
         batch.findings.merge(m_unwritten.findings);
         batch.corpus.merge(m_unwritten.corpus);
+        batch.journal.merge(m_unwritten.journal);
+        batch.inputs = batch.inputs ? batch.inputs : m_unwritten.inputs;
         batch.setup = batch.setup ? batch.setup : m_unwritten.setup;
         batch.files.merge(m_unwritten.files);
         m_unwritten = std::move(batch);
@@ -60,6 +62,8 @@ private:
             makeFindingsTable(m_database);
             m_database.run(
                 "CREATE TABLE IF NOT EXISTS corpus (id INTEGER PRIMARY KEY, cost REAL NOT NULL, json TEXT NOT NULL)");
+            m_database.run("CREATE TABLE IF NOT EXISTS journal (name TEXT, place INTEGER, json TEXT NOT NULL, "
+                           "PRIMARY KEY (name, place))");
             m_database.run("REPLACE INTO campaign VALUES ('setup', ?)", {text(toJson(*batch.setup))});
         }
         m_database.run("REPLACE INTO campaign VALUES ('summary', ?)", {text(toJson(m_summary))});
@@ -67,6 +71,11 @@ private:
             putFinding(m_database, finding);
         for (const auto& [id, item] : batch.corpus)
             m_database.run("REPLACE INTO corpus VALUES (?, ?, ?)", {qint64{id}, item.cost(), text(toJson(item))});
+        for (const auto& [key, entry] : batch.journal)
+            m_database.run("REPLACE INTO journal VALUES (?, ?, ?)",
+                           {QString::fromStdString(key.first), qint64{key.second}, text(toJson(entry))});
+        if (batch.inputs)
+            m_database.run("REPLACE INTO campaign VALUES ('inputs', ?)", {text(batch.inputs->all())});
         m_database.run("RELEASE batch");
     }
 
@@ -166,6 +175,18 @@ void StoreWriter::put(const CorpusItem& item)
 {
     const std::lock_guard lock(m_mutex);
     m_waiting.corpus[item.id] = item;
+}
+
+void StoreWriter::put(JournalRows rows)
+{
+    const std::lock_guard lock(m_mutex);
+    m_waiting.journal.merge(rows);
+}
+
+void StoreWriter::put(const SentInputs& inputs)
+{
+    const std::lock_guard lock(m_mutex);
+    m_waiting.inputs = inputs;
 }
 
 void StoreWriter::putCoverage(const std::string& exec)

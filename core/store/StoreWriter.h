@@ -1,9 +1,11 @@
 #pragma once
 
 #include "model/CorpusItem.h"
-#include "store/CampaignSetup.h"
-#include "model/Summary.h"
 #include "model/Finding.h"
+#include "model/Journal.h"
+#include "model/SentInputs.h"
+#include "model/Summary.h"
+#include "store/CampaignSetup.h"
 
 #include <condition_variable>
 #include <thread>
@@ -25,6 +27,8 @@ public:
 
     void put(const Summary& summary, const std::vector<Finding>& changed);
     void put(const CorpusItem& item);
+    void put(JournalRows rows);
+    void put(const SentInputs& inputs);
     // JaCoCo's exec format, in Base64.
     void putCoverage(const std::string& exec);
     // Beside the database.
@@ -41,6 +45,8 @@ private:
         std::optional<Summary> summary;
         std::map<std::string, Finding> findings;
         std::map<int64_t, CorpusItem> corpus;
+        JournalRows journal;
+        std::optional<SentInputs> inputs;
         std::map<std::string, std::string> files;
     };
     class Disk;

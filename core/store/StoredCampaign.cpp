@@ -60,6 +60,10 @@ Result<StoredCampaign> readCampaign(const std::string& folder)
             summaryFromJson(Json::parse(database.run("SELECT json FROM campaign WHERE key = 'summary'").at(0)));
         if (!campaign.summary.exitCode && !isRunning(folder))
             campaign.summary.state = CampaignState::Interrupted;
+        for (const std::string& row : database.run("SELECT json FROM campaign WHERE key = 'inputs'")) {
+            for (const Json& fingerprint : Json::parse(row))
+                campaign.inputs.add(fingerprint.get<uint64_t>());
+        }
         campaign.findings = readFindings(database);
         std::sort(campaign.findings.begin(), campaign.findings.end(), isGraver);
         return campaign;
@@ -73,6 +77,20 @@ Result<std::vector<CorpusItem>> readCorpus(const std::string& folder)
         for (const std::string& row : database.run("SELECT json FROM corpus ORDER BY cost DESC, id"))
             items.push_back(corpusItemFromJson(Json::parse(row)));
         return items;
+    });
+}
+
+Result<std::vector<JournalEntry>> readHistory(const std::string& folder, const Finding& finding)
+{
+    if (!finding.history)
+        return std::vector<JournalEntry>();
+    return withDatabase<std::vector<JournalEntry>>(folder, [&](Database& database) {
+        std::vector<JournalEntry> entries;
+        for (const std::string& row :
+             database.run("SELECT json FROM journal WHERE name = ? AND place < ? ORDER BY place",
+                          {QString::fromStdString(finding.history->journal), qint64{finding.history->length}}))
+            entries.push_back(journalEntryFromJson(Json::parse(row)));
+        return entries;
     });
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "model/CorpusItem.h"
-#include "store/CampaignSetup.h"
-#include "model/Summary.h"
 #include "model/Finding.h"
+#include "model/SentInputs.h"
+#include "model/Summary.h"
+#include "store/CampaignSetup.h"
 
 namespace basquin {
 
@@ -11,6 +12,7 @@ struct StoredCampaign {
     CampaignSetup setup;
     Summary summary;
     std::vector<Finding> findings; // the gravest first
+    SentInputs inputs;
 };
 
 bool isCampaignFolder(const std::string& folder);
@@ -18,6 +20,8 @@ bool isCampaignFolder(const std::string& folder);
 Result<StoredCampaign> readCampaign(const std::string& folder);
 // The costliest first.
 Result<std::vector<CorpusItem>> readCorpus(const std::string& folder);
+// What is kept of the firings that led up to the finding, in order.
+Result<std::vector<JournalEntry>> readHistory(const std::string& folder, const Finding& finding);
 // Its jacoco.exec in Base64; empty when it has none.
 std::string readCoverageExec(const std::string& folder);
 // Keeps what a later replay learned, in the database and in summary.json.

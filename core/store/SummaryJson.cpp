@@ -1,5 +1,9 @@
 #include "store/SummaryJson.h"
 
+#include "model/SummaryDigest.h"
+
+#include <cmath>
+
 namespace basquin {
 
 namespace {
@@ -39,9 +43,22 @@ BASQUIN_JSON(MeasurementCounts, received, missed, rejected)
 BASQUIN_JSON(CoverageSummary, covered, total, atStart, classes, includes)
 BASQUIN_JSON(WriteCounts, accepted, refused, unknown, guessed)
 BASQUIN_JSON(DestinationSummary, destination, redirects, accepted, refused, guessed, sampleRequest, sampleLocation)
-BASQUIN_JSON(RouteSummary, route, line, requests, statuses, failures, latencyMs, slowestInput, maxBytes, newProbes,
-             redirects, redirectTargets, destinations, captureMisses, writes, firings, unboundCaptures,
-             latencyDistributionMs, bytesDistribution)
+BASQUIN_JSON(MetricSummary, mean, max, distribution)
+BASQUIN_JSON(RouteSummary, route, line, requests, statuses, failures, latencyMs, slowestInput, newProbes, redirects,
+             redirectTargets, destinations, captureMisses, writes, firings, unboundCaptures, latencyDistributionMs,
+             served)
+// NOLINTBEGIN(modernize-avoid-c-arrays): the macro's own
+NLOHMANN_JSON_SERIALIZE_ENUM(Check::State,
+                             {{Check::State::Incomplete, "incomplete"},
+                              {Check::State::Checked, "checked"},
+                              {Check::State::Off, "off"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(LoginProof::State,
+                             {{LoginProof::State::Unproved, "unproved"},
+                              {LoginProof::State::Proved, "proved"},
+                              {LoginProof::State::Disproved, "disproved"}})
+// NOLINTEND(modernize-avoid-c-arrays)
+BASQUIN_JSON(Check, state, reason, remedy)
+BASQUIN_JSON(LoginProof, state, reason)
 BASQUIN_JSON(RedirectCounts, accepted, refused, unknown)
 BASQUIN_JSON(TimelinePoint, seconds, requestsPerSecond, latencyMs, covered, threads, retainedBytes, redirectsSoFar)
 BASQUIN_JSON(ReplicaSummary, name, address, up, requests)
@@ -54,16 +71,87 @@ BASQUIN_JSON(EarlierLegs, elapsedSeconds, iterations, requests)
 BASQUIN_JSON(Summary, formatVersion, mode, state, startedAt, seed, target, elapsedSeconds, iterations, requests,
              measurements, coverage, latencyMs, redirects, redirectTargets, captureMisses, writes, statuses, failures,
              corpusSize, warmUpBreaches, earlier, learnedParameters, learnedHeaders, memory, load, routes, timeline,
-             notEvaluated, notEvaluatedReasons, warnings, problem, exitCode, run, shard, latencyHistogram)
+             login, retested, whyNoCoverage, warnings, problem, exitCode, run, shard, latencyHistogram)
+
+namespace {
+
+void writeMetrics(Json& json, const RouteSummary& route)
+{
+    for (size_t i = 0; i < metricTable.size(); ++i)
+        json["metrics"][std::string(metricTable.at(i).key)] = route.metrics.at(i);
+    const auto& bytes = route.metrics[indexOf(Metric::Allocation)];
+    json["maxBytes"] = bytes ? Json(std::llround(bytes->max)) : Json();
+    json["bytesDistribution"] = bytes ? bytes->distribution : Distribution();
+}
+
+void readMetrics(const Json& json, RouteSummary& route)
+{
+    if (const auto metrics = json.find("metrics"); metrics != json.end()) {
+        for (size_t i = 0; i < metricTable.size(); ++i)
+            route.metrics.at(i) = metrics->value(std::string(metricTable.at(i).key), std::optional<MetricSummary>());
+    } else if (const auto most = json.value("maxBytes", std::optional<double>())) {
+        route.metrics[indexOf(Metric::Allocation)] = {std::nullopt, *most,
+                                                      json.value("bytesDistribution", Distribution())};
+    }
+}
+
+// For a summary that was written before there were checks, and has only what it did not evaluate.
+void inferChecks(const Json& json, Summary& summary)
+{
+    const auto reasons = json.value("notEvaluatedReasons", std::map<std::string, std::string>());
+    for (const Kind kind : allKinds()) {
+        const auto reason = reasons.find(std::string(nameOf(kind)));
+        summary.checks[kind] = !existsIn(summary.mode, kind) ? Check::off(nameOf(summary.mode) + " has no such kind")
+            : reason != reasons.end()                        ? Check::off(reason->second)
+            : summary.state == CampaignState::Finished       ? Check::checked()
+                                                             : Check::incomplete("the campaign did not finish");
+    }
+    if (reasons.contains("coverage"))
+        summary.whyNoCoverage = Check::off(reasons.at("coverage"));
+}
+
+} // namespace
 
 Json toJson(const Summary& summary)
 {
-    return summary;
+    Json json = summary;
+    for (size_t i = 0; i < summary.routes.size(); ++i)
+        writeMetrics(json["routes"][i], summary.routes[i]);
+    for (const Kind kind : allKinds())
+        json["checks"][std::string(nameOf(kind))] = checkOf(summary.checks, kind);
+
+    // The rest is for scripts, and is not read back.
+    std::map<std::string, std::string> reasons;
+    for (const auto& [check, names] : uncheckedIn(summary)) {
+        for (const std::string& name : names)
+            reasons[name] = check.reason;
+    }
+    json["notEvaluatedReasons"] = reasons;
+    json["notEvaluated"] = Json::array();
+    for (const auto& [name, reason] : reasons)
+        json["notEvaluated"].push_back(name);
+    json["neverSent"] = routesNeverSent(summary);
+    json["neverServed"] = routesNeverServed(summary);
+    json["costliest"] = Json::object();
+    for (const CostRanking& ranking : costliestRoutes(summary))
+        json["costliest"][ranking.key] = ranking.routes;
+    return json;
 }
 
 Summary summaryFromJson(const Json& json)
 {
-    return json.get<Summary>();
+    Summary summary = json.get<Summary>();
+    for (size_t i = 0; i < summary.routes.size(); ++i)
+        readMetrics(json.at("routes").at(i), summary.routes[i]);
+    if (!json.contains("checks")) {
+        inferChecks(json, summary);
+        return summary;
+    }
+    for (const auto& [name, check] : json.at("checks").items()) {
+        if (const auto kind = kindNamed(name))
+            summary.checks[*kind] = check.get<Check>();
+    }
+    return summary;
 }
 
 } // namespace basquin

@@ -8,8 +8,25 @@ namespace basquin {
 BASQUIN_JSON(WeightedStack, weight, stack)
 BASQUIN_JSON(Thrown, type, message, site, stack)
 BASQUIN_JSON(Hints, parameters, headers, compared, mentioned, numbers)
-BASQUIN_JSON(Measurement, ns, cpuNs, bytes, newProbes, gcMs, classes, threads, executors, tasks, opened, rareProbe,
-             rareHits, hints, async, exception, samples, sites)
+
+inline void from_json(const Json& json, Measurement& cost)
+{
+    const auto read = [&json](std::string_view key, auto& member) {
+        if (const auto found = json.find(key); found != json.end())
+            found->get_to(member);
+    };
+    for (size_t i = 0; i < metricTable.size(); ++i)
+        read(metricTable.at(i).source, cost.figures.at(i));
+    for (const auto& [key, member] : measurementCounts())
+        read(key, cost.*member);
+    read("newProbes", cost.newProbes);
+    read("hints", cost.hints);
+    read("async", cost.async);
+    read("exception", cost.exception);
+    read("samples", cost.samples);
+    read("sites", cost.sites);
+}
+
 BASQUIN_JSON(Handshake, protocol, pod, server, java, threadTracking, hooksUnavailable, allocation, allocationSites,
              jacoco, reads, attachedLate, includes, classes, unreadableClasses, total, covered)
 BASQUIN_JSON(Gauges, threads, descriptors, maxDescriptors, classes, maxHeapBytes, retainedBytes, sessionBytes, sessions,
@@ -18,7 +35,7 @@ BASQUIN_JSON(LeakSite, kind, route, requestId, site, name, stack, created, ended
              leaking)
 BASQUIN_JSON(Stall, kind, thread, site, stack, route, requestId, inRequest, active, inherited, pending, ageMs, lastedMs,
              coreShare, waitsFor, task, handedAt, samples, others)
-BASQUIN_JSON(Fault, route, status, requestId, exception, count)
-BASQUIN_JSON(TargetStatus, covered, gauges, leaks, stalls, faults, dropped)
+BASQUIN_JSON(ErrorCount, route, status, requestId, exception, count)
+BASQUIN_JSON(TargetStatus, covered, gauges, leaks, stalls, faults, faultsDropped, dropped)
 
 } // namespace basquin

@@ -56,7 +56,7 @@ void addPods(std::vector<Replica>& replicas, const ValveAddress& whole, Duration
 } // namespace
 
 Result<std::vector<Replica>> findReplicas(const std::vector<std::string>& urls, const TargetSettings& settings,
-                                          const std::string& token, Target::Valve valve, Duration timeout,
+                                          const std::string& token, ValveTarget::Valve valve, Duration timeout,
                                           const Client::Interrupt& interrupt)
 {
     using Presence = ValveClient::Presence;
@@ -74,7 +74,7 @@ Result<std::vector<Replica>> findReplicas(const std::vector<std::string>& urls, 
     for (const auto& server : servers) {
         const auto greeting = ValveClient({server, token}, interrupt).greet(timeout);
         const bool absent = greeting.presence == Presence::Absent;
-        if (valve == Target::Valve::Optional && (absent || greeting.presence == Presence::NoToken))
+        if (valve == ValveTarget::Valve::Optional && (absent || greeting.presence == Presence::NoToken))
             replicas.push_back({{server},
                                 server->origin().authority(),
                                 absent ? "the target has no valve" : "BASQUIN_TOKEN is not set"});

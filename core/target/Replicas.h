@@ -14,7 +14,7 @@ struct Replica {
 
 // The JVMs at these URLs: every address of each name, and whatever a balancer there leads to. Each comes once.
 Result<std::vector<Replica>> findReplicas(const std::vector<std::string>& urls, const TargetSettings& settings,
-                                          const std::string& token, Target::Valve valve, Duration timeout,
+                                          const std::string& token, ValveTarget::Valve valve, Duration timeout,
                                           const Client::Interrupt& interrupt);
 
 } // namespace basquin

@@ -1,8 +1,9 @@
 #include "target/ValveClient.h"
 
-#include "common/Baton.h"
 #include "grammar/Encoding.h"
 #include "target/ProtocolJson.h"
+
+#include <thread>
 
 namespace basquin {
 namespace {
@@ -54,7 +55,7 @@ Response& ValveClient::send(const Request& request, const std::string& headers, 
         if (!pod || std::exchange(lastPod, *pod) == *pod)
             m_client.disconnect(); // the balancer may choose only once for a connection
         if (tries > 2 * m_address.balancedAmong) // our own streams may be in step with its turns
-            Baton::sleep(1us * m_random.below(2000));
+            std::this_thread::sleep_for(1us * m_random.below(2000));
     }
 }
 

@@ -1,8 +1,8 @@
 #include "trial/CaptureAdvice.h"
 
 #include "common/Json.h"
-#include "http/Capturing.h"
 #include "grammar/CaptureParser.h"
+#include "http/Capturing.h"
 
 #include <algorithm>
 #include <set>

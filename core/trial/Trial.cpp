@@ -1,5 +1,7 @@
 #include "trial/Trial.h"
 
+#include "http/Client.h"
+
 #include <algorithm>
 
 namespace basquin {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "target/Prober.h"
+#include "model/Summary.h"
+#include "target/Exchange.h"
 #include "trial/CaptureAdvice.h"
 
 namespace basquin {
@@ -27,6 +28,7 @@ struct Trial {
     Recipe recipe;
     std::vector<TrialRow> rows;
     std::optional<std::string> loginFailure;
+    std::optional<LoginProof> loginProof; // of a login on its own, once it has gone through
     std::string whyUnmeasured; // empty when there is a valve
 };
 

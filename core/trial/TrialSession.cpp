@@ -1,5 +1,7 @@
 #include "trial/TrialSession.h"
 
+#include "target/LoginProof.h"
+
 namespace basquin {
 namespace {
 
@@ -16,37 +18,55 @@ auto identityOf(const TargetSettings& target)
 std::optional<Problem> TrialSession::connect(const TargetSettings& target, Duration timeout)
 {
     // A valve that was restarted meanwhile no longer knows us.
-    if (m_target && identityOf(m_settings) == identityOf(target) && m_target->handshake()
-        && ValveClient(m_target->address(), m_interrupt).gauges(ValveClient::Collect::No))
+    if (m_target && identityOf(m_settings) == identityOf(target) && m_timeout == timeout && m_target->facts().handshake
+        && m_target->gauges(ValveClient::Collect::No))
         return std::nullopt;
     close();
-    auto opened = Target::open(target, {.timeout = timeout}, Target::Valve::Optional, m_interrupt);
+    auto opened = ValveTarget::open(target, {.timeout = timeout}, ValveTarget::Valve::Optional, m_interrupt);
     if (!opened)
         return opened.problem();
     m_settings = target;
+    m_timeout = timeout;
     m_target = std::move(*opened);
     return std::nullopt;
 }
 
-Result<Trial> TrialSession::fire(const TargetSettings& target, const Recipe& recipe, const Environment& given,
-                                 Duration timeout)
+Result<Trial> TrialSession::fire(const TargetSettings& target, const Grammar& grammar, const Recipe& recipe,
+                                 const Environment& given, Duration timeout)
 {
-    const auto environment = readEnvironment(environmentNames(recipe), given);
+    const bool isLogin = recipe.login && recipe.steps.empty();
+    const auto names = environmentNames(recipe);
+    const auto environment = readEnvironment(names, given);
     if (!environment)
         return environment.problem();
     if (auto problem = connect(target, timeout))
         return *problem;
 
+    m_routes.add(recipe);
+    SecretMasker secrets;
+    Prober prober(*m_target, *environment, m_routes, secrets);
     std::vector<Captures> bound;
-    Prober::Settings settings{*environment, timeout};
-    settings.onCaptures = [&bound](const Captures& captures) { bound.push_back(captures); };
-    Prober prober(settings, m_routes, m_interrupt);
-    prober.connect(m_target->address());
+    prober.onCaptures = [&bound](const Captures& captures) { bound.push_back(captures); };
     Firing firing = prober.fire(recipe);
     if (firing.cancelled())
         return Problem{ExitCode::Untrustworthy, "it was stopped"};
-    Trial trial = explainFiring(std::move(firing), bound, m_target->origin().authority());
-    trial.whyUnmeasured = m_target->noValveReason();
+    const bool loggedIn = isLogin && !firing.failed() && !firing.loginFailure;
+    Trial trial = explainFiring(std::move(firing), bound, m_target->facts().origin.authority());
+    trial.whyUnmeasured = m_target->facts().noValveReason;
+    if (!loggedIn)
+        return trial;
+
+    std::vector<Recipe> pages; // those that need no other variable than the login does
+    Random random(1);
+    for (const Entry& entry : grammar.entries) {
+        const Recipe other = drawRecipe(grammar, entry, random);
+        m_routes.add(other);
+        if (std::ranges::includes(names, environmentNames(other)))
+            pages.push_back(other);
+    }
+    prober.onCaptures = {};
+    Prober stranger(*m_target, *environment, m_routes, secrets);
+    trial.loginProof = proveLogin(stranger, prober, pages, {m_interrupt});
     return trial;
 }
 

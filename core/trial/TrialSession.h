@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/RouteTable.h"
 #include "target/ValveTarget.h"
 #include "trial/Trial.h"
 
@@ -14,8 +15,10 @@ public:
     {
     }
 
-    // With an empty cookie jar. `given` overrides the process's environment.
-    Result<Trial> fire(const TargetSettings& target, const Recipe& recipe, const Environment& given, Duration timeout);
+    // With an empty cookie jar. `given` overrides the process's environment. A login on its own is tried on the
+    // grammar's pages.
+    Result<Trial> fire(const TargetSettings& target, const Grammar& grammar, const Recipe& recipe,
+                       const Environment& given, Duration timeout);
     void close() { m_target.reset(); }
 
 private:
@@ -23,7 +26,8 @@ private:
 
     Client::Interrupt m_interrupt;
     TargetSettings m_settings;
-    std::unique_ptr<Target> m_target;
+    std::unique_ptr<ValveTarget> m_target;
+    Duration m_timeout{};
     RouteTable m_routes;
 };
 

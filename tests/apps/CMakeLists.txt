@@ -18,6 +18,9 @@ add_custom_command(OUTPUT targets.stamp
 add_custom_target(in_process_targets ALL DEPENDS targets.stamp)
 add_dependencies(in_process_targets valve)
 
+basquin_add_webapp(verdicts SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/verdicts"
+    OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/verdicts" TOMCAT 11)
+
 basquin_add_webapp(maze SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/maze"
     OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/maze" TOMCAT 11)
 

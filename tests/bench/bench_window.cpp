@@ -80,7 +80,8 @@ void raceTheCommandLine(Bench& bench, ui::MainWindow& window)
 // An hour of a million requests on 200 routes. `eachSecond` sees it grow.
 Summary anHour(const std::function<void(const Summary&)>& eachSecond)
 {
-    Summary summary{.mode = CampaignMode::Explore, .state = CampaignState::Running, .coverage = CoverageSummary{0, 4000}};
+    Summary summary{
+        .mode = CampaignMode::Explore, .state = CampaignState::Running, .coverage = CoverageSummary{0, 4000}};
     for (int route = 0; route < 200; ++route)
         summary.routes.push_back(
             {"GET /route/" + std::to_string(route), route + 1, 5000, {{"200", 5000}}, {}, Percentiles{1, 2, 3, 4, 5}});

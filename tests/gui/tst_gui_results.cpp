@@ -32,6 +32,8 @@ Summary summaryIn(const std::string& state)
     Summary summary;
     summary.state = *stateNamed(state);
     summary.requests = 10;
+    for (const Kind kind : allKinds())
+        summary.checks[kind] = Check::checked();
     return summary;
 }
 
@@ -89,15 +91,16 @@ private slots:
         QVERIFY(!banner->isVisible());
 
         summary.measurements = {7, 3, 0};
-        summary.notEvaluated = {"coverage", "heap"};
-        summary.notEvaluatedReasons = {{"coverage", "no agent"}, {"heap", "no budget"}};
+        summary.whyNoCoverage = Check::off("no agent");
+        summary.checks[Kind::Heap] = Check::off("no counter", "Use platform threads.");
         m_page->conclude(summary, {});
         QVERIFY(banner->isVisible());
-        QVERIFY(banner->toPlainText().contains("3 requests") && banner->toPlainText().contains("coverage, heap"));
+        QVERIFY(banner->toPlainText().contains("3 requests") && banner->toPlainText().contains("heap, coverage"));
         QVERIFY(shows(*m_page, "Coverage was not measured: no agent."));
         QCOMPARE(named<QLabel>(*m_page, "Coverage")->text(), "–");
         m_page->showSection(Section::Target);
-        QVERIFY(named<QTextEdit>(*m_page, "Checks")->toPlainText().contains("heap  No budget.\n→ Give it a budget."));
+        QVERIFY(
+            named<QTextEdit>(*m_page, "Checks")->toPlainText().contains("heap  No counter.\n→ Use platform threads."));
     }
 
     void markupStaysText()
@@ -161,7 +164,7 @@ private slots:
     void theFlameGraphZoomsAndTotals()
     {
         Finding finding = findingOf(Kind::Latency, "GET /slow", 1);
-        finding.profileUnit = Finding::Unit::Milliseconds;
+        finding.profileUnit = Unit::Milliseconds;
         finding.profile = {{30, {"* a.Db.query(Db.java:1)", "* a.Page.get(Page.java:2)"}},
                            {10, {"* a.View.draw(View.java:3)", "* a.Page.get(Page.java:4)"}}};
         m_page->conclude(summaryIn("finished"), {finding});

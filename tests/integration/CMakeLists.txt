@@ -15,6 +15,8 @@ endfunction()
 
 basquin_add_integration_test(tomcats basquin_target)
 basquin_add_integration_test(oracles)
+basquin_add_integration_test(no_false_pass)
+add_dependencies(tst_no_false_pass verdicts)
 basquin_add_integration_test(in_process)
 add_dependencies(tst_in_process in_process_targets)
 basquin_add_integration_test(explore)

@@ -156,8 +156,9 @@ void TestExports::scriptSendsWhatTheEngineSends()
     const Pairs environment{{"COPY_USER", hostile}, {"COPY_PATH", "/gone/a b"}};
     Recording recording;
     const std::string base = recording.server.url() + "/app";
+    SecretMasker secrets;
     Conversation conversation(*parseOrigin(base), {environment.begin(), environment.end()},
-                              Conversation::Redirects::Follow);
+                              Conversation::Redirects::Follow, secrets);
     conversation.start(finding.recipe);
     while (const Request* request = conversation.next())
         conversation.receive(fetch(base, *request));

@@ -1,7 +1,7 @@
+#include "model/Measurement.h"
 #include "support/Campaigns.h"
 #include "support/Checks.h"
 #include "support/Tomcats.h"
-#include "model/Measurement.h"
 
 #include <future>
 
@@ -179,8 +179,8 @@ void TestTomcats::resultRidesAnOpenResponse()
     const Json stored = result();
     QVERIFY(cost->ns > 0);
     CHECK_EQUAL(cost->ns, stored.at("ns"));
-    CHECK_EQUAL(cost->cpuNs, stored.at("cpuNs"));
-    CHECK_EQUAL(cost->bytes, stored.at("bytes"));
+    CHECK_EQUAL(cost->cpuNs(), stored.at("cpuNs"));
+    CHECK_EQUAL(cost->bytes(), stored.at("bytes"));
 }
 
 void TestTomcats::resultOfACommittedResponseIsFetchedOnce_data()

@@ -1,5 +1,5 @@
-#include "project/Project.h"
 #include "grammar/Renderer.h"
+#include "project/Project.h"
 #include "store/Baseline.h"
 #include "store/StoredCampaign.h"
 #include "support/Campaigns.h"

@@ -26,7 +26,7 @@ Response redirect(const std::string& location, const std::string& cookie = {}, i
 struct Visitor {
     Visitor(const QString& text, Redirects redirects)
         : grammar(grammarOf(text))
-        , conversation(*parseOrigin("http://localhost/app"), {{"PASSWORD", "sesame"}}, redirects)
+        , conversation(*parseOrigin("http://localhost/app"), {{"PASSWORD", "sesame"}}, redirects, secrets)
     {
     }
 
@@ -49,6 +49,7 @@ struct Visitor {
 
     Grammar grammar;
     Random random{1};
+    SecretMasker secrets;
     Conversation conversation;
     Conversation::Outcome last;
 };
@@ -176,7 +177,7 @@ void TestHttpConversation::remembersCookiesAndCaptures()
     Visitor visitor(login + "/a <<form=form", Redirects::Follow);
     visitor.fire({page("<input name=t value=login-token>"), redirect("home", "id=login-cookie"),
                   page("<form><input name=state value=k3j9x><input name=page value=Welcome></form>")});
-    CHECK_EQUAL(visitor.conversation.secrets().mask("sesame, login-token, login-cookie, k3j9x, Welcome"),
+    CHECK_EQUAL(visitor.secrets.mask("sesame, login-token, login-cookie, k3j9x, Welcome"),
                 "[redacted], [redacted], [redacted], [redacted], Welcome");
 }
 

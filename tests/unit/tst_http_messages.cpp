@@ -297,5 +297,5 @@ void TestHttpMessages::captures()
 }
 
 QTEST_GUILESS_MAIN(TestHttpMessages)
-#include "tst_http_messages.moc"
 #include "grammar/CaptureParser.h"
+#include "tst_http_messages.moc"

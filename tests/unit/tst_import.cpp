@@ -65,7 +65,8 @@ Request replayed(const Draft& draft, const Response& response)
 {
     const Grammar grammar = grammarOf(qt(draft.text));
     Random random(1);
-    Conversation conversation(*parseOrigin(site), {}, Conversation::Redirects::Follow);
+    SecretMasker secrets;
+    Conversation conversation(*parseOrigin(site), {}, Conversation::Redirects::Follow, secrets);
     conversation.start(drawRecipe(grammar, grammar.entries.back(), random));
     Request last;
     while (const Request* request = conversation.next()) {
@@ -327,9 +328,10 @@ paths:
 
     const QString opened = qt(draft.text).replace(QRegularExpression("(?m)^#(?! \\w)"), "");
     const auto all = requestsOf(opened.toStdString());
-    for (const char* request : {"DELETE /pets/1", "PUT /pets/1", "PATCH /pets/1", "GET /cache/clear",
-                                "POST /pets/sample/retire", "GET /pets?mode=purge", "GET /pets?mode=list&removeOld=true",
-                                R"(POST /pets {"id":"1","name":"Rex","removeTags":"all","wipe":true})"})
+    for (const char* request :
+         {"DELETE /pets/1", "PUT /pets/1", "PATCH /pets/1", "GET /cache/clear", "POST /pets/sample/retire",
+          "GET /pets?mode=purge", "GET /pets?mode=list&removeOld=true",
+          R"(POST /pets {"id":"1","name":"Rex","removeTags":"all","wipe":true})"})
         QVERIFY2(all.contains(request), qPrintable(request + ("\n" + opened)));
 }
 

@@ -3,7 +3,6 @@
 #include "campaign/Timeline.h"
 #include "grammar/Encoding.h"
 #include "load/CorpusFile.h"
-#include "load/LoadOracle.h"
 #include "model/LoadPlan.h"
 #include "support/Checks.h"
 
@@ -43,31 +42,6 @@ std::string wordFor(int number)
     return word;
 }
 
-// The hits by summary, when so many 500s were received and the valve counted these exceptions. "" is none.
-Counts serverErrorsFrom(int64_t received, const Counts& counted, bool stale = false)
-{
-    RouteTable routes;
-    Step step;
-    step.route = "GET /";
-    Tally tally;
-    RouteTally& figures = tally.route(routes.numberOf(step));
-    figures.statuses[500] = figures.requests = received;
-    std::vector<Fault> faults;
-    for (const auto& [type, count] : counted)
-        faults.push_back({0, 500, "", type.empty() ? std::nullopt : std::optional(Thrown{.type = type}), count});
-
-    const LoadThresholds thresholds;
-    FindingBook book{Policy()};
-    LoadOracle oracle(thresholds, routes, book);
-    if (stale)
-        oracle.noteStaleFaults();
-    oracle.judge(tally, faults, true);
-    Counts hits;
-    for (const auto& [id, finding] : book.all())
-        hits[finding.summary] = finding.count;
-    return hits;
-}
-
 } // namespace
 
 // What a load run counts and schedules with.
@@ -81,7 +55,6 @@ private slots:
     void destinationsFoldIdsButNotCodes();
     void destinationsAreBoundedAndLoseNothing();
     void tallyKeepsEveryCountAndTheSlowestInput();
-    void noCauseOfServerErrorsIsInvented();
     void timelineIsBoundedAndKeepsSpikes();
     void readsTheOriginalCorpusFormat();
     void namesThePlaceOfACorpusMistake();
@@ -162,7 +135,7 @@ void TestLoadParts::tallyKeepsEveryCountAndTheSlowestInput()
     const Grammar grammar = grammarOf("$n = x\nPOST /save n=${n}\n/never");
     RouteTable routes;
     for (const Entry& entry : grammar.entries)
-        routes.numberOf(*entry.steps[0]);
+        routes.add(entry.steps);
     SecretMasker secrets;
     secrets.keepForever("sesame");
     Tally worker;
@@ -170,13 +143,13 @@ void TestLoadParts::tallyKeepsEveryCountAndTheSlowestInput()
     for (const int ms : {5, 90, 7, 8}) {
         const Recipe recipe{"", grammar.entries[0].steps, nullptr, {{"n", literal(std::to_string(ms))}}};
         const std::string to = ms == 7 ? "/denied/sesame" : "/view";
-        worker.record(0,
-                      {*recipe.steps[0],
-                       recipe,
-                       {302, {{"Location", to}}},
-                       {0, to, false, ms == 7 ? Verdict::Refused : Verdict::Accepted, false, to},
-                       secrets,
-                       ms * 1ms});
+        countRequest(worker, 0,
+                     {*recipe.steps[0],
+                      recipe,
+                      {302, {{"Location", to}}},
+                      {0, false, to, false, ms == 7 ? Verdict::Refused : Verdict::Accepted, false, to},
+                      secrets,
+                      ms * 1ms});
         if (ms != 5)
             all.drain(worker);
     }
@@ -188,22 +161,6 @@ void TestLoadParts::tallyKeepsEveryCountAndTheSlowestInput()
     CHECK_EQUAL(summary.routes.at(0).slowestInput, Arguments{"POST /save n=90"});
     CHECK_EQUAL(summary.routes.at(0).destinations.at(1).sampleLocation, "/denied/[redacted]");
     QVERIFY(!summary.routes.at(1).latencyMs);
-}
-
-void TestLoadParts::noCauseOfServerErrorsIsInvented()
-{
-    const auto after = [](const std::string& type) { return "It answered 500 after " + type + "."; };
-    const std::string plain = "It answered 500, with no exception that Tomcat saw.";
-    const std::string unseen = "It answered 500. No valve reported it, so the cause is not known.";
-    QCOMPARE(serverErrorsFrom(9, {{"A", 5}, {"", 4}}), (Counts{{after("A"), 5}, {plain, 4}}));
-    // A proxy answered some.
-    QCOMPARE(serverErrorsFrom(9, {{"A", 5}}), (Counts{{after("A"), 5}, {unseen, 4}}));
-    // The valve counted the warm-up too, and thirds of ten do not add up.
-    QCOMPARE(serverErrorsFrom(10, {{"A", 7}, {"B", 7}, {"C", 7}}),
-             (Counts{{after("A"), 3}, {after("B"), 3}, {after("C"), 3}}));
-    // The target died after its last report.
-    QCOMPARE(serverErrorsFrom(9, {{"A", 5}}, true), (Counts{{after("A"), 5}}));
-    QCOMPARE(serverErrorsFrom(9, {}, true), (Counts{{unseen, 9}}));
 }
 
 void TestLoadParts::timelineIsBoundedAndKeepsSpikes()
@@ -253,4 +210,5 @@ void TestLoadParts::namesThePlaceOfACorpusMistake()
 }
 
 QTEST_GUILESS_MAIN(TestLoadParts)
+#include "http/Tallying.h"
 #include "tst_load_parts.moc"

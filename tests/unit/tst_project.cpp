@@ -1,7 +1,7 @@
+#include "model/FindingBook.h"
 #include "project/Project.h"
 #include "store/Baseline.h"
 #include "support/Checks.h"
-#include "model/FindingBook.h"
 
 #include <filesystem>
 

@@ -20,6 +20,8 @@ StoredCampaign cleanCampaign()
     summary.mode = CampaignMode::Explore;
     summary.state = CampaignState::Finished;
     summary.exitCode = 0;
+    for (const Kind kind : allKinds())
+        summary.checks[kind] = existsIn(summary.mode, kind) ? Check::checked() : Check::off("explore has no such kind");
     summary.routes.push_back({route, 3, 100, {{"200", 100}}});
     return campaign;
 }
@@ -31,7 +33,7 @@ StoredCampaign campaignWith(Kind kind, double worst = 400)
     finding.summary = "It was slow.";
     finding.count = 4;
     finding.worst = worst;
-    finding.unit = Finding::Unit::Milliseconds;
+    finding.unit = Unit::Milliseconds;
     campaign.summary.exitCode = 1;
     return campaign;
 }
@@ -106,7 +108,7 @@ void TestReports::goneNeedsARetest()
     const StoredCampaign slow = campaignWith(Kind::Latency);
     CHECK_EQUAL(reason(slow, [](auto& after) { after.setup.policy.latencyMs = 50; }), "gone");
     CHECK_EQUAL(reason(slow, [](auto& after) { after.setup.policy.latencyMs = 101; }), "the budget is looser");
-    CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.notEvaluatedReasons["latency"] = "off"; }), ": off");
+    CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.checks[Kind::Latency] = Check::off("off"); }), ": off");
     CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.routes.clear(); }), "does not have the route");
     CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.routes[0].requests = 0; }), "not requested");
     CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.routes[0].requests = 5; }), "one of 25 requests");
@@ -116,10 +118,12 @@ void TestReports::goneNeedsARetest()
                        }),
                 "the route only answered 9 × 404, 1 × 503");
     CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.mode = CampaignMode::Load; }), "found by explore");
-    CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.problem = "lost"; }), "no trustworthy result");
+    CHECK_CONTAINS(reason(slow, [](auto& after) { after.summary.checks[Kind::Latency] = Check::incomplete("lost"); }),
+                   ": lost");
     CHECK_CONTAINS(reason(campaignWith(Kind::Hang), [](auto& after) { after.setup.timeoutSeconds = 60; }), "time-out");
-    CHECK_CONTAINS(reason(campaignWith(Kind::Retention), [](auto& after) { after.summary.state = CampaignState::Stopped; }),
-                   "before triage");
+    CHECK_CONTAINS(
+        reason(campaignWith(Kind::Retention), [](auto& after) { after.summary.checks.erase(Kind::Retention); }),
+        "never concluded");
     CHECK_CONTAINS(reason(campaignWith(Kind::SilentRejection), [](auto&) {}), "accepted");
 
     StoredCampaign loaded = slow;
@@ -146,17 +150,17 @@ void TestReports::junitPassesNothingUnchecked()
 {
     StoredCampaign campaign = campaignWith(Kind::Latency);
     campaign.findings[0].known = true;
-    campaign.summary.notEvaluatedReasons["heap"] = "no budget was given";
+    campaign.summary.checks[Kind::Heap] = Check::off("it is switched off");
     auto cases = junitCases(campaign);
-    CHECK_EQUAL(cases["basquin.heap is checked"], "skipped: not checked: no budget was given");
+    CHECK_EQUAL(cases["basquin.heap is checked"], "skipped: not checked: it is switched off");
     QVERIFY(!cases.contains("basquin.heap is not found") && !cases.contains("basquin.latency is not found"));
     CHECK_EQUAL(cases["basquin.spin is not found"], "passed");
     CHECK_CONTAINS(renderReport(campaign, ReportFormat::Junit), R"(tests="16" failures="0" errors="0")");
     CHECK_EQUAL(cases["basquin.redirect-loop is not found"], "passed");
-    campaign.summary.mode = CampaignMode::Load; // which follows no redirect
-    QVERIFY(!junitCases(campaign).contains("basquin.redirect-loop is not found"));
+    QVERIFY(!cases.contains("basquin.latency-spread is not found")); // explore has no such kind
 
     campaign.summary.problem = "3 measurements never arrived";
+    campaign.summary.checks = verdictOf(campaign.summary, {}, {}).checks;
     cases = junitCases(campaign);
     CHECK_EQUAL(cases["basquin.campaign has a trustworthy result"], "error: 3 measurements never arrived");
     QVERIFY(std::ranges::none_of(cases, [](const auto& each) { return each.second == "passed"; }));
@@ -211,7 +215,7 @@ void TestReports::markdownKeepsTextAsText()
 void TestReports::htmlDrawsNothingUnmeasured()
 {
     StoredCampaign campaign = cleanCampaign();
-    campaign.summary.notEvaluatedReasons["coverage"] = "there is no agent";
+    campaign.summary.whyNoCoverage = Check::off("there is no agent");
     campaign.summary.timeline = {{1, 50, {}, {}, 10}, {2, 100}, {3, 0, {}, {}, 5}};
     const std::string page = renderReport(campaign, ReportFormat::Html);
     QVERIFY(page.find("there is no agent") < page.find("class=\"cards\""));
@@ -223,4 +227,5 @@ void TestReports::htmlDrawsNothingUnmeasured()
 }
 
 QTEST_GUILESS_MAIN(TestReports)
+#include "campaign/Verdict.h"
 #include "tst_reports.moc"

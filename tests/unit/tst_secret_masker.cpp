@@ -120,7 +120,8 @@ private slots:
         for (const char* text :
              {"the order could not be saved: true, in 2024 on Main", "Welcome to editPage, and save",
               "\tat com.shop.OrderService.save(OrderService.java:12)", "shop.SoldOutException in shop.Cart.add",
-              "the password is wrong, says the workshop at example.com today", "Set-Cookie: 1", "/orders/12345?view=summary"})
+              "the password is wrong, says the workshop at example.com today", "Set-Cookie: 1",
+              "/orders/12345?view=summary"})
             CHECK_EQUAL(secrets.mask(text), text);
         CHECK_EQUAL(secrets.mask("user shop, password123"), "user [redacted], [redacted]");
     }
@@ -166,7 +167,8 @@ private slots:
         SecretMasker secrets;
         secrets.keepForever(awkward);
         Random random(1);
-        const std::vector<std::string> bits{"%", "\\", "&", "#", "x", "u", ";", "d8", "00", "\xC3", "\xF7", "é", "amp", {'\0'}};
+        const std::vector<std::string> bits{"%",  "\\", "&",    "#",    "x", "u",   ";",
+                                            "d8", "00", "\xC3", "\xF7", "é", "amp", {'\0'}};
         for (int i = 0; i < 2000; ++i) {
             std::string text;
             for (size_t count = random.below(12); count > 0; --count)

@@ -70,7 +70,11 @@ void TestStore::init()
 
 void TestStore::readsBackWhatWasWritten()
 {
-    Summary summary{.mode = CampaignMode::Explore, .state = CampaignState::Finished, .seed = INT64_MAX, .requests = 5, .exitCode = 1};
+    Summary summary{.mode = CampaignMode::Explore,
+                    .state = CampaignState::Finished,
+                    .seed = INT64_MAX,
+                    .requests = 5,
+                    .exitCode = 1};
     summary.routes.push_back({.route = "GET /x", .statuses = {{"500", 5}}});
     m_finding.recipe = richRecipe();
     m_finding.stack = {"java.A.b(A.java:1)", "* shop.C.d(C.java:2)"};

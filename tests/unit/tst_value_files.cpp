@@ -37,7 +37,12 @@ private slots:
         row("byte order mark, CRLF", "x.csv[SKU]", "\xEF\xBB\xBFsku,name\r\nA-1,a\r\nA-2,b\r\n", "A-1|A-2");
         row("semicolons, decimal commas", "x.csv[price]", "sku;price\nA;1,5\nB;2,5\n", "1,5|2,5");
         row("declared delimiter", "x.csv[b]", "sep=:\na:b\n1:2\n", "2");
-        row("Unicode text", "x.txt[b]", QByteArray("\xFF\xFE" "a\0\t\0b\0\n\0" "1\0\t\0\xE9\0", 16), "é");
+        row("Unicode text", "x.txt[b]",
+            QByteArray("\xFF\xFE"
+                       "a\0\t\0b\0\n\0"
+                       "1\0\t\0\xE9\0",
+                       16),
+            "é");
         row("title, empty rows and cells", "x.csv[ b ]", "Stock,,\n,,\na, b ,c\n1,2,3\n\n4,,6\n7, \"8\"\n", "2|8");
         row("line break in a cell", "x.csv[b]", "a,b\n1,\"x\ny\"\n", "x\ny");
         row("one column with commas", "x.csv[name]", "name\nLamp, desk\nPipe, bent\n", "Lamp, desk|Pipe, bent");

@@ -17,7 +17,7 @@
 namespace basquin::ui {
 namespace {
 
-QList<Column> findingColumns()
+QList<Column> comparedFindingColumns()
 {
     return {{ComparePage::tr("Change"), ComparePage::tr("A finding is only gone if this campaign could have found it."),
              14},
@@ -26,14 +26,16 @@ QList<Column> findingColumns()
             {ComparePage::tr("Detail"), ComparePage::tr("What happened, or what differs.")}};
 }
 
-QList<Column> routeColumns()
+QList<Column> comparedRouteColumns()
 {
     const QString sorted = ComparePage::tr("Before and after. It sorts by their ratio.");
-    return {{ComparePage::tr("Route"), ComparePage::tr("A request of either grammar.")},
-            {ComparePage::tr("Requests"), sorted, 19, true},
-            {"p50", sorted, 19, true},
-            {"p99", sorted, 19, true},
-            {ComparePage::tr("Allocation"), sorted, 19, true}};
+    QList<Column> columns{{ComparePage::tr("Route"), ComparePage::tr("A request of either grammar.")},
+                          {ComparePage::tr("Requests"), sorted, 19, true},
+                          {"p50", sorted, 19, true},
+                          {"p99", sorted, 19, true}};
+    for (const MetricInfo& metric : metricTable)
+        columns.append({qt(metric.title), sorted, 19, true});
+    return columns;
 }
 
 std::vector<Row> findingRows(const Comparison& comparison)
@@ -78,10 +80,13 @@ Row routeRow(const Comparison::Route& route)
             return cost.latencyMs ? Amount(*cost.latencyMs.*which) : std::nullopt;
         });
     };
-    return {route.route,
+    Row row{route.route,
             {textCell(route.route), change(Scale::Unit::Count, [](const auto& cost) { return Amount(cost.requests); }),
-             latency(&Percentiles::p50), latency(&Percentiles::p99),
-             change(Scale::Unit::Bytes, [](const auto& cost) { return Amount(cost.maxBytes); })}};
+             latency(&Percentiles::p50), latency(&Percentiles::p99)}};
+    for (size_t i = 0; i < metricTable.size(); ++i)
+        row.cells.push_back(
+            change(scaleOf(metricTable.at(i).unit), [i](const auto& cost) { return cost.peaks.at(i); }));
+    return row;
 }
 
 QString figuresOf(const Comparison& comparison)
@@ -99,8 +104,8 @@ QString figuresOf(const Comparison& comparison)
 
 ComparePage::ComparePage(const ShownCampaign& campaign)
     : ResultSection(campaign)
-    , m_findings(new RowsModel(findingColumns()))
-    , m_routes(new RowsModel(routeColumns()))
+    , m_findings(new RowsModel(comparedFindingColumns()))
+    , m_routes(new RowsModel(comparedRouteColumns()))
     , m_title(makeHeading({}))
     , m_figures(makeHint())
     , m_doubts(new Banner)

@@ -31,7 +31,9 @@ TrialController::TrialController(Workspace& workspace)
             [this, pane] { pane->setRepeatAllowed(!m_workspace.engine.isBusy()); });
     connect(&workspace.engine, &Engine::trialEnded, this,
             [this, pane](const Result<std::shared_ptr<const Trial>>& trial) {
-                if (trial && (*trial)->loginFailure)
+                if (trial
+                    && ((*trial)->loginFailure
+                        || (*trial)->loginProof.value_or(LoginProof()).state == LoginProof::State::Disproved))
                     m_workspace.consent.doubtAnswers();
                 if (trial && !(*trial)->rows.empty())
                     return pane->display(*trial, m_secrets);
@@ -72,6 +74,7 @@ void TrialController::fire(bool again)
     m_secrets = *readEnvironment(environmentNames(*recipe), *environment);
     pane->clear();
     pane->say(tr("Trying %1…").arg(qt(elided(m_entry, 80))), Tone::Muted);
+    settings->grammar = grammar;
     m_workspace.engine.tryOut(*settings, *recipe, *environment);
 }
 

@@ -13,7 +13,7 @@ namespace basquin::ui {
 namespace {
 
 constexpr int maxChoices = 100;
-constexpr int padding = 30;
+constexpr int popupPadding = 30;
 
 } // namespace
 
@@ -58,9 +58,9 @@ void CompletionPopup::offer(const Completions& completions)
 
     const QFontMetrics metrics = popup()->fontMetrics();
     const auto widthOf = [&](qsizetype length) { return static_cast<int>(length) * metrics.horizontalAdvance('0'); };
-    static_cast<QTreeView*>(popup())->setColumnWidth(0, widthOf(nameLength) + padding);
+    static_cast<QTreeView*>(popup())->setColumnWidth(0, widthOf(nameLength) + popupPadding);
     QRect place = m_edit->cursorRect().translated(m_edit->viewport()->x() - widthOf(m_typed.size()), 0);
-    place.setWidth(widthOf(nameLength + detailLength) + 2 * padding);
+    place.setWidth(widthOf(nameLength + detailLength) + 2 * popupPadding);
     complete(place);
     popup()->setCurrentIndex(completionModel()->index(0, 0));
 }

@@ -19,9 +19,9 @@ namespace {
 
 constexpr size_t sampledInputs = 12;
 constexpr size_t maxLines = 60;
-constexpr size_t maxRequestBytes = 200;
+constexpr size_t maxSampleBytes = 200;
 constexpr int maxListed = 200;
-enum Tab { PreviewTab, OutlineTab, LeadsTab };
+enum InsightTab { PreviewTab, OutlineTab, LeadsTab };
 
 std::vector<std::vector<std::string>> sampleOf(const ParsedGrammar& parsed, uint64_t seed)
 {
@@ -140,7 +140,7 @@ void GrammarInsight::showPreview()
     for (const auto& example : examples) {
         QString indent;
         for (size_t i = 0; i < example.size() && static_cast<size_t>(lines.size()) < maxLines; ++i) {
-            const QString text = qt(printable(elided(example[i], maxRequestBytes)));
+            const QString text = qt(printable(elided(example[i], maxSampleBytes)));
             lines.append({std::exchange(indent, "→ ") + (text.isEmpty() ? tr("(empty)") : text), Paragraph::Style::Code,
                           text.isEmpty() ? Tone::Muted : Tone::Normal});
         }

@@ -40,7 +40,7 @@ void Engine::replay(const std::string& folder, const CampaignSetup& setup, const
                     const Environment& environment, bool minimise)
 {
     run(Task::Replay, [=, this] {
-        auto outcome = replayFinding(setup, finding, setup.target, minimise, m_control.stop, environment);
+        auto outcome = replayFinding(folder, setup, finding, setup.target, minimise, m_control.stop, environment);
         // A fault that has gone leaves the record of when it was there.
         const auto problem = outcome && outcome->stillHappens ? updateFinding(folder, outcome->finding) : std::nullopt;
         return [this, problem, id = finding.id, outcome = std::move(outcome)] {
@@ -53,7 +53,7 @@ void Engine::tryOut(const CampaignSettings& settings, const Recipe& recipe, cons
 {
     run(Task::Trial, [=, this] {
         using Shared = Result<std::shared_ptr<const Trial>>;
-        auto trial = m_trials.fire(settings.target, recipe, environment, settings.timeout);
+        auto trial = m_trials.fire(settings.target, *settings.grammar, recipe, environment, settings.timeout);
         return [this, shared = trial ? Shared(std::make_shared<const Trial>(std::move(*trial))) : trial.problem()] {
             emit trialEnded(shared);
         };

@@ -82,7 +82,7 @@ void Evidence::displayGrowth(const Finding& finding)
 void Evidence::displayDistribution(const Finding& finding, const RouteSummary* route, bool underLoad)
 {
     const bool isHeap = finding.kind == Kind::Heap;
-    const bool comparable = route && finding.worst && (isHeap || finding.unit == Finding::Unit::Milliseconds);
+    const bool comparable = route && finding.worst && (isHeap || finding.unit == Unit::Milliseconds);
     offer(DistributionTab, comparable);
     if (!comparable)
         return;
@@ -91,8 +91,10 @@ void Evidence::displayDistribution(const Finding& finding, const RouteSummary* r
         {underLoad ? tr("this finding") : tr("this input"), *finding.worst, Tone::Error}};
     if (finding.budget > 0)
         marks.append({tr("budget"), *finding.budget});
-    m_distribution->display(isHeap ? route->bytesDistribution : route->latencyDistributionMs,
-                            isHeap ? Scale::Unit::Bytes : Scale::Unit::Milliseconds, marks);
+    m_distribution->display(
+        isHeap ? route->metrics[basquin::indexOf(Metric::Allocation)].value_or(MetricSummary()).distribution
+               : route->latencyDistributionMs,
+        isHeap ? Scale::Unit::Bytes : Scale::Unit::Milliseconds, marks);
 }
 
 void Evidence::offer(int tab, bool offered)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/Summary.h"
 #include "model/Finding.h"
+#include "model/Summary.h"
 
 #include <QTabWidget>
 

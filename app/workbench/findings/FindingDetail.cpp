@@ -38,7 +38,7 @@ QList<Paragraph> stepsOf(const QString& title, const Recipe& recipe)
 
 QList<Paragraph> accountOf(const Finding& finding)
 {
-    QList<Paragraph> account{{qt(adviceFor(finding.kind))}};
+    QList<Paragraph> account{{qt(infoOf(finding.kind).advice)}};
     const bool shrank = finding.minimised && describe(*finding.minimised) != describe(finding.recipe);
     account << stepsOf(finding.minimised && !shrank ? QObject::tr("Recipe, already minimal") : QObject::tr("Recipe"),
                        finding.recipe);
@@ -116,7 +116,7 @@ void FindingDetail::setReplayAllowed(bool allowed)
 {
     m_replayAllowed = allowed;
     m_replay->setEnabled(allowed && !m_finding.recipe.steps.empty());
-    m_minimise->setEnabled(m_replay->isEnabled() && isMinimisable(m_finding.kind));
+    m_minimise->setEnabled(m_replay->isEnabled() && hasTrait(m_finding.kind, KindInfo::Minimisable));
 }
 
 void FindingDetail::addActionsTo(QMenu& menu) const

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "store/Baseline.h"
 #include "model/Finding.h"
+#include "store/Baseline.h"
 
 #include <QList>
 #include <QString>

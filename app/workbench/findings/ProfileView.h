@@ -24,7 +24,7 @@ public:
 private:
     void readOut();
 
-    Finding::Unit m_unit = Finding::Unit::None;
+    Unit m_unit = Unit::None;
     FlameGraph* m_graph;
     QLineEdit* m_search;
     QPushButton* m_back;

@@ -18,7 +18,7 @@
 namespace basquin::ui {
 namespace {
 
-constexpr int restMs = 2000;
+constexpr int fleetRestMs = 2000;
 constexpr const char* addressKey = "fleet/address";
 
 std::string textIn(const Json& reply, const char* key)
@@ -129,7 +129,7 @@ void FleetPage::poll()
             campaigns && !key.empty() ? dashboard.call("campaigns/" + percentEncoded(key)) : Result<Json>(Json());
         return [=, this] {
             const bool superseded = connection != m_connection || key != selectedCampaign();
-            m_rest.start(superseded ? 0 : restMs);
+            m_rest.start(superseded ? 0 : fleetRestMs);
             if (superseded)
                 return;
             if (campaigns)

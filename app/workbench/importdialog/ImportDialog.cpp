@@ -17,7 +17,7 @@
 namespace basquin::ui {
 namespace {
 
-constexpr int debounceMs = 300;
+constexpr int previewDelayMs = 300;
 constexpr size_t maxPreviewBytes = 256 << 10;
 
 QString droppedFile(const QDropEvent& event)
@@ -59,7 +59,7 @@ ImportDialog::ImportDialog(QWidget* parent, std::function<Result<TargetSettings>
     layout->addWidget(buttons);
 
     m_debounce.setSingleShot(true);
-    m_debounce.setInterval(debounceMs);
+    m_debounce.setInterval(previewDelayMs);
     m_debounce.callOnTimeout(this, &ImportDialog::importSource);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

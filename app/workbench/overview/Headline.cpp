@@ -115,7 +115,8 @@ void Headline::display(const Summary& summary, const std::vector<Finding>& findi
                       tr("p50 %1 · max %2").arg(time.textOf(latency->p50), time.textOf(latency->max)));
     else
         m_latency.set({}, tr("not measured"));
-    m_elapsed.set(clockText(summary.elapsedSeconds), summary.state == CampaignState::Triage ? tr("confirming") : qt(nameOf(summary.state)));
+    m_elapsed.set(clockText(summary.elapsedSeconds),
+                  summary.state == CampaignState::Triage ? tr("confirming") : qt(nameOf(summary.state)));
 }
 
 void Headline::displayFindings(const std::vector<Finding>& findings)
@@ -154,9 +155,8 @@ void Headline::displayLoad(const Summary& summary, const QString& rate)
 void Headline::displayCoverage(const Summary& summary)
 {
     const bool measured = summary.coverage && summary.coverage->total > 0;
-    const auto reason = summary.notEvaluatedReasons.find("coverage");
-    const bool hasReason = reason != summary.notEvaluatedReasons.end();
-    const bool awaited = !measured && !hasReason && isUnderWay(summary);
+    const auto& whyNone = summary.whyNoCoverage;
+    const bool awaited = !measured && !whyNone && isUnderWay(summary);
     m_bar->setHidden(!measured && !awaited);
     m_whyUnmeasured->setHidden(measured || awaited);
     if (measured) {
@@ -168,7 +168,7 @@ void Headline::displayCoverage(const Summary& summary)
     m_bar->reset();
     m_coverage.set({}, awaited ? tr("not measured yet") : tr("not measured"));
     m_whyUnmeasured->setText(
-        tr("Coverage was not measured: %1.").arg(hasReason ? qt(reason->second) : tr("the target reported none")));
+        tr("Coverage was not measured: %1.").arg(whyNone ? qt(whyNone->reason) : tr("the target reported none")));
 }
 
 Headline::Figure Headline::addFigure(QBoxLayout* row, const QString& name, int stretch)

@@ -93,8 +93,8 @@ void OverviewPage::rankRoutes()
         const Cell name = textCell(route.route);
         if (route.latencyMs)
             slowest.push_back({route.route, {name, amountCell(route.latencyMs->max, Scale::Unit::Milliseconds)}});
-        if (route.maxBytes)
-            largest.push_back({route.route, {name, amountCell(route.maxBytes, Scale::Unit::Bytes)}});
+        if (const auto bytes = route.peakOf(indexOf(Metric::Allocation)))
+            largest.push_back({route.route, {name, amountCell(bytes, Scale::Unit::Bytes)}});
         if (route.writes && route.writes->refused > 0) {
             const Cell guessed{tr("(guess) %1").arg(name.text)};
             refused.push_back(
@@ -107,8 +107,9 @@ void OverviewPage::rankRoutes()
     const QString unmeasured = isUnderWay(summary) ? tr("Not measured yet.") : tr("Not measured.");
     m_slowest->display(std::move(slowest), unmeasured);
     m_largest->display(std::move(largest),
-                       summary.mode == CampaignMode::Load ? tr("Not measured under load. Explore measures each request.")
-                                              : unmeasured);
+                       summary.mode == CampaignMode::Load
+                           ? tr("Not measured under load. Explore measures each request.")
+                           : unmeasured);
     m_refused->display(std::move(refused),
                        summary.writes.accepted > 0 ? tr("No write is known to have been refused.")
                            : summary.writes.unknown > 0

@@ -6,8 +6,6 @@
 namespace basquin::ui {
 namespace {
 
-using Unit = Scale::Unit;
-
 // `read` gives a point's optional value.
 template <typename Read>
 QList<QPointF> pointsOf(const Summary& summary, Read read, double factor = 1)
@@ -20,35 +18,35 @@ QList<QPointF> pointsOf(const Summary& summary, Read read, double factor = 1)
     return points;
 }
 
-// `kind` is one that needs the same measurement, so that it shares the reason.
-QString whyNone(const Summary& summary, const std::string& kind, const QString& otherwise)
+QString whyNone(const Summary& summary, const std::optional<Check>& check, const QString& otherwise)
 {
-    const auto reason = summary.notEvaluatedReasons.find(kind);
-    if (reason != summary.notEvaluatedReasons.end())
-        return LineChart::tr("Not measured: %1.").arg(qt(reason->second));
+    if (check)
+        return LineChart::tr("Not measured: %1.").arg(qt(check->reason));
     return isUnderWay(summary) ? LineChart::tr("Not measured yet.") : LineChart::tr("Not measured: %1.").arg(otherwise);
 }
 
 QString whyNoHeap(const Summary& summary)
 {
-    const Scale bytes{Unit::Bytes};
+    const Scale bytes{Scale::Unit::Bytes};
     if (summary.memory && !isUnderWay(summary))
         return LineChart::tr("Read only at the start and the end:\n%1, then %2.")
             .arg(bytes.textOf(static_cast<double>(summary.memory->firstRetainedBytes)),
                  bytes.textOf(static_cast<double>(summary.memory->lastRetainedBytes)));
-    if (summary.mode == CampaignMode::Load && !summary.notEvaluatedReasons.contains("retention"))
+    const Check check = checkOf(summary.checks, Kind::Retention);
+    const bool off = check.state == Check::State::Off;
+    if (summary.mode == CampaignMode::Load && !off)
         return LineChart::tr("Not measured under load, since a forced collection would show as latency.");
-    return whyNone(summary, "retention", LineChart::tr("no collection was forced"));
+    return whyNone(summary, off ? std::optional(check) : std::nullopt, LineChart::tr("no collection was forced"));
 }
 
 } // namespace
 
 TimeCharts::TimeCharts()
-    : coverage(new LineChart(LineChart::tr("Coverage"), {Unit::Clock}, {Unit::Percent}))
-    , throughput(new LineChart(LineChart::tr("Requests a second"), {Unit::Clock}, {Unit::Count}))
-    , latency(new LineChart(LineChart::tr("Latency"), {Unit::Clock}, {Unit::Milliseconds, true}))
-    , heap(new LineChart(LineChart::tr("Retained heap"), {Unit::Clock}, {Unit::Bytes}))
-    , threads(new LineChart(LineChart::tr("Threads"), {Unit::Clock}, {Unit::Count}))
+    : coverage(new LineChart(LineChart::tr("Coverage"), {Scale::Unit::Clock}, {Scale::Unit::Percent}))
+    , throughput(new LineChart(LineChart::tr("Requests a second"), {Scale::Unit::Clock}, {Scale::Unit::Count}))
+    , latency(new LineChart(LineChart::tr("Latency"), {Scale::Unit::Clock}, {Scale::Unit::Milliseconds, true}))
+    , heap(new LineChart(LineChart::tr("Retained heap"), {Scale::Unit::Clock}, {Scale::Unit::Bytes}))
+    , threads(new LineChart(LineChart::tr("Threads"), {Scale::Unit::Clock}, {Scale::Unit::Count}))
 {
 }
 
@@ -68,7 +66,7 @@ void TimeCharts::display(const Summary& summary) const
 
     coverage->setLines(one(total > 0 ? pointsOf(summary, &TimelinePoint::covered, 100 / total) : QList<QPointF>()),
                        summary.mode == CampaignMode::Load ? LineChart::tr("Not measured under load.")
-                                              : whyNone(summary, "coverage", unreported));
+                                                          : whyNone(summary, summary.whyNoCoverage, unreported));
     throughput->setLines(one(pointsOf(summary, rate)), whyNone(summary, {}, LineChart::tr("no request was sent")));
     latency->setLines({{"p50", Tone::Good, percentile(&Percentiles::p50)},
                        {"p90", Tone::Accent, percentile(&Percentiles::p90)},

@@ -27,6 +27,13 @@ QString shareText(int64_t part, int64_t whole)
     return part > 0 && percent < 0.1 ? "< 0.1%" : Scale{Scale::Unit::Percent}.textOf(percent);
 }
 
+Scale::Unit scaleOf(Unit unit)
+{
+    return unit == Unit::Bytes       ? Scale::Unit::Bytes
+        : unit == Unit::Milliseconds ? Scale::Unit::Milliseconds
+                                     : Scale::Unit::Count;
+}
+
 Cell textCell(std::string_view text)
 {
     return {oneLine(text)};

@@ -13,6 +13,8 @@ QString numberText(int64_t number);
 QString shareText(int64_t part, int64_t whole);
 QString localTimeText(std::string_view isoTime);
 
+Scale::Unit scaleOf(Unit unit);
+
 Cell textCell(std::string_view text);
 // No amount shows as a dash, never as zero.
 Cell amountCell(std::optional<double> amount, Scale::Unit unit = Scale::Unit::Count);

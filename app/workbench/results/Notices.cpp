@@ -1,6 +1,7 @@
 #include "results/Notices.h"
 
 #include "common/Text.h"
+#include "report/Wording.h"
 #include "widgets/PlainText.h"
 
 namespace basquin::ui {
@@ -25,6 +26,8 @@ QList<Paragraph> noticesOf(const Summary& summary)
         failures.push_back(withThousands(count) + " " + cause);
     if (!failures.empty())
         add(Tone::Warning, QObject::tr("Failed requests"), joined(failures, ", "));
+    for (const auto& [label, routes] : unreachedRoutes(summary))
+        notices.append({qt(printable(joined(routes, ", "))), Paragraph::Style::Prose, Tone::Warning, qt(label)});
     for (const std::string& warning : summary.warnings)
         add(Tone::Warning, QObject::tr("Warning"), warning);
     return notices;
@@ -37,25 +40,27 @@ QList<Paragraph> briefNoticesOf(const Summary& summary)
     QList<Paragraph> notices = noticesOf(summary);
     if (const qsizetype count = notices.size(); count > maxNotices) {
         notices.resize(maxNotices - 1);
-        notices.append({QObject::tr("Target lists them all."), Paragraph::Style::Prose, Tone::Warning,
+        notices.append({QObject::tr("The Target page lists them all."), Paragraph::Style::Prose, Tone::Warning,
                         QObject::tr("%1 more doubts").arg(count - notices.size())});
     }
     for (Paragraph& notice : notices) {
         notice.text = notice.text.simplified();
         if (notice.text.size() > maxCharacters)
-            notice.text = QObject::tr("%1… Target has the rest.").arg(notice.text.left(maxCharacters));
+            notice.text = QObject::tr("%1… The Target page has the rest.").arg(notice.text.left(maxCharacters));
     }
-    if (!summary.notEvaluated.empty())
-        notices.append(
-            {QObject::tr("%1. Target says why, and what to change.").arg(qt(joined(summary.notEvaluated, ", "))),
-             Paragraph::Style::Prose, Tone::Accent, QObject::tr("Not evaluated")});
+    for (const auto state : {Check::State::Incomplete, Check::State::Off}) {
+        std::vector<std::string> names;
+        for (const Unchecked& unchecked : uncheckedIn(summary)) {
+            if (unchecked.check.state == state)
+                names.insert(names.end(), unchecked.names.begin(), unchecked.names.end());
+        }
+        if (!names.empty())
+            notices.append(
+                {QObject::tr("%1. The Target page says why, and what to change.").arg(qt(joined(names, ", "))),
+                 Paragraph::Style::Prose, state == Check::State::Off ? Tone::Accent : Tone::Warning,
+                 qt(uncheckedLabel({state}))});
+    }
     return notices;
-}
-
-bool isUnderWay(const Summary& summary)
-{
-    return summary.state == CampaignState::Starting || summary.state == CampaignState::Running || summary.state == CampaignState::Paused
-        || summary.state == CampaignState::Triage;
 }
 
 Explanation whyNoFindings(const Summary& summary)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Summary.h"
+#include "model/SummaryDigest.h"
 #include "widgets/Scale.h"
 #include "widgets/StyledText.h"
 
@@ -8,9 +8,8 @@ namespace basquin::ui {
 
 // Every reason to doubt a campaign's figures, the gravest first.
 QList<Paragraph> noticesOf(const Summary& summary);
-// The gravest of them, and what was not evaluated, in a few lines.
+// The gravest of them, and what was not checked, in a few lines.
 QList<Paragraph> briefNoticesOf(const Summary& summary);
-bool isUnderWay(const Summary& summary);
 
 struct Explanation {
     QString title;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "store/Baseline.h"
-#include "model/Summary.h"
 #include "model/Finding.h"
+#include "model/Summary.h"
+#include "store/Baseline.h"
 #include "widgets/StyledText.h"
 
 #include <unordered_map>

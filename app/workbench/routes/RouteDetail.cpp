@@ -4,6 +4,7 @@
 #include "results/Cells.h"
 #include "results/DetailParts.h"
 #include "widgets/DistributionChart.h"
+#include "widgets/PlainText.h"
 #include "widgets/Splitter.h"
 #include "widgets/StyledText.h"
 
@@ -34,6 +35,9 @@ QList<Paragraph> answersOf(const RouteSummary& route)
         add(oneLine(cause), count, route.requests, Tone::Error);
     if (route.requests == 0)
         answers.append({RouteDetail::tr("It has not been sent."), Style::Prose, Tone::Muted});
+    else if (route.served == 0)
+        answers.append({RouteDetail::tr("It has always been turned away, or left without an answer."), Style::Prose,
+                        Tone::Warning});
     if (route.captureMisses > 0)
         answers.append({RouteDetail::tr("%1, because a capture had not bound").arg(numberText(route.captureMisses)),
                         Style::Prose, Tone::Warning, RouteDetail::tr("Skipped")});
@@ -75,10 +79,12 @@ RouteDetail::RouteDetail()
     , m_account(new StyledText(tr("Route account")))
     , m_charts(new QTabWidget)
     , m_latency(new DistributionChart(tr("Latency distribution")))
-    , m_allocation(new DistributionChart(tr("Allocation distribution")))
 {
-    addEvidenceTab(*m_charts, m_latency, tr("Requests by Latency"));
-    addEvidenceTab(*m_charts, m_allocation, tr("Requests by Allocation"));
+    addEvidenceTab(*m_charts, m_latency, tr("Latency"));
+    for (size_t i = 0; i < metricTable.size(); ++i) {
+        const QString title = qt(metricTable.at(i).title);
+        addEvidenceTab(*m_charts, m_metrics.at(i) = new DistributionChart(tr("%1 distribution").arg(title)), title);
+    }
     layOutDetail(*this, m_title, {m_showFindings, m_showRedirects, m_showLine},
                  new Splitter("route", Qt::Horizontal, m_account, m_charts, 42));
     connect(m_showFindings, &QPushButton::clicked, this, &RouteDetail::findingsWanted);
@@ -99,10 +105,14 @@ void RouteDetail::display(const RouteSummary& route, const Summary& summary, int
     if (const auto& latency = route.latencyMs)
         marks = {{"p50", latency->p50}, {"p99", latency->p99}};
     m_latency->display(route.latencyDistributionMs, Scale::Unit::Milliseconds, marks);
-    marks.clear();
-    if (route.maxBytes)
-        marks = {{tr("largest"), static_cast<double>(*route.maxBytes)}};
-    m_allocation->display(route.bytesDistribution, Scale::Unit::Bytes, marks);
+    for (size_t i = 0; i < metricTable.size(); ++i) {
+        const auto& metric = route.metrics.at(i);
+        marks.clear();
+        if (metric)
+            marks = {{tr("largest"), metric->max}};
+        m_metrics.at(i)->display(metric ? metric->distribution : Distribution(), scaleOf(metricTable.at(i).unit),
+                                 marks);
+    }
 }
 
 } // namespace basquin::ui

@@ -35,7 +35,7 @@ private:
     StyledText* m_account;
     QTabWidget* m_charts;
     DistributionChart* m_latency;
-    DistributionChart* m_allocation;
+    PerMetric<DistributionChart*> m_metrics{};
 };
 
 } // namespace basquin::ui

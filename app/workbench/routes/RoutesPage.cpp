@@ -4,6 +4,7 @@
 #include "results/Notices.h"
 #include "routes/RouteDetail.h"
 #include "widgets/EmptyState.h"
+#include "widgets/PlainText.h"
 #include "widgets/RowsModel.h"
 #include "widgets/Splitter.h"
 #include "widgets/Table.h"
@@ -13,23 +14,37 @@
 namespace basquin::ui {
 namespace {
 
-enum RouteColumn { Route, Requests, Median, P99, Slowest, Allocation, Errors, Refused, Findings };
+enum RouteColumn {
+    Route,
+    Requests,
+    Median,
+    P99,
+    Slowest,
+    FirstMetric,
+    Errors = FirstMetric + metricTable.size(),
+    Refused,
+    Findings
+};
 
 QList<Column> routeColumns()
 {
     const auto number = [](const QString& title, const QString& meaning, int digits) {
         return Column{title, meaning, digits, true};
     };
-    return {{RoutesPage::tr("Route"), RoutesPage::tr("A request of the grammar.")},
-            number(RoutesPage::tr("Requests"), RoutesPage::tr("With every redirect hop."), 9),
-            number("p50", RoutesPage::tr("Half of its requests were quicker than this."), 8),
-            number("p99", RoutesPage::tr("99 in 100 of its requests were quicker than this."), 8),
-            number(RoutesPage::tr("Slowest"), RoutesPage::tr("Its slowest request."), 8),
-            number(RoutesPage::tr("Allocation"),
-                   RoutesPage::tr("The most that one request allocated. Load does not measure it."), 10),
-            number(RoutesPage::tr("Errors"), RoutesPage::tr("5xx responses, and requests with no whole response."), 7),
-            number(RoutesPage::tr("Refused"), RoutesPage::tr("Writes that were refused without an error status."), 8),
-            number(RoutesPage::tr("Findings"), RoutesPage::tr("Findings on this route."), 8)};
+    QList<Column> columns{
+        {RoutesPage::tr("Route"), RoutesPage::tr("A request of the grammar.")},
+        number(RoutesPage::tr("Requests"), RoutesPage::tr("With every redirect hop."), 9),
+        number("p50", RoutesPage::tr("Half of its requests were quicker than this."), 8),
+        number("p99", RoutesPage::tr("99 in 100 of its requests were quicker than this."), 8),
+        number(RoutesPage::tr("Slowest"), RoutesPage::tr("Its slowest request."), 8),
+        number(RoutesPage::tr("Errors"), RoutesPage::tr("5xx responses, and requests with no whole response."), 7),
+        number(RoutesPage::tr("Refused"), RoutesPage::tr("Writes that were refused without an error status."), 8),
+        number(RoutesPage::tr("Findings"), RoutesPage::tr("Findings on this route."), 8)};
+    for (size_t i = 0; i < metricTable.size(); ++i)
+        columns.insert(FirstMetric + static_cast<int>(i),
+                       number(qt(metricTable.at(i).title),
+                              RoutesPage::tr("The most of any one request. Load does not measure it."), 9));
+    return columns;
 }
 
 Row rowOf(const RouteSummary& route, int findings)
@@ -42,11 +57,14 @@ Row rowOf(const RouteSummary& route, int findings)
     const Cell refused = judged ? alarmCell(route.writes->refused, Tone::Error)
         : route.writes          ? amountCell({})
                                 : Cell();
-    return {route.route,
+    Row row{route.route,
             {textCell(route.route), amountCell(route.requests), latency(&Percentiles::p50), latency(&Percentiles::p99),
-             latency(&Percentiles::max), amountCell(route.maxBytes, Scale::Unit::Bytes),
-             alarmCell(errorsIn(route.statuses, route.failures), Tone::Error), refused,
+             latency(&Percentiles::max), alarmCell(errorsIn(route.statuses, route.failures), Tone::Error), refused,
              alarmCell(findings, Tone::Error)}};
+    for (size_t i = 0; i < metricTable.size(); ++i)
+        row.cells.insert(FirstMetric + static_cast<int>(i),
+                         amountCell(route.peakOf(i), scaleOf(metricTable.at(i).unit)));
+    return row;
 }
 
 int findingsOn(const ShownCampaign& campaign, const std::string& route)
@@ -81,7 +99,7 @@ void RoutesPage::refresh()
     std::vector<Row> rows;
     for (const RouteSummary& route : m_campaign.summary.routes)
         rows.push_back(rowOf(route, findingsOn(m_campaign, route.route)));
-    for (const int column : {Requests, Median, P99, Slowest, Allocation})
+    for (int column = Requests; column < Errors; ++column)
         addBars(rows, column);
     m_content->setHidden(rows.empty());
     m_empty->setHidden(!rows.empty());

@@ -125,7 +125,8 @@ void RunBar::refresh()
 
 void RunBar::showProgress(const Snapshot& snapshot)
 {
-    const bool sending = snapshot.summary.state == CampaignState::Running || snapshot.summary.state == CampaignState::Paused;
+    const bool sending =
+        snapshot.summary.state == CampaignState::Running || snapshot.summary.state == CampaignState::Paused;
     const QString activity = qt(printable(snapshot.activity));
     const QString elapsed = clockText(snapshot.summary.elapsedSeconds);
     const QString clock = m_duration ? tr("%1 of %2").arg(elapsed, clockText(secondsOf(*m_duration))) : elapsed;

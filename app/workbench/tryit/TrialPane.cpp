@@ -43,7 +43,7 @@ Row rowOf(const TrialRow& row, size_t place)
              {exchange && exchange->response.status != 0 ? QString::number(exchange->response.status) : "–"},
              amountCell(exchange ? Amount(cost ? cost->latencyMs() : millisecondsOf(exchange->roundTrip)) : Amount(),
                         Scale::Unit::Milliseconds),
-             amountCell(cost ? Amount(cost->bytes) : Amount(), Scale::Unit::Bytes),
+             amountCell(cost ? Amount(cost->bytes()) : Amount(), Scale::Unit::Bytes),
              amountCell(cost ? Amount(cost->newProbes) : Amount()),
              {.text = remark.text, .tone = remark.tone}}};
 }

@@ -67,11 +67,11 @@ void addCost(QList<Paragraph>& account, const Exchange& exchange, const Trial& t
         return account.append({tr("%1. Nothing else was measured, because %2.").arg(roundTrip, why)});
     }
     const Measurement& cost = *exchange.cost;
-    const QStringList parts{tr("%1 in the server").arg(qt(millisecondsText(cost.latencyMs()))), roundTrip,
-                            cost.bytes ? tr("%1 allocated").arg(qt(bytesText(static_cast<double>(*cost.bytes))))
-                                       : tr("allocation not measured"),
-                            cost.newProbes ? qt(counted(*cost.newProbes, "new coverage probe"))
-                                           : tr("coverage not measured")};
+    QStringList parts{tr("%1 in the server").arg(qt(millisecondsText(cost.latencyMs()))), roundTrip};
+    for (size_t i = 0; i < metricTable.size(); ++i)
+        parts << qt(metricTable.at(i).title) + ": "
+                + (cost.amount(i) ? qt(amountText(cost.amount(i), metricTable.at(i).unit)) : tr("not measured"));
+    parts << (cost.newProbes ? qt(counted(*cost.newProbes, "new coverage probe")) : tr("coverage not measured"));
     account.append({parts.join(" · ")});
     if (!cost.exception)
         return;
@@ -83,6 +83,16 @@ void addCost(QList<Paragraph>& account, const Exchange& exchange, const Trial& t
         account.append({own ? "▸ " + qt(frame.substr(ownFrameMark.size())) : "  " + qt(frame), Style::Code,
                         own ? Tone::Accent : Tone::Muted});
     }
+}
+
+Remark remarkOnLogin(const LoginProof& proof)
+{
+    if (proof.state == LoginProof::State::Disproved)
+        return {asSentence(proof.reason), Tone::Error};
+    return proof.state == LoginProof::State::Proved
+        ? Remark{tr("The login works: %1.").arg(qt(proof.reason)), Tone::Good}
+        : Remark{tr("The login was answered, but nothing shows that it works: %1.").arg(qt(proof.reason)),
+                 Tone::Warning};
 }
 
 } // namespace
@@ -100,6 +110,8 @@ Remark remarkOn(const TrialRow& row)
         return response.status >= 500
             ? Remark{tr("server error"), Tone::Error}
             : Remark{response.status == 404 ? tr("not found") : tr("rejected"), Tone::Warning};
+    if (outcome.needsLogin)
+        return {tr("sent to log in"), Tone::Warning};
     QStringList bound;
     for (const CaptureResult& capture : row.captures) {
         if (!capture.value)
@@ -137,7 +149,7 @@ Remark verdictOn(const Trial& trial)
         guessed |= row.exchange->outcome.guessed;
     }
     if (trial.recipe.steps.empty())
-        return {tr("The login works."), Tone::Good};
+        return remarkOnLogin(trial.loginProof.value_or(LoginProof()));
     if (accepted == 0)
         return {tr("%1 answered.").arg(qt(counted(std::ssize(trial.rows), "request"))), Tone::Good};
     return {tr("%1 accepted%2.").arg(qt(counted(accepted, "write")), guessed ? tr(", by a guess") : QString()),

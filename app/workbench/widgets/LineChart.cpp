@@ -11,7 +11,6 @@
 #include <QMouseEvent>
 
 namespace basquin::ui {
-namespace {
 
 // Changes its labels only when it must, since laying them out is most of what a chart costs.
 class Axis : public QCategoryAxis {
@@ -43,8 +42,6 @@ public:
 private:
     QList<double> m_ticks;
 };
-
-} // namespace
 
 class Plot : public QChartView {
 public:

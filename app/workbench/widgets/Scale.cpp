@@ -7,15 +7,13 @@
 namespace basquin::ui {
 namespace {
 
-using Unit = Scale::Unit;
-
 constexpr double smallest = 0.001; // zero has no logarithm
 
-double roundStep(double least, Unit unit)
+double roundStep(double least, Scale::Unit unit)
 {
-    if (unit == Unit::Bytes)
+    if (unit == Scale::Unit::Bytes)
         return std::exp2(std::ceil(std::log2(least)));
-    if (unit == Unit::Clock) {
+    if (unit == Scale::Unit::Clock) {
         for (const double step : {1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800}) {
             if (step >= least)
                 return step;
@@ -34,9 +32,9 @@ double roundStep(double least, Unit unit)
 
 QList<double> Scale::ticks(double low, double high, int count) const
 {
-    if (unit == Unit::Percent)
+    if (unit == Scale::Unit::Percent)
         return {0, 50, 100};
-    const double base = unit == Unit::Bytes ? 4 : 10;
+    const double base = unit == Scale::Unit::Bytes ? 4 : 10;
     if (logarithmic)
         std::tie(low, high) = std::pair(placeOf(low) / std::log(base), placeOf(high) / std::log(base));
     const double least = std::max((high - low) / count, 1.0);
@@ -51,19 +49,19 @@ QList<double> Scale::ticks(double low, double high, int count) const
 
 double Scale::placeOf(double value) const
 {
-    return logarithmic ? std::log(std::max(value, unit == Unit::Bytes ? 1 : smallest)) : value;
+    return logarithmic ? std::log(std::max(value, unit == Scale::Unit::Bytes ? 1 : smallest)) : value;
 }
 
 QString Scale::textOf(double value) const
 {
     switch (unit) {
-    case Unit::Percent:
+    case Scale::Unit::Percent:
         return QString::number(value, 'f', 1) + '%';
-    case Unit::Bytes:
+    case Scale::Unit::Bytes:
         return QString::fromStdString(bytesText(value));
-    case Unit::Milliseconds:
+    case Scale::Unit::Milliseconds:
         return QString::fromStdString(millisecondsText(value));
-    case Unit::Clock:
+    case Scale::Unit::Clock:
         return clockText(value);
     default:
         return value < 10 && value != std::round(value) ? QString::number(value, 'f', 1)
@@ -73,7 +71,7 @@ QString Scale::textOf(double value) const
 
 QString Scale::tickTextOf(double value) const
 {
-    if (unit == Unit::Milliseconds)
+    if (unit == Scale::Unit::Milliseconds)
         return value < 999 ? QString::number(value) + " ms" : QString::number(value / 1000) + " s";
     return textOf(value).replace(".0 ", " ").replace(".0%", "%");
 }

@@ -11,7 +11,7 @@ namespace basquin::ui {
 namespace {
 
 constexpr int padding = 9;
-constexpr qsizetype maxCharacters = 400; // no cell has room for more, and measuring them is slow
+constexpr qsizetype maxCellCharacters = 400; // no cell has room for more, and measuring them is slow
 
 class CellDelegate : public QAbstractItemDelegate {
 public:
@@ -23,7 +23,7 @@ public:
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        return {option.fontMetrics.horizontalAdvance(index.data().toString().left(maxCharacters)) + 4 * padding,
+        return {option.fontMetrics.horizontalAdvance(index.data().toString().left(maxCellCharacters)) + 4 * padding,
                 option.fontMetrics.height() + 10};
     }
 
@@ -54,9 +54,9 @@ public:
         font.setBold(cell.bold);
         painter->setFont(font);
         painter->setPen(colourOf(cell.tone, palette));
-        painter->drawText(
-            inner, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
-            painter->fontMetrics().elidedText(cell.text.left(maxCharacters), Qt::ElideRight, qRound(inner.width())));
+        painter->drawText(inner, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
+                          painter->fontMetrics().elidedText(cell.text.left(maxCellCharacters), Qt::ElideRight,
+                                                            qRound(inner.width())));
     }
 
 private:

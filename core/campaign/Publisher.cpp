@@ -1,0 +1,131 @@
+#include "campaign/Publisher.h"
+
+#include "campaign/Figures.h"
+
+#include <utility>
+
+namespace basquin {
+namespace {
+
+constexpr auto lastPushPatience = std::chrono::seconds(3);
+constexpr auto snapshotPeriod = std::chrono::milliseconds(100);
+
+} // namespace
+
+Publisher::Publisher(CampaignRecord& record, const CampaignSettings& settings, SnapshotListener listener)
+    : m_record(record)
+    , m_settings(settings)
+    , m_listener(std::move(listener))
+{
+    record.showProgress = [this](bool atOnce) { publish(atOnce); };
+}
+
+std::optional<Problem> Publisher::openFolder()
+{
+    auto store = StoreWriter::create(m_settings.folder, setupOf(m_settings), m_record.summary);
+    if (!store)
+        return store.problem();
+    m_store = std::move(*store);
+    if (!m_settings.dashboard.url.empty())
+        m_pusher = std::make_unique<Pusher>(m_settings.dashboard);
+    return std::nullopt;
+}
+
+void Publisher::putCoverage(const std::string& exec)
+{
+    m_store->putCoverage(exec);
+    if (m_pusher)
+        m_pusher->offerCoverage(exec);
+}
+
+void Publisher::refresh(bool last)
+{
+    Summary& summary = m_record.summary;
+    summary.elapsedSeconds = secondsOf(m_record.stopwatch.elapsed(m_record.now()));
+    fillFigures(summary, m_record.tally, m_record.routes);
+    m_record.gauges.redirectsSoFar = redirectCountsOf(summary);
+    m_timeline.advance(summary.elapsedSeconds, summary.requests, m_record.tally.recent, m_record.gauges, last);
+    summary.timeline = m_timeline.points();
+    summary.warnings = last ? doubtsAbout(summary) : std::vector<std::string>();
+    for (const auto& [topic, text] : m_record.warnings())
+        summary.warnings.push_back(text);
+}
+
+// Returns the findings that have changed.
+std::vector<Finding> Publisher::store()
+{
+    if (!m_store)
+        return {};
+    auto changed = m_record.book.takeChanged();
+    m_store->put(std::exchange(m_record.unsavedHistory, {}));
+    m_store->put(m_record.summary, changed);
+    return changed;
+}
+
+void Publisher::push(const std::vector<Finding>& changed)
+{
+    if (!m_pusher)
+        return;
+    const auto& replicas = m_record.summary.target.replicas;
+    const auto firstUp = static_cast<size_t>(std::ranges::find(replicas, true, &ReplicaSummary::up) - replicas.begin());
+    m_pusher->offer(m_record.summary, changed,
+                    firstUp < m_targets.size() ? m_targets[firstUp]->address() : ValveAddress());
+}
+
+void Publisher::notify(const std::vector<Finding>& changed)
+{
+    if (!m_listener)
+        return;
+    std::string log = m_targets.empty() ? "" : m_targets.front()->logTail();
+    const auto changedLog = log == m_log ? std::nullopt : std::optional(m_log = std::move(log));
+    m_listener(std::make_shared<const Snapshot>(Snapshot{m_record.summary, changed, m_record.activity(), changedLog}));
+}
+
+void Publisher::publish(bool atOnce)
+{
+    const Instant now = m_record.now();
+    if (!atOnce && now - m_published < snapshotPeriod)
+        return;
+    m_published = now;
+    refresh(false);
+    const auto changed = store();
+    if (const auto problem = m_store ? m_store->problem() : std::nullopt)
+        m_record.fail(problem->message);
+    push(changed);
+    if (const auto problem = m_pusher ? m_pusher->problem() : std::nullopt) // for the view; the dashboard is not told
+        m_record.summary.warnings.push_back("Still trying: " + problem->message + ".");
+    notify(changed);
+}
+
+CampaignResult Publisher::finish(const Ending& ending)
+{
+    m_record.showProgress = [](bool) {};
+    m_record.setActivity({});
+    refresh(true);
+    Summary& summary = m_record.summary;
+    const auto findings = m_record.book.gravestFirst();
+    const auto conclude = [&] {
+        CampaignVerdict verdict = verdictOf(summary, findings, ending);
+        std::tie(summary.state, summary.problem, summary.checks) =
+            std::tie(verdict.state, verdict.problem, verdict.checks);
+        summary.exitCode = static_cast<int>(verdict.exitCode);
+    };
+    conclude();
+    m_store->put(m_record.inputs);
+    const auto changed = store();
+    push(changed);
+    if (const auto problem = m_pusher ? m_pusher->finish(lastPushPatience) : std::nullopt) {
+        summary.warnings.push_back("The end was not reported: " + problem->message
+                                   + ". 'basquin push' sends it later.");
+        store();
+    }
+    m_store->close();
+    if (const auto problem = m_store->problem()) {
+        summary.problem = problem->message;
+        conclude();
+    }
+    notify(changed);
+    return {summary, findings, static_cast<ExitCode>(*summary.exitCode)};
+}
+
+} // namespace basquin

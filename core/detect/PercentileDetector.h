@@ -1,0 +1,23 @@
+#pragma once
+
+#include "detect/Detector.h"
+
+namespace basquin {
+
+// Latency under load, from each route's percentiles.
+class PercentileDetector final : public Detector {
+public:
+    explicit PercentileDetector(Inspection& inspection);
+
+    void observeLoad(const LoadFigures& figures) override;
+    Check conclude(Kind kind) const override;
+    Result<bool> reproduce(Finding& finding) override;
+    bool showsAgain(const Finding& /*finding*/, const Recipe& /*recipe*/) override { return false; }
+
+private:
+    Finding findingOn(int route, Kind kind, double worstMs) const;
+    void judgeBudgets(int route, const Histogram& all, const Histogram& warm);
+    void judgeSpread(int route, const Histogram& warm);
+};
+
+} // namespace basquin

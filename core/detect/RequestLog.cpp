@@ -1,0 +1,45 @@
+#include "detect/RequestLog.h"
+
+namespace basquin {
+namespace {
+
+// Some seconds' worth when every request hands work over, which is how long a spin takes to be told.
+constexpr size_t maxByRequest = 32768;
+constexpr size_t maxRecent = 20;
+
+} // namespace
+
+void RequestLog::add(const std::string& requestId, int route, const Recipe& recipe)
+{
+    m_byRoute[route] = recipe;
+    if (m_byRequest.try_emplace(requestId, recipe).second)
+        m_order.push_back(requestId);
+    if (m_order.size() > maxByRequest) {
+        m_byRequest.erase(m_order.front());
+        m_order.pop_front();
+    }
+}
+
+void RequestLog::add(const Firing& firing, Instant now)
+{
+    for (const Exchange& exchange : firing.exchanges) {
+        if (exchange.cost && exchange.cost->threads + exchange.cost->executors + exchange.cost->tasks == 0)
+            continue;
+        m_lastHandOff = now;
+        add(exchange.id, exchange.route, firing.recipe);
+    }
+    if (!firing.exchanges.empty())
+        m_recent.push_back({firing.recipe, firing.exchanges.back().step, firing.exchanges.back().response.failure});
+    if (m_recent.size() > maxRecent)
+        m_recent.pop_front();
+}
+
+const Recipe* RequestLog::find(const std::string& requestId, int route) const
+{
+    if (const auto exact = m_byRequest.find(requestId); exact != m_byRequest.end())
+        return &exact->second;
+    const auto alike = m_byRoute.find(route);
+    return alike == m_byRoute.end() ? nullptr : &alike->second;
+}
+
+} // namespace basquin

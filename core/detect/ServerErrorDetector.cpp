@@ -1,0 +1,163 @@
+#include "detect/ServerErrorDetector.h"
+
+#include "detect/LoadEvidence.h"
+
+#include <cmath>
+
+namespace basquin {
+namespace {
+
+// A status of 0 is for code with no HTTP in front.
+Finding serverError(const std::string& route, int line, int status, const std::optional<Thrown>& exception)
+{
+    const std::string answered = "It answered " + std::to_string(status);
+    Finding finding =
+        makeFinding(Kind::ServerError, route, line,
+                    exception ? exception->type + " in " + exception->site : "status " + std::to_string(status));
+    finding.proof = Finding::Proof::Evidence;
+    finding.summary = answered + ", with no exception that Tomcat saw.";
+    if (exception) {
+        finding.summary = (status == 0         ? "It threw "
+                               : status >= 500 ? answered + " after "
+                                               : answered + ", although it threw ")
+            + exception->type + ".";
+        finding.stack = exception->stack;
+        if (!exception->message.empty())
+            finding.setFact("Message", exception->message);
+    }
+    return finding;
+}
+
+Finding errorOfUnknownCause(const std::string& route, int line, int status, bool causesDropped)
+{
+    Finding finding = serverError(route, line, status, std::nullopt);
+    finding.summary = "It answered " + std::to_string(status)
+        + (causesDropped
+               ? ". The valve's table of causes was full, so the cause is not known; load fewer routes at once."
+               : ". No valve reported it, so the cause is not known.");
+    return finding;
+}
+
+// By route and status.
+std::map<std::pair<int, int>, int64_t> countedByValves(const LoadFigures& figures)
+{
+    std::map<std::pair<int, int>, int64_t> counts;
+    for (const auto& [replica, errors] : figures.errors) {
+        for (const ErrorCount& error : errors)
+            counts[{error.route, error.status}] += error.count;
+    }
+    return counts;
+}
+
+struct ErrorRow {
+    Finding finding;
+    int route = 0;
+    const Incident* incident = nullptr;
+    double count = 0;
+    bool hidden = false; // behind a status under 500, so the driver has not counted it
+    std::set<std::string> replicas;
+};
+
+// By finding. The valves know the causes, but they also count the warm-up, and miss what a proxy answers.
+std::map<std::string, ErrorRow> errorRowsOf(const LoadFigures& figures, CampaignRecord& record)
+{
+    auto counted = countedByValves(figures);
+    std::map<std::string, ErrorRow> rows;
+    for (const auto& [replica, errors] : figures.errors) {
+        for (const ErrorCount& error : errors) {
+            const RouteTable::Route* route = record.routes.find(error.route);
+            if (!route || !record.tally.route(error.route).statuses.contains(error.status))
+                continue;
+            Finding finding = serverError(route->text, route->line, error.status, error.exception);
+            const Incident* incident =
+                incidentOf(figures, Incident::Type::ServerError, error.route, error.status, error.requestId);
+            if (error.exception && (!incident || incident->requestId != error.requestId))
+                finding.facts = {{"Input", "The request that threw this was not kept; another of its route is shown."}};
+            const std::string id = finding.id;
+            ErrorRow& row =
+                rows.try_emplace(id, ErrorRow{std::move(finding), error.route, incident, 0, error.status < 500})
+                    .first->second;
+            const int64_t received = record.tally.route(error.route).statuses.at(error.status);
+            row.count += static_cast<double>(error.count)
+                * std::min(1.0, shareOf(received, counted[{error.route, error.status}]));
+            row.replicas.insert(replica);
+        }
+    }
+    for (int number = 0; number < std::ssize(record.tally.routes); ++number) {
+        const auto& statuses = record.tally.route(number).statuses;
+        const RouteTable::Route& route = *record.routes.find(number);
+        for (auto each = statuses.lower_bound(500); each != statuses.end(); ++each) {
+            const auto [status, received] = *each;
+            const int64_t seen = counted[{number, status}];
+            // Until then, a valve may yet name a cause.
+            const bool settled = figures.errors.empty() || (figures.final && (seen == 0 || !figures.errorsStale));
+            if (!settled || received <= seen)
+                continue;
+            Finding finding = errorOfUnknownCause(route.text, route.line, status, figures.errorsDropped);
+            const std::string id = finding.id;
+            rows.try_emplace(id,
+                             ErrorRow{std::move(finding), number,
+                                      incidentOf(figures, Incident::Type::ServerError, number, status)})
+                .first->second.count += static_cast<double>(received - seen);
+        }
+    }
+    return rows;
+}
+
+} // namespace
+
+bool accountsForErrors(const LoadFigures& figures, const Tally& tally)
+{
+    auto counted = countedByValves(figures);
+    for (int route = 0; route < std::ssize(tally.routes); ++route) {
+        for (const auto& [status, count] : tally.routes[static_cast<size_t>(route)].statuses) {
+            if (status >= 500 && counted[{route, status}] < count)
+                return false;
+        }
+    }
+    return true;
+}
+
+std::vector<Finding> ServerErrorDetector::judge(const Exchange& exchange) const
+{
+    const Response& response = exchange.response;
+    const Step& step = *exchange.step;
+    if (response.failure == Failure::Timeout || exchange.stall)
+        return {};
+    if (!exchange.cost)
+        return response.status >= 500 ? std::vector{errorOfUnknownCause(step.route, step.line, response.status, false)}
+                                      : std::vector<Finding>();
+    // The response was already committed, or an error page has hidden it.
+    const bool hidden = exchange.cost->exception && response.status < 400 && response.failure != Failure::TooLarge;
+    if (response.status < 500 && !hidden)
+        return {};
+    return {serverError(step.route, step.line, mode() == CampaignMode::InProcess ? 0 : response.status,
+                        exchange.cost->exception)};
+}
+
+void ServerErrorDetector::observeLoad(const LoadFigures& figures)
+{
+    CampaignRecord& record = m_inspection.record;
+    auto rows = errorRowsOf(figures, record);
+    if (rows.empty())
+        return;
+    const RouteTally total = record.tally.total();
+    int64_t errors = total.serverErrors();
+    for (const auto& [failure, count] : total.failures)
+        errors += failure == Failure::Cancelled ? 0 : count;
+    for (const auto& [id, row] : rows)
+        errors += row.hidden ? std::llround(row.count) : 0;
+
+    for (auto& [id, row] : rows) {
+        row.finding.count = std::max<int64_t>(1, std::llround(row.count));
+        row.finding.worst = shareOf(row.finding.count, record.tally.route(row.route).requests);
+        row.finding.unit = Unit::Share;
+        row.finding.tolerated = shareOf(errors, total.requests) <= record.settings.thresholds.errorShare;
+        stateFromFigures(record, std::move(row.finding), row.route, row.incident);
+        for (const std::string& replica :
+             record.summary.target.replicas.empty() ? std::set<std::string>() : row.replicas)
+            record.book.noteReplica(id, replica);
+    }
+}
+
+} // namespace basquin

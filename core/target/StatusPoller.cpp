@@ -1,0 +1,65 @@
+#include "target/StatusPoller.h"
+
+#include "model/Kind.h"
+
+#include <condition_variable>
+
+namespace basquin {
+
+StatusPoller::StatusPoller(const ValveAddress& address, Watching watching)
+    : m_thread([this, address, watching](const std::stop_token& stop) { run(address, watching, stop); })
+{
+}
+
+std::optional<TargetStatus> StatusPoller::take()
+{
+    const std::lock_guard lock(m_mutex);
+    return std::exchange(m_status, std::nullopt);
+}
+
+std::string StatusPoller::exec() const
+{
+    const std::lock_guard lock(m_mutex);
+    return m_exec;
+}
+
+bool StatusPoller::isDeadlocked(const std::string& requestId) const
+{
+    const std::lock_guard lock(m_mutex);
+    return m_deadlocked.contains(requestId);
+}
+
+void StatusPoller::run(const ValveAddress& address, Watching watching, const std::stop_token& stop)
+{
+    constexpr Duration period = std::chrono::milliseconds(500);
+    const bool load = watching == Watching::Load;
+    ValveClient valve(address, [&stop] { return stop.stop_requested(); });
+    std::optional<int64_t> covered;
+    std::condition_variable_any sleeper;
+    while (!stop.stop_requested()) {
+        const Instant asked = Clock::now();
+        auto status = valve.status(load ? period : Duration());
+        if (!status)
+            m_silent = true;
+        if (valve.lastError() == "unknown-run")
+            m_forgotten = true;
+        auto exec = !load && status && status->covered != covered ? valve.exec() : std::nullopt;
+
+        std::unique_lock lock(m_mutex);
+        if (exec) {
+            covered = status->covered;
+            m_exec = std::move(*exec);
+        }
+        if (status) {
+            m_deadlocked.clear();
+            for (const Stall& stall : status->stalls) {
+                if (stall.kind == nameOf(Kind::Deadlock) && !stall.pending && !stall.requestId.empty())
+                    m_deadlocked.insert(stall.requestId);
+            }
+            m_status = std::move(status);
+        }
+        sleeper.wait_until(lock, stop, (load ? asked : Clock::now()) + period, [] { return false; });
+    }
+}
+
+} // namespace basquin
