@@ -31,7 +31,10 @@ void PercentileDetector::observeLoad(const LoadFigures& figures)
     // Until the end, percentiles are still settling.
     for (int route = 0; figures.final && route < std::ssize(m_inspection.record.tally.routes); ++route) {
         const RouteTally& tally = m_inspection.record.tally.route(route);
-        const Histogram warm = warmLatencyOf(tally);
+        // Time-outs are a finding of their own, so only a budget that was given is held against them too.
+        const Histogram warm = tally.failures.contains(Failure::Timeout) && policy().watches(Kind::Hang)
+            ? Histogram()
+            : warmLatencyOf(tally);
         judgeBudgets(route, tally.latency, warm);
         judgeSpread(route, warm);
     }

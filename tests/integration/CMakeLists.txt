@@ -5,6 +5,7 @@ basquin_unite(sources support ${sources})
 add_library(basquin_test_support STATIC ${sources} support/Process.cpp)
 target_include_directories(basquin_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(basquin_test_support PUBLIC basquin_http Qt6::Test)
+target_precompile_headers(basquin_test_support REUSE_FROM basquin_core_headers)
 set_source_files_properties(support/Process.cpp PROPERTIES COMPILE_DEFINITIONS
     "BASQUIN_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BASQUIN_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 
@@ -15,6 +16,7 @@ endfunction()
 
 basquin_add_integration_test(tomcats basquin_target)
 basquin_add_integration_test(oracles)
+set_tests_properties(oracles PROPERTIES COST 1000) # the longest starts first
 basquin_add_integration_test(no_false_pass)
 add_dependencies(tst_no_false_pass verdicts)
 basquin_add_integration_test(in_process)

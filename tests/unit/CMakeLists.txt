@@ -4,6 +4,8 @@ basquin_unite(sources scripted support/ScriptedCampaign.cpp support/ScriptedTarg
 add_library(basquin_scripted STATIC ${sources})
 target_include_directories(basquin_scripted PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(basquin_scripted PUBLIC basquin_campaign basquin_test_support)
+target_compile_options(basquin_scripted PRIVATE -O0)
+target_precompile_headers(basquin_scripted REUSE_FROM basquin_test_headers)
 
 basquin_add_test(detectors basquin_scripted)
 basquin_add_test(verdict basquin_scripted basquin_report)
