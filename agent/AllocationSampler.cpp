@@ -112,6 +112,11 @@ JNIEXPORT void JNICALL Java_com_basquin_boundary_NativeAgent_sampleAllocations(J
     jvmti->SetEventNotificationMode(on ? JVMTI_ENABLE : JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, thread);
 }
 
+JNIEXPORT void JNICALL Java_com_basquin_boundary_NativeAgent_collectGarbage(JNIEnv*, jclass)
+{
+    jvmti->ForceGarbageCollection();
+}
+
 // Per site: a line with its bytes, its frames innermost first, and an empty line.
 JNIEXPORT jstring JNICALL Java_com_basquin_boundary_NativeAgent_drainAllocations(JNIEnv* jni, jclass,
                                                                                  jboolean survivorsOnly)

@@ -1,4 +1,4 @@
-// Lets the valve hook a few JDK methods. The bytecode is written on the Java side.
+// Lets the valve hook a few JDK methods and read a JDK package. The bytecode is written on the Java side.
 #include "Agent.h"
 
 #include <vector>
@@ -29,5 +29,14 @@ JNIEXPORT jint JNICALL Java_com_basquin_boundary_NativeAgent_redefine(JNIEnv* jn
     const jvmtiClassDefinition definition{type, static_cast<jint>(bytes.size()),
                                           reinterpret_cast<const unsigned char*>(bytes.data())};
     return static_cast<jint>(basquin::agent::jvmti->RedefineClasses(1, &definition));
+}
+
+JNIEXPORT void JNICALL Java_com_basquin_boundary_NativeAgent_export(JNIEnv* jni, jclass, jobject from,
+                                                                    jstring packageName, jobject to)
+{
+    if (const char* name = jni->GetStringUTFChars(packageName, nullptr)) {
+        basquin::agent::jvmti->AddModuleExports(from, name, to);
+        jni->ReleaseStringUTFChars(packageName, name);
+    }
 }
 }

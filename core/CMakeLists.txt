@@ -15,7 +15,7 @@ basquin_add_core(common PUBLIC Qt6::Core nlohmann_json::nlohmann_json Threads::T
 basquin_add_core(model ABOVE common)
 basquin_add_core(grammar ABOVE model)
 basquin_add_core(http ABOVE grammar PRIVATE Boost::headers OpenSSL::SSL ZLIB::ZLIB PkgConfig::Gumbo)
-basquin_add_core(target ABOVE http)
+basquin_add_core(target ABOVE http PRIVATE OpenSSL::Crypto)
 basquin_add_core(import ABOVE target PRIVATE PkgConfig::Yaml)
 basquin_add_core(detect ABOVE target)
 basquin_add_core(triage ABOVE detect)

@@ -21,6 +21,8 @@ void describeValve(CampaignRecord& record, const Handshake& valve)
         std::tie(valve.server, valve.java, valve.threadTracking);
     if (valve.attachedLate)
         record.warn("late", lateAttachLimits);
+    if (valve.virtualThreadsUnavailable)
+        record.warn("virtual", "Virtual threads are not followed, because " + *valve.virtualThreadsUnavailable + ".");
     if (valve.hooksUnavailable)
         record.warn("hooks",
                     "Threads are followed through ThreadMXBean, because " + *valve.hooksUnavailable

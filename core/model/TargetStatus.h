@@ -12,6 +12,7 @@ struct Handshake {
     std::string java;
     std::string threadTracking;
     std::optional<std::string> hooksUnavailable;
+    std::optional<std::string> virtualThreadsUnavailable; // why those that the application starts are not followed
     bool allocation = false;
     bool allocationSites = false;
     bool jacoco = false;

@@ -50,6 +50,8 @@ QStringList argumentsFor(const JavaSettings& settings, const std::vector<std::st
                                        "-Djava.awt.headless=true", "--enable-native-access=ALL-UNNAMED"};
     if (settings.nativeAgent)
         arguments.push_back("-agentpath:" + installedFile("lib/basquin/libbasquinjvmti.so"));
+    else // the valve's other way to virtual threads
+        arguments.emplace_back("--add-exports=java.base/jdk.internal.vm=ALL-UNNAMED");
     arguments.insert(arguments.end(), settings.options.begin(), settings.options.end());
     std::vector<std::string> classPath{installedFile("share/basquin/basquin-valve.jar")};
     classPath.insert(classPath.end(), settings.classPath.begin(), settings.classPath.end());

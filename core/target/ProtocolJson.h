@@ -27,8 +27,9 @@ inline void from_json(const Json& json, Measurement& cost)
     read("sites", cost.sites);
 }
 
-BASQUIN_JSON(Handshake, protocol, pod, server, java, threadTracking, hooksUnavailable, allocation, allocationSites,
-             jacoco, reads, attachedLate, includes, classes, unreadableClasses, total, covered)
+BASQUIN_JSON(Handshake, protocol, pod, server, java, threadTracking, hooksUnavailable, virtualThreadsUnavailable,
+             allocation, allocationSites, jacoco, reads, attachedLate, includes, classes, unreadableClasses, total,
+             covered)
 BASQUIN_JSON(Gauges, threads, descriptors, maxDescriptors, classes, maxHeapBytes, retainedBytes, sessionBytes, sessions,
              pauseMs)
 BASQUIN_JSON(LeakSite, kind, route, requestId, site, name, stack, created, ended, open, overdue, oldestMs, pending,

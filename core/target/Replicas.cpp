@@ -41,12 +41,14 @@ void addPods(std::vector<Replica>& replicas, const ValveAddress& whole, Duration
 {
     std::vector<std::string> silent;
     for (const auto& server : whole.server->oneForEachAddress()) {
-        const auto pods = podsAt({server, whole.token}, timeout, interrupt);
+        const ValveAddress address{server, whole.token}; // each must show for itself that it has a valve
+        const auto pods = podsAt(address, timeout, interrupt);
         if (pods.empty() && !server->origin().isLoopback()) // few listen on both of localhost's
             silent.push_back(server->address());
         for (const std::string& pod : pods) {
             if (std::ranges::count(replicas, pod, &Replica::name) == 0)
-                replicas.push_back({{server, whole.token, "", pods.size() > 1 ? pod : "", pods.size()}, pod});
+                replicas.push_back(
+                    {{server, whole.token, "", pods.size() > 1 ? pod : "", pods.size(), address.prover}, pod});
         }
     }
     if (!replicas.empty())
@@ -72,7 +74,8 @@ Result<std::vector<Replica>> findReplicas(const std::vector<std::string>& urls, 
     }
     std::vector<Replica> replicas;
     for (const auto& server : servers) {
-        const auto greeting = ValveClient({server, token}, interrupt).greet(timeout);
+        const ValveAddress address{server, token};
+        const auto greeting = ValveClient(address, interrupt).greet(timeout);
         const bool absent = greeting.presence == Presence::Absent;
         if (valve == ValveTarget::Valve::Optional && (absent || greeting.presence == Presence::NoToken))
             replicas.push_back({{server},
@@ -81,9 +84,9 @@ Result<std::vector<Replica>> findReplicas(const std::vector<std::string>& urls, 
         else if (greeting.presence != Presence::Present)
             return Problem{ExitCode::Untrustworthy, greeting.problem};
         else if (settings.url.empty())
-            replicas.push_back({{server, token}, greeting.pod});
+            replicas.push_back({address, greeting.pod});
         else
-            addPods(replicas, {server, token}, timeout, interrupt);
+            addPods(replicas, address, timeout, interrupt);
         if (replicas.empty())
             return Problem{ExitCode::Untrustworthy, server->origin().url() + " answered once, and then no more"};
         if (replicas.back().noValveReason != replicas.front().noValveReason)

@@ -13,6 +13,7 @@ using namespace std::chrono_literals;
 constexpr int protocolVersion = 1;
 constexpr int misdirected = 421;
 constexpr size_t triesForEachReplica = 40;
+constexpr size_t triesWithAStaleProof = 5;
 constexpr Duration quick = 10s;
 // Analysing every class, or collecting a large heap.
 constexpr Duration slow = 120s;
@@ -22,12 +23,26 @@ int64_t wholeMilliseconds(Duration duration)
     return std::chrono::duration_cast<std::chrono::milliseconds>(duration).count();
 }
 
+// The valve sends a stack only with the first few rows, and with the first row of each cause.
+void fillInStacks(std::vector<ErrorCount>& faults)
+{
+    std::map<std::pair<std::string, std::string>, const Stack*> byCause;
+    for (ErrorCount& fault : faults) {
+        if (!fault.exception)
+            continue;
+        Thrown& thrown = *fault.exception;
+        const Stack* first = byCause.try_emplace({thrown.type, thrown.site}, &thrown.stack).first->second;
+        if (thrown.stack.empty())
+            thrown.stack = *first;
+    }
+}
+
 } // namespace
 
 void ValveAddress::appendTokenHeader(std::string& headers) const
 {
     if (!token.empty())
-        headers.append("X-Basquin-Token: ").append(token).append("\r\n");
+        prover->appendHeader(headers, token, run, Clock::now());
 }
 
 ValveClient::ValveClient(const ValveAddress& address, Client::Interrupt interrupt)
@@ -72,9 +87,40 @@ const Response& ValveClient::call(const std::string& route, const std::string& q
                           "/__basquin/" + route + "?run=" + m_address.run + query,
                           {{"Content-Type", "application/json; charset=UTF-8"}},
                           std::move(body)};
-    std::string headers;
-    m_address.appendTokenHeader(headers);
-    return send(request, headers, timeout);
+    // A proof is stale for a replica whose clock is new to us, or when either clock has jumped, as after a suspend.
+    for (size_t tries = 1;; ++tries) {
+        std::string headers;
+        m_address.appendTokenHeader(headers);
+        const Response& response = send(request, headers, timeout);
+        learnClock(response);
+        const bool stale = response.status == 403 && response.body == R"({"error":"stale-proof"})";
+        if (!stale || tries == triesWithAStaleProof)
+            return response;
+    }
+}
+
+void ValveClient::learnClock(const Response& response)
+{
+    const std::string* clock = response.header("X-Basquin-Clock");
+    const std::string* pod = response.header("X-Basquin-Pod");
+    if (clock && pod && !m_address.token.empty())
+        m_address.prover->learnClock(m_address.token, *clock, *pod, Clock::now());
+}
+
+// Nothing that depends on the token is sent until the server has refused us as a valve does.
+const Response& ValveClient::hello(Duration timeout)
+{
+    const Response& refusal = call("hello", "", timeout);
+    const std::string* version = refusal.header("X-Basquin-Valve");
+    const std::string* clock = refusal.header("X-Basquin-Clock");
+    if (refusal.failure || refusal.status != 401 || !version || parseInteger(*version) != protocolVersion || !clock
+        || m_address.token.empty() || m_address.prover->trusts())
+        return refusal;
+    const Response& answer =
+        send({"GET", "/__basquin/hello", {}, {}}, m_address.prover->greeting(m_address.token, *clock), timeout);
+    learnClock(answer);
+    // Behind a balancer, the second request may have reached a replica with another clock.
+    return answer.status == 403 && m_address.prover->trusts() ? call("hello", "", timeout) : answer;
 }
 
 template <typename T>
@@ -97,7 +143,7 @@ std::optional<T> ValveClient::read(const Response& response, const char* member)
 ValveClient::Greeting ValveClient::greet(Duration timeout)
 {
     const std::string url = m_address.server->origin().url();
-    const Response& response = call("hello", "", timeout);
+    const Response& response = hello(timeout);
     if (response.failure == Failure::Tls)
         return {Presence::Unreachable,
                 "no secure connection to " + url + ": " + response.failureDetail
@@ -121,10 +167,21 @@ ValveClient::Greeting ValveClient::greet(Duration timeout)
         return {Presence::Unusable,
                 "the valve at " + url + " speaks protocol " + elided(*version, 8) + " and this driver "
                     + std::to_string(protocolVersion) + "; install the basquin-valve.jar of this release there"};
-    if (const auto handshake = read<Handshake>(response))
-        return {.pod = handshake->pod};
+    const auto handshake = read<Handshake>(response);
     if (m_address.token.empty())
         return {Presence::NoToken, "the valve at " + url + " needs its token; set BASQUIN_TOKEN"};
+    if (!response.header("X-Basquin-Clock"))
+        return {Presence::Unusable,
+                "the valve at " + url
+                    + " is older than this driver, and would need the token itself sent; upgrade the valve to the "
+                      "basquin-valve.jar of this release, and let any proxy pass X-Basquin-Clock"};
+    if (handshake && m_address.prover->trusts())
+        return {.pod = handshake->pod};
+    if (handshake)
+        return {Presence::Unusable,
+                url + " answers as a valve, but does not prove that it has the token; check the URL"};
+    if (m_lastError == "stale-proof")
+        return {Presence::Unusable, "the clocks of the replicas at " + url + " are too far apart; set them right"};
     if (m_lastError == "no-token")
         return {Presence::Unusable, "the token did not reach the valve at " + url + proxyRemedy};
     if (m_lastError == "token-not-configured")
@@ -172,7 +229,10 @@ std::optional<Stall> ValveClient::abandon(const std::string& requestId)
 
 std::optional<TargetStatus> ValveClient::status(Duration wait)
 {
-    return read<TargetStatus>(call("status", "&waitMs=" + std::to_string(wholeMilliseconds(wait)), quick));
+    auto status = read<TargetStatus>(call("status", "&waitMs=" + std::to_string(wholeMilliseconds(wait)), quick));
+    if (status)
+        fillInStacks(status->faults);
+    return status;
 }
 
 std::optional<Gauges> ValveClient::gauges(Collect collect)

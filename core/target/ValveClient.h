@@ -3,6 +3,7 @@
 #include "common/Random.h"
 #include "http/Client.h"
 #include "model/TargetStatus.h"
+#include "target/TokenProver.h"
 
 namespace basquin {
 
@@ -14,8 +15,11 @@ struct ValveAddress {
     // Behind a balancer: the replica that is meant, and how many there are.
     std::string pod;
     size_t balancedAmong = 1;
+    // Copies share it, and with it what ValveClient::greet has learned of the valves at this server.
+    std::shared_ptr<TokenProver> prover = std::make_shared<TokenProver>();
 
-    // Appends the header line that lets a request in, if there is a token. Any thread may call it, for each request.
+    // Appends the header line that lets a request of this run in, once a valve has been greeted. It holds a proof of
+    // the token, never the token. Any thread may call it, for each request.
     void appendTokenHeader(std::string& headers) const;
 };
 
@@ -80,6 +84,8 @@ public:
 
 private:
     const Response& call(const std::string& route, const std::string& query, Duration timeout, std::string body = {});
+    const Response& hello(Duration timeout);
+    void learnClock(const Response& response);
     template <typename T>
     std::optional<T> read(const Response& response, const char* member = nullptr);
 

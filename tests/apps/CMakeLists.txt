@@ -6,6 +6,9 @@ endforeach()
 basquin_add_webapp(faults SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/faults"
     OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/faults" TOMCAT 11)
 
+basquin_add_webapp(threads SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/threads"
+    OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/threads" TOMCAT 11)
+
 # Classes for the in-process runner.
 file(GLOB target_sources CONFIGURE_DEPENDS targets/src/targets/*.java)
 add_custom_command(OUTPUT targets.stamp

@@ -15,6 +15,8 @@ function(basquin_add_integration_test name)
 endfunction()
 
 basquin_add_integration_test(tomcats basquin_target)
+basquin_add_integration_test(jvms basquin_target)
+add_dependencies(tst_jvms in_process_targets threads)
 basquin_add_integration_test(oracles)
 set_tests_properties(oracles PROPERTIES COST 1000) # the longest starts first
 basquin_add_integration_test(no_false_pass)

@@ -44,16 +44,6 @@ const Results& campaignFor(std::string_view path, bool native)
     return campaigns.at(key);
 }
 
-std::string jdkWithVirtualThreads()
-{
-    for (const QFileInfo& home : QDir("/usr/lib/jvm").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
-        const std::string release = home.filePath().toStdString() + "/release";
-        if (QFile::exists(release.c_str()) && Regex("JAVA_VERSION=\"(2[1-9]|[3-9]\\d)").find(contentsOf(release)))
-            return home.filePath().toStdString();
-    }
-    return {};
-}
-
 } // namespace
 
 class TestOracles : public QObject {

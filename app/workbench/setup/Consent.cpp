@@ -24,7 +24,7 @@ QString plainHttpWarning(const std::vector<Origin>& remote)
 {
     if (std::ranges::all_of(remote, &Origin::tls))
         return {};
-    return QObject::tr("Plain HTTP to another machine: the token and any passwords cross the network unencrypted.");
+    return QObject::tr("Plain HTTP to another machine: requests and any passwords cross the network unencrypted.");
 }
 
 bool Consent::allow(TargetSettings& target)

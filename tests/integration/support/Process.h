@@ -14,7 +14,7 @@ namespace basquin::test {
 using Arguments = std::vector<std::string>;
 
 // The BASQUIN_TOKEN of every process that a test starts, unless its environment says otherwise.
-inline const std::string testToken = "token-of-the-tests-5c1f";
+inline const std::string testToken = "token-of-the-tests-5c1f-90d2-77ab";
 
 std::string inSource(const std::string& relativePath);
 std::string inBuild(const std::string& relativePath);

@@ -78,8 +78,9 @@ bool ScriptedServer::Peer::readRequest()
     return true;
 }
 
-ScriptedServer::ScriptedServer(Script script)
+ScriptedServer::ScriptedServer(Script script, ControlRoutes controlRoutes)
     : m_script(std::move(script))
+    , m_controlRoutes(controlRoutes)
     , m_listener(newSocket())
     , m_port(bindToAnyPort(m_listener))
 {
@@ -127,7 +128,7 @@ void ScriptedServer::serve(int socket)
     Peer peer;
     peer.m_socket = socket;
     while (peer.readRequest()) {
-        if (peer.target.starts_with("/__basquin/")) {
+        if (m_controlRoutes == ControlRoutes::Absent && peer.target.starts_with("/__basquin/")) {
             peer.respond(404);
         } else {
             ++m_requests;

@@ -32,11 +32,12 @@ public:
         std::string m_unread;
     };
 
-    // Called for each request, on a thread for each connection. The server has no valve: it answers 404 to
-    // /__basquin/ by itself.
+    // Called for each request, on a thread for each connection.
     using Script = std::function<void(const Peer&)>;
+    // Unless they are scripted too, the server has no valve: it answers 404 to /__basquin/ by itself.
+    enum class ControlRoutes { Absent, Scripted };
 
-    explicit ScriptedServer(Script script);
+    explicit ScriptedServer(Script script, ControlRoutes controlRoutes = ControlRoutes::Absent);
     ~ScriptedServer();
 
     std::string port() const { return std::to_string(m_port); }
@@ -49,6 +50,7 @@ private:
     void serve(int socket);
 
     Script m_script;
+    ControlRoutes m_controlRoutes;
     int m_listener;
     int m_port = 0;
     std::atomic<int> m_requests = 0;

@@ -1,6 +1,9 @@
 #include "support/Tomcats.h"
 
 #include "common/Files.h"
+#include "common/Regex.h"
+
+#include <QDir>
 
 #include <filesystem>
 
@@ -103,6 +106,16 @@ Response TestTomcat::get(const std::string& path, const Pairs& headers) const
 std::string testApplication(const std::string& name)
 {
     return name.starts_with('/') ? name : inBuild("tests/apps/" + name);
+}
+
+std::string jdkWithVirtualThreads()
+{
+    for (const QFileInfo& home : QDir("/usr/lib/jvm").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+        const std::string release = home.filePath().toStdString() + "/release";
+        if (QFile::exists(release.c_str()) && Regex("JAVA_VERSION=\"(2[1-9]|[3-9]\\d)").find(contentsOf(release)))
+            return home.filePath().toStdString();
+    }
+    return {};
 }
 
 std::string nativeAgentOption()

@@ -37,6 +37,8 @@ public:
 std::string makeCatalinaBase(const std::string& application, const std::string& contextPath, bool withValve = false,
                              const std::string& pem = {});
 std::string testApplication(const std::string& name);
+// The home of a JDK 21 or later; empty when /usr/lib/jvm has none.
+std::string jdkWithVirtualThreads();
 std::string nativeAgentOption();
 std::string jacocoAgentOption(const std::string& settings);
 

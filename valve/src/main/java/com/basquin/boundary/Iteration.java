@@ -51,9 +51,7 @@ public final class Iteration {
         work.enterRequest(origin);
         work.iteration = this;
         thread = Thread.currentThread();
-        if (Provenance.UNAVAILABLE != null) {
-            plainBirths = PlainBirths.watchCurrentThread();
-        }
+        plainBirths = PlainBirths.watchCurrentThread();
         if (profile != null) {
             profile.enter();
         }
@@ -81,7 +79,7 @@ public final class Iteration {
         if (plainBirths != null) {
             for (Birth birth : plainBirths.stop(origin)) {
                 born(birth);
-                origin.listener.accept(birth);
+                origin.listener.born(birth);
             }
         }
     }

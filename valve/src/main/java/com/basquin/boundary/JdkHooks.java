@@ -27,12 +27,15 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class JdkHooks {
     enum Event {
         THREAD_STARTING, EXECUTOR_CREATED, EXECUTOR_CLOSED, TASK_HANDED, TASK_STARTING, ITEM_TAKEN, OPENED,
-        PARAMETER_READ, HEADER_READ
+        PARAMETER_READ, HEADER_READ, PER_TASK_EXECUTOR_CREATED, PER_TASK_THREAD_STARTING
     }
 
     private enum Place { THIS_ON_ENTRY, ARGUMENT_ON_ENTRY, THIS_ON_RETURN, RETURNED_VALUE, RECEIVER_OF_CALL }
 
-    /** For RECEIVER_OF_CALL the names are those of the methods called, otherwise of the methods patched. */
+    /**
+     * For RECEIVER_OF_CALL the names are those of the methods called, otherwise of the methods patched. A descriptor
+     * after the name picks one of its overloads.
+     */
     private record Hook(Event event, Place place, String... names) { }
 
     private static final String RELAY = "java/lang/BasquinRelay";
@@ -67,12 +70,25 @@ final class JdkHooks {
             Map.entry("java.io.FileDescriptor", List.of(OPENED)),
             Map.entry("java.lang.ClassLoader", List.of(OPENED)));
 
+    private static final Map<String, List<Hook>> HOOKS_SINCE_JAVA_21 = Map.of(
+            "java.lang.VirtualThread", List.of(
+                    new Hook(Event.THREAD_STARTING, Place.THIS_ON_ENTRY, "start(Ljdk/internal/vm/ThreadContainer;)V")),
+            "java.util.concurrent.ThreadPerTaskExecutor", List.of(SHUT_DOWN,
+                    new Hook(Event.PER_TASK_EXECUTOR_CREATED, Place.THIS_ON_RETURN, "<init>"),
+                    new Hook(Event.PER_TASK_THREAD_STARTING, Place.THIS_ON_ENTRY, "start(Ljava/lang/Thread;)V")));
+
     private JdkHooks() { }
 
     static void install(ObjIntConsumer<Object> sink) throws ReflectiveOperationException, IOException {
         Class<?> relay = NativeAgent.defineInBootLoader(relayClass());
         for (Map.Entry<String, List<Hook>> entry : HOOKS.entrySet()) {
             redefine(Class.forName(entry.getKey()), entry.getValue());
+        }
+        for (Map.Entry<String, List<Hook>> entry : HOOKS_SINCE_JAVA_21.entrySet()) {
+            Class<?> type = VirtualThreads.jdkClass(entry.getKey());
+            if (type != null) {
+                redefine(type, entry.getValue());
+            }
         }
         relay.getField("sink").set(null, sink);
     }
@@ -130,7 +146,7 @@ final class JdkHooks {
     private static void patch(MethodNode method, Hook hook) {
         List<String> names = List.of(hook.names());
         InsnList code = method.instructions;
-        boolean named = names.contains(method.name);
+        boolean named = names.contains(method.name) || names.contains(method.name + method.desc);
         if (named && hook.place() == Place.THIS_ON_ENTRY) {
             code.insert(report(new VarInsnNode(Opcodes.ALOAD, 0), hook));
         } else if (named && hook.place() == Place.ARGUMENT_ON_ENTRY) {

@@ -25,11 +25,6 @@ public final class Jvm {
         return total;
     }
 
-    public static long collections() {
-        return ManagementFactory.getGarbageCollectorMXBeans().stream()
-                .mapToLong(GarbageCollectorMXBean::getCollectionCount).sum();
-    }
-
     /** The live platform threads. */
     public static Thread[] liveThreads() {
         if (NativeAgent.LOADED) {
@@ -48,8 +43,20 @@ public final class Jvm {
         return thread.getId();
     }
 
+    /** A virtual thread has no name unless it is given one. */
+    public static String nameOf(Thread thread) {
+        return thread.getName().isEmpty() && VirtualThreads.isVirtual(thread)
+                ? "virtual thread #" + idOf(thread) : thread.getName();
+    }
+
     public static boolean isContainerWorker(Thread thread) {
         return thread.getClass().getName().equals("org.apache.tomcat.util.threads.TaskThread");
+    }
+
+    /** One that the JDK starts for itself at some feature's first use, whichever request that falls to. */
+    static boolean isJdkThread(Thread thread) {
+        return VirtualThreads.isCarrier(thread)
+                || thread.getClass().getName().equals("jdk.internal.misc.InnocuousThread");
     }
 
     /** Starts a daemon thread of ours, which no request is blamed for and no application's class loader sticks to. */

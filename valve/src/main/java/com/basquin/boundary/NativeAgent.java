@@ -39,6 +39,12 @@ public final class NativeAgent {
     /** Returns the JVMTI error code, 0 on success. */
     static native int redefine(Class<?> type, byte[] code);
 
+    /** Makes a package of one module readable for another. */
+    static native void export(Module from, String packageName, Module to);
+
+    /** Unlike System.gc(), it does not heed -XX:+DisableExplicitGC. */
+    static native void collectGarbage();
+
     static native void sampleAllocations(Thread thread, boolean on);
 
     static native String drainAllocations(boolean survivorsOnly);

@@ -1,7 +1,6 @@
 package com.basquin.boundary;
 
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 
 /** The request that a thread, an executor or a task goes back to. */
 public final class Origin {
@@ -9,12 +8,12 @@ public final class Origin {
     /** The driver's number for the route, or -1. */
     public final int route;
     /** Hears of every thread and executor that this request brings about. */
-    public final Consumer<Birth> listener;
+    public final BirthListener listener;
 
     final AtomicInteger tasksHanded = new AtomicInteger();
     volatile boolean createdExecutor;
 
-    public Origin(String requestId, int route, Consumer<Birth> listener) {
+    public Origin(String requestId, int route, BirthListener listener) {
         this.requestId = requestId;
         this.route = route;
         this.listener = listener;

@@ -1,6 +1,7 @@
 package com.basquin.boundary;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Finds the threads that a request started when there are no JDK hooks. An inheritable thread-local is copied while a
  * thread is constructed, which gives the creating stack; the thread itself is then found by its id.
  */
-final class PlainBirths {
+public final class PlainBirths {
     private static final int MAX_PER_REQUEST = 64;
     private static final int MAX_POOLS = 4096;
     private static final Map<String, Boolean> POOLS_SEEN = new ConcurrentHashMap<>();
@@ -27,8 +28,13 @@ final class PlainBirths {
 
     private final Map<Long, StackTraceElement[]> stacksByThreadId = new HashMap<>();
     private final long startedBefore = Jvm.THREADS.getTotalStartedThreadCount();
+    private boolean constructedVirtual;
 
-    static PlainBirths watchCurrentThread() {
+    /** Null when the hooks are in place. */
+    public static PlainBirths watchCurrentThread() {
+        if (Provenance.UNAVAILABLE == null) {
+            return null;
+        }
         PlainBirths births = new PlainBirths();
         WATCHER.set(births);
         return births;
@@ -38,26 +44,37 @@ final class PlainBirths {
         if (stacksByThreadId.size() < MAX_PER_REQUEST) {
             // Ids are sequential. Java 17 numbers a thread after it copies thread-locals, later versions before.
             long marker = Jvm.idOf(new Thread(null, null, "", 0, false));
-            stacksByThreadId.put(marker + (Runtime.version().feature() < 19 ? 1 : -1), new Throwable().getStackTrace());
+            StackTraceElement[] stack = new Throwable().getStackTrace();
+            stacksByThreadId.put(marker + (Runtime.version().feature() < 19 ? 1 : -1), stack);
+            constructedVirtual |= Stacks.passesThrough(stack, "java.lang.VirtualThread", "<init>");
         }
     }
 
-    List<Birth> stop(Origin origin) {
+    public List<Birth> stop(Origin origin) {
         WATCHER.set(null);
-        if (stacksByThreadId.isEmpty() || Jvm.THREADS.getTotalStartedThreadCount() == startedBefore) {
+        if (stacksByThreadId.isEmpty()) {
             return List.of();
         }
+        List<Thread> candidates = new ArrayList<>(constructedVirtual
+                ? VirtualThreads.all().filter(thread -> stacksByThreadId.containsKey(Jvm.idOf(thread))).toList()
+                : List.of());
+        if (Jvm.THREADS.getTotalStartedThreadCount() != startedBefore) {
+            candidates.addAll(Arrays.asList(Jvm.liveThreads()));
+        }
         List<Birth> births = new ArrayList<>();
-        for (Thread thread : Jvm.liveThreads()) {
+        for (Thread thread : candidates) {
             StackTraceElement[] stack = stacksByThreadId.get(Jvm.idOf(thread));
-            if (stack == null || Jvm.isContainerWorker(thread)) {
+            Work work = Work.find(thread);
+            // Another thread may have been given an id between the two that were taken to be neighbours.
+            boolean serving = Jvm.isContainerWorker(thread) || work != null && work.inRequest;
+            if (stack == null || serving || Jvm.isJdkThread(thread) || VirtualThreads.startedByContainer(stack)) {
                 continue;
             }
             boolean pooled = Birth.startedByPool(stack);
             if (!pooled) {
                 Work.of(thread).origin = origin;
             }
-            births.add(new Birth(origin, pooled && isFirstOfItsPool(thread), thread.getName(), thread, stack));
+            births.add(new Birth(origin, pooled && isFirstOfItsPool(thread), Jvm.nameOf(thread), thread, stack, null));
         }
         return births;
     }

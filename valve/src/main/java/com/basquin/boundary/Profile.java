@@ -38,7 +38,7 @@ public final class Profile {
         if (samplesAllocations()) {
             NativeAgent.sampleAllocations(Thread.currentThread(), true);
             if (kind == Kind.ALLOCATION) {
-                System.gc(); // sampling begins with the thread's next allocation buffer
+                NativeAgent.collectGarbage(); // sampling begins with the thread's next allocation buffer
             }
         }
     }

@@ -1,18 +1,11 @@
 package com.basquin.boundary;
 
 import java.io.IOException;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Follows threads, executors and tasks back to the request that brought them about, from the JDK hooks. */
 public final class Provenance {
-    private static final int MAX_HANDOFFS = 8192;
-    private static final int HANDOFFS_PER_REQUEST = 64;
-    private static final int HANDOFF_STACKS_PER_REQUEST = 2;
-    private static final StackTraceElement[] NO_STACK = {};
     private static final JdkHooks.Event[] EVENTS = JdkHooks.Event.values();
-    private static final WeakIdentityMap<Object, Work.Handoff> HANDOFFS = new WeakIdentityMap<>();
     private static final WeakIdentityMap<Object, Birth> EXECUTORS = new WeakIdentityMap<>();
-    private static final AtomicLong DROPPED = new AtomicLong();
 
     /** Why the hooks are not in place, or null when they are. */
     public static final String UNAVAILABLE = install();
@@ -21,9 +14,9 @@ public final class Provenance {
 
     private Provenance() { }
 
-    /** Handoffs forgotten because too many were waiting, and events lost to an error of ours. */
-    public static long dropped() {
-        return DROPPED.get();
+    /** Lets go of what we hold for tasks and executors that have been collected, and returns how many there were. */
+    public static int forgetCollected() {
+        return Handoffs.forgetCollected() + EXECUTORS.removeIf(executor -> false);
     }
 
     /** Has iterations note the parameters and headers that are read through these classes. False if it cannot. */
@@ -43,7 +36,10 @@ public final class Provenance {
             return "the native agent is not loaded";
         }
         try {
-            Work.current(); // loads our classes now, not from inside a class loader's constructor
+            // Loads our classes now, not from inside a class loader's constructor.
+            Work.current();
+            Handoffs.haveGaps();
+            VirtualThreads.isCarrier(Thread.currentThread());
             JdkHooks.install(Provenance::hear);
             return null;
         } catch (ReflectiveOperationException | IOException | RuntimeException | LinkageError failure) {
@@ -56,39 +52,63 @@ public final class Provenance {
         deaf = !wanted;
     }
 
-    private static void hear(Object subject, int event) {
+    private static void hear(Object subject, int number) {
         if (subject == null || deaf) {
             return;
         }
+        JdkHooks.Event event = EVENTS[number];
+        Origin origin = null;
         try {
+            if (VirtualThreads.isCarrier(Thread.currentThread())) {
+                Handoffs.take(subject); // its tasks are virtual threads, which have origins of their own
+                return;
+            }
             Work work = Work.current();
-            switch (EVENTS[event]) {
+            origin = work.origin;
+            switch (event) {
                 case TASK_STARTING -> startTask(work, subject, true);
                 case ITEM_TAKEN -> startTask(work, subject, false);
                 case EXECUTOR_CLOSED -> closeExecutor(subject);
                 case PARAMETER_READ, HEADER_READ -> {
                     if (work.iteration != null && work.iteration.hints != null) {
-                        recordOffTheBooks(work, EVENTS[event], subject);
+                        recordOffTheBooks(work, origin, event, subject);
                     }
                 }
                 default -> {
-                    if (work.origin != null) {
-                        recordOffTheBooks(work, EVENTS[event], subject);
+                    if (origin != null) {
+                        recordOffTheBooks(work, origin, event, subject);
+                    } else if (work.unknownTask && isBirth(event) && Handoffs.haveGaps()) {
+                        recordOffTheBooks(work, Handoffs.FORGOTTEN, event, subject);
                     }
                 }
             }
         } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
-            DROPPED.incrementAndGet(); // the application's own call goes on
+            noteLoss(origin, event); // the application's own call goes on
+        }
+    }
+
+    private static boolean isBirth(JdkHooks.Event event) {
+        return event == JdkHooks.Event.THREAD_STARTING || event == JdkHooks.Event.EXECUTOR_CREATED;
+    }
+
+    private static void noteLoss(Origin origin, JdkHooks.Event event) {
+        if (origin != null && isBirth(event)) {
+            origin.listener.missed();
+        } else if (origin != null && event == JdkHooks.Event.TASK_HANDED) {
+            Handoffs.noteGap(origin);
         }
     }
 
     /** What our bookkeeping allocates is not the request's. */
-    private static void recordOffTheBooks(Work work, JdkHooks.Event event, Object subject) {
+    private static void recordOffTheBooks(Work work, Origin origin, JdkHooks.Event event, Object subject) {
         long before = Jvm.THREADS.getCurrentThreadAllocatedBytes();
         switch (event) {
-            case THREAD_STARTING -> startThread(work, (Thread) subject);
-            case EXECUTOR_CREATED -> createExecutor(work, subject);
-            case TASK_HANDED -> handTask(work.origin, subject);
+            case THREAD_STARTING -> startThread(work, origin, (Thread) subject);
+            case EXECUTOR_CREATED -> createExecutor(work, origin, subject);
+            // It holds nothing but its running threads, so it only counts through them.
+            case PER_TASK_EXECUTOR_CREATED -> remember(origin, subject);
+            case PER_TASK_THREAD_STARTING -> work.startingFor = EXECUTORS.get(subject);
+            case TASK_HANDED -> Handoffs.hand(origin, subject);
             case PARAMETER_READ -> work.iteration.hints.parameters.add((String) subject);
             case HEADER_READ -> work.iteration.hints.headers.add((String) subject);
             default -> {
@@ -102,33 +122,49 @@ public final class Provenance {
         }
     }
 
-    private static void startThread(Work work, Thread thread) {
-        if (Jvm.isContainerWorker(thread) || Jvm.isOwnThread(thread)) {
+    private static void startThread(Work work, Origin origin, Thread thread) {
+        Birth owner = work.startingFor != null && work.startingFor.origin == origin ? work.startingFor : null;
+        work.startingFor = null;
+        if (Jvm.isContainerWorker(thread) || Jvm.isOwnThread(thread) || Jvm.isJdkThread(thread)) {
             return;
         }
-        Work.of(thread).origin = work.origin;
-        Birth birth = new Birth(work.origin, false, thread.getName(), thread, new Throwable().getStackTrace());
+        Work child = Work.of(thread);
+        child.origin = work.origin;
+        child.unknownTask = work.unknownTask;
+        StackTraceElement[] stack = new Throwable().getStackTrace();
+        if (VirtualThreads.isVirtual(thread) && VirtualThreads.startedByContainer(stack)) {
+            return;
+        }
+        Birth birth = new Birth(origin, false, Jvm.nameOf(thread), thread, stack, owner);
         if (work.iteration != null) {
             work.iteration.born(birth);
         }
         // The workers of a pool made for this request stand or fall with that pool.
-        if (!birth.pooled() || !work.origin.createdExecutor && !thread.getClass().getName().endsWith(".TimerThread")) {
-            work.origin.listener.accept(birth);
+        if (!birth.pooled() || !origin.createdExecutor && !thread.getClass().getName().endsWith(".TimerThread")) {
+            origin.listener.born(birth);
         }
     }
 
-    private static void createExecutor(Work work, Object executor) {
+    private static void createExecutor(Work work, Origin origin, Object executor) {
         if (EXECUTORS.get(executor) != null) {
             return; // one constructor calls another
         }
-        Birth birth = new Birth(work.origin, true, executor.getClass().getName(), null,
-                new Throwable().getStackTrace());
-        EXECUTORS.put(executor, birth);
-        work.origin.createdExecutor = true;
+        Birth birth = remember(origin, executor);
+        if (Stacks.passesThrough(birth.stack(), "java.lang.VirtualThread", "<clinit>")) {
+            return; // the JDK's scheduler
+        }
+        origin.createdExecutor = true;
         if (work.iteration != null) {
             work.iteration.born(birth);
         }
-        work.origin.listener.accept(birth);
+        origin.listener.born(birth);
+    }
+
+    private static Birth remember(Origin origin, Object executor) {
+        Birth birth = new Birth(origin, true, executor.getClass().getName(), null, new Throwable().getStackTrace(),
+                null);
+        EXECUTORS.put(executor, birth);
+        return birth;
     }
 
     private static void closeExecutor(Object executor) {
@@ -140,23 +176,6 @@ public final class Provenance {
         }
     }
 
-    private static void handTask(Origin origin, Object task) {
-        Work.Handoff known = HANDOFFS.get(task);
-        if (known != null && known.origin() == origin) {
-            return; // a pool passing it on to its queue
-        }
-        int handed = origin.tasksHanded.incrementAndGet();
-        if (handed > HANDOFFS_PER_REQUEST) {
-            return;
-        }
-        if (HANDOFFS.size() >= MAX_HANDOFFS) {
-            DROPPED.addAndGet(HANDOFFS.size());
-            HANDOFFS.clear();
-        }
-        HANDOFFS.put(task, new Work.Handoff(origin, task.getClass().getName(),
-                handed <= HANDOFF_STACKS_PER_REQUEST ? new Throwable().getStackTrace() : NO_STACK));
-    }
-
     /** An item from a queue may be a pooled connection as well as a task, so it never clears the origin. */
     private static void startTask(Work work, Object task, boolean surelyTask) {
         if (work.inRequest) {
@@ -164,10 +183,11 @@ public final class Provenance {
         }
         work.serial++;
         // A pool takes a Runnable from its queue and then starts it, so that one must stay known until it starts.
-        Work.Handoff handoff = surelyTask || !(task instanceof Runnable) ? HANDOFFS.remove(task) : HANDOFFS.get(task);
+        Work.Handoff handoff = surelyTask || !(task instanceof Runnable) ? Handoffs.take(task) : Handoffs.find(task);
         if (handoff != null || surelyTask || task instanceof Runnable) {
             work.handoff = handoff;
             work.origin = handoff == null ? null : handoff.origin();
+            work.unknownTask = handoff == null;
         }
     }
 }

@@ -1,7 +1,9 @@
 package com.basquin.boundary;
 
+import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** Samples the stack of an iteration once it has taken long, so that even a first and only slow run has evidence. */
 public final class SlowSampler {
@@ -59,18 +61,15 @@ public final class SlowSampler {
     /** The iteration's thread or, while it is asynchronous, one that is working for it. Null when there is none. */
     public static Thread workerOf(Iteration iteration) {
         Thread own = iteration.thread;
-        if (own != null) {
+        if (own != null || iteration.origin == null) {
             return own;
         }
-        for (Thread candidate : Jvm.liveThreads()) {
-            Work work = Work.find(candidate);
-            boolean plausible = work != null && work.origin == iteration.origin
-                    || Provenance.UNAVAILABLE != null && Jvm.isContainerWorker(candidate)
-                            && (work == null || !work.inRequest);
-            if (plausible && Stacks.runsApplication(candidate.getStackTrace())) {
-                return candidate;
-            }
-        }
-        return null;
+        Stream<Thread> idleWorkers = Provenance.UNAVAILABLE == null ? Stream.empty()
+                : Arrays.stream(Jvm.liveThreads()).filter(Jvm::isContainerWorker).filter(worker -> {
+                    Work work = Work.find(worker);
+                    return work == null || !work.inRequest;
+                });
+        return Work.helperOf(iteration.origin).or(() -> idleWorkers
+                .filter(worker -> Stacks.runsApplication(worker.getStackTrace())).findFirst()).orElse(null);
     }
 }

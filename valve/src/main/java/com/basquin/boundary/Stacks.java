@@ -40,6 +40,11 @@ public final class Stacks {
         return Arrays.stream(stack).anyMatch(Stacks::isApplicationOrLibrary);
     }
 
+    public static boolean passesThrough(StackTraceElement[] stack, String className, String method) {
+        return Arrays.stream(stack)
+                .anyMatch(frame -> frame.getClassName().equals(className) && frame.getMethodName().equals(method));
+    }
+
     public static List<StackTraceElement> innermostApplicationFrames(StackTraceElement[] stack, int count) {
         return Arrays.stream(stack).filter(Stacks::isApplicationOrLibrary).limit(count).toList();
     }
@@ -83,17 +88,34 @@ public final class Stacks {
     }
 
     public Thrown describe(Throwable thrown) {
-        Throwable root = thrown;
-        for (int depth = 0; depth < MAX_CAUSES && root.getCause() != null; depth++) {
-            root = root.getCause();
-        }
-        String message = Objects.toString(root.getMessage(), "");
+        Throwable root = rootOf(thrown);
+        String message = cutBetweenWords(Objects.toString(root.getMessage(), ""), MAX_MESSAGE_CHARS);
         StackTraceElement[] stack = root.getStackTrace();
-        return new Thrown(root.getClass().getName(),
-                message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS)), site(stack), describe(stack));
+        return new Thrown(root.getClass().getName(), message, site(stack), describe(stack));
     }
 
-    /** Merges stacks that read the same once cut, heaviest first. */
+    /** The exception and its causes, outermost first. */
+    public static Stream<Throwable> causesOf(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES + 1);
+    }
+
+    public static Throwable rootOf(Throwable thrown) {
+        return causesOf(thrown).reduce(thrown, (outer, inner) -> inner);
+    }
+
+    /** A word that does not fit is left out whole: the driver could not recognise the first letters of a secret. */
+    public static String cutBetweenWords(String text, int maxChars) {
+        if (text.length() <= maxChars) {
+            return text;
+        }
+        int end = maxChars;
+        while (end > 0 && !Character.isWhitespace(text.charAt(end))) {
+            end--;
+        }
+        return text.substring(0, end) + (end == 0 ? "..." : " ...");
+    }
+
+    /** Merges    /** Merges stacks that read the same once cut, heaviest first. */
     public List<Weighted> rank(Map<List<StackTraceElement>, Long> weights, int limit) {
         Map<List<String>, Long> merged = new HashMap<>();
         weights.forEach((stack, weight) ->

@@ -3,8 +3,12 @@ package com.basquin.boundary;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.util.Collection;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A concurrent map that neither keeps the application's objects alive nor calls their equals and hashCode. */
 final class WeakIdentityMap<K, V> {
@@ -16,14 +20,40 @@ final class WeakIdentityMap<K, V> {
     }
 
     void put(K key, V value) {
+        expunge();
+        entries.put(new Key<>(key, collected), value);
+    }
+
+    private void expunge() {
         for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
             entries.remove(gone);
         }
-        entries.put(new Key<>(key, collected), value);
     }
 
     V remove(K key) {
         return entries.isEmpty() ? null : entries.remove(new Key<>(key, null));
+    }
+
+    /** Also removes the entries whose keys have been collected, and returns how many those were. */
+    int removeIf(Predicate<K> unwanted) {
+        int gone = 0;
+        for (Key<K> key : entries.keySet()) {
+            K referent = key.get();
+            gone += referent == null ? 1 : 0;
+            if (referent == null || unwanted.test(referent)) {
+                entries.remove(key);
+            }
+        }
+        expunge();
+        return gone;
+    }
+
+    Stream<K> keys() {
+        return entries.keySet().stream().map(Key::get).filter(Objects::nonNull);
+    }
+
+    Collection<V> values() {
+        return entries.values();
     }
 
     int size() {

@@ -3,10 +3,8 @@ package com.basquin.run;
 import com.basquin.boundary.Agent;
 import com.basquin.boundary.Budgets;
 import com.basquin.boundary.Iteration;
-import com.basquin.boundary.Jvm;
 import com.basquin.boundary.Origin;
 import com.basquin.boundary.Profile;
-import com.basquin.boundary.Provenance;
 import com.basquin.boundary.SlowSampler;
 import com.basquin.boundary.Stacks;
 import com.basquin.boundary.Work;
@@ -16,7 +14,6 @@ import com.basquin.watch.LeakLedger;
 import com.basquin.watch.SpinWatch;
 import com.basquin.watch.Stalls;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,7 +26,8 @@ public final class Run {
     public final Stacks stacks;
     public final LeakLedger leaks;
     public final OpenedSessions sessions;
-    public final FaultTally faults = new FaultTally();
+    public final FaultTally faults;
+    public final AsyncRequests asyncRequests = new AsyncRequests();
     public final ReadNames readNames = new ReadNames();
     /** Null when coverage is not measured. */
     public final RunCoverage coverage;
@@ -70,13 +68,14 @@ public final class Run {
     }
 
     public record Status(Integer covered, Gauges gauges, List<LeakLedger.Report> leaks, List<Stalls.Stall> stalls,
-                         List<FaultTally.Fault> faults, long dropped) { }
+                         List<FaultTally.Fault> faults, long faultsDropped, long dropped) { }
 
     Run(Options options, Stacks stacks, RunCoverage coverage, SpinWatch spinWatch) {
         this.budgets = new Budgets(options.latencyMs, options.heapKb, options.threads);
         this.timeoutMs = options.timeoutMs;
         this.stacks = stacks;
         this.coverage = coverage;
+        this.faults = new FaultTally(stacks);
         this.spinWatch = spinWatch;
         this.leaks = new LeakLedger(stacks, options.threads == null ? 0 : options.threads);
         this.stalls = new Stalls(stacks, leaks);
@@ -91,7 +90,7 @@ public final class Run {
         List<Stalls.Stall> stalled = new ArrayList<>(stalls.spins(spinWatch));
         stalled.addAll(stalls.deadlocks());
         return new Status(coverage == null ? null : coverage.coveredInstructions(), new Gauges(), leaks.report(),
-                stalled, faults.report(), leaks.dropped() + Provenance.dropped());
+                stalled, faults.report(), faults.dropped(), leaks.dropped());
     }
 
     /** Collects between iterations, so that no measured request pays for the pause. */
@@ -102,8 +101,8 @@ public final class Run {
             Long withSessions = gauges.retainedBytes;
             if (expireSessions && withSessions != null) {
                 gauges.sessions = sessions.expireAll();
-                gauges.sessionBytes =
-                        gauges.sessions == 0 ? 0 : Math.max(0, withSessions - gauges.collect().retainedBytes);
+                Long without = gauges.sessions == 0 ? withSessions : gauges.collect().retainedBytes;
+                gauges.sessionBytes = without == null ? null : Long.valueOf(Math.max(0, withSessions - without));
             }
             return gauges;
         });
@@ -118,20 +117,26 @@ public final class Run {
         return stalls.threadsRunningIn(site);
     }
 
-    /** Says why a request has not returned, and lets the next iteration in. Empty when no thread is serving it. */
+    /** Says why a request has not returned, and lets the next iteration in. Empty when it is not being served. */
     public Optional<Stalls.Stall> abandon(String requestId) {
         Iteration iteration = Agent.current();
         boolean isCurrent =
                 iteration != null && iteration.origin != null && iteration.origin.requestId.equals(requestId);
         Optional<Thread> serving = isCurrent ? Optional.ofNullable(SlowSampler.workerOf(iteration))
-                : Arrays.stream(Jvm.liveThreads()).filter(thread -> serves(Work.find(thread), requestId)).findFirst();
-        Optional<Stalls.Stall> stall = serving.map(thread -> stalls.diagnose(thread, spinWatch));
+                : Work.threads().filter(thread -> serves(Work.find(thread), requestId)).findFirst();
+        Optional<Stalls.Stall> stall = serving.map(thread -> stalls.diagnose(thread, spinWatch))
+                .or(() -> asyncRequests.find(requestId).map(this::diagnose));
         if (isCurrent) {
             stall.filter(found -> found.samples == null)
                     .ifPresent(found -> found.samples = stacks.rank(iteration.samples.snapshot(), MAX_SITES));
             Agent.release(iteration);
         }
         return stall;
+    }
+
+    private Stalls.Stall diagnose(AsyncRequests.Open request) {
+        return Work.helperOf(request.origin()).map(helper -> stalls.diagnose(helper, spinWatch))
+                .orElseGet(() -> stalls.neverCompleted(request.origin(), request.servlet(), request.sinceNs()));
     }
 
     private static boolean serves(Work work, String requestId) {

@@ -4,9 +4,11 @@ import com.basquin.boundary.Agent;
 import com.basquin.boundary.Jvm;
 import com.basquin.boundary.SlowSampler;
 import com.basquin.boundary.Stacks;
+import com.basquin.boundary.Work;
 import com.basquin.coverage.Catalogue;
 import com.basquin.coverage.LiveProbes;
 import com.basquin.coverage.RunCoverage;
+import com.basquin.watch.SpareCarriers;
 import com.basquin.watch.SpinWatch;
 import java.io.IOException;
 import java.util.Base64;
@@ -29,6 +31,7 @@ public final class Runs {
 
     /** Null without a JaCoCo agent. */
     public final LiveProbes probes = LiveProbes.find().orElse(null);
+    public final SpareCarriers spareCarriers = new SpareCarriers();
 
     private final Map<String, Run> runs = new ConcurrentHashMap<>();
     private final SpinWatch spinWatch = new SpinWatch();
@@ -56,7 +59,10 @@ public final class Runs {
             if (runs.size() >= MAX_RUNS) {
                 end(Collections.min(runs.keySet(), Comparator.comparingLong(key -> runs.get(key).lastHeardNs)));
             }
-            runs.put(id, run);
+            Run replaced = runs.put(id, run);
+            if (replaced != null) {
+                replaced.leaks.close();
+            }
             if (watcher == null) {
                 watcher = Jvm.startOwnThread("basquin-watch", this::watch);
                 SlowSampler.start();
@@ -71,10 +77,12 @@ public final class Runs {
             return;
         }
         run.sessions.expireAll();
+        run.leaks.close();
         if (runs.isEmpty()) {
             watcher.interrupt();
             watcher = null;
             SlowSampler.stop();
+            spareCarriers.withdraw();
             if (probes != null) {
                 probes.restore();
             }
@@ -89,6 +97,8 @@ public final class Runs {
         while (!Thread.currentThread().isInterrupted()) {
             try {
                 spinWatch.look();
+                spareCarriers.addIfAllAreHeld(spinWatch);
+                Work.forgetEnded();
                 runs.forEach((id, run) -> {
                     run.leaks.sweep();
                     run.sessions.expireSurplus();

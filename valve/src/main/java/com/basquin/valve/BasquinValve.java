@@ -41,7 +41,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
     BasquinValve(Token token, boolean attachedLate) {
         super(true);
         this.token = token;
-        this.control = new ControlRoutes(runs, results, attachedLate);
+        this.control = new ControlRoutes(token, runs, results, attachedLate);
         // Installs the hooks before the application starts the pools that they are to watch.
         if (Provenance.UNAVAILABLE != null) {
             Logger.getLogger("basquin").info("Basquin follows threads through ThreadMXBean: " + Provenance.UNAVAILABLE);
@@ -58,23 +58,20 @@ public final class BasquinValve extends ValveBase implements AccessLog {
     public void invoke(Request request, Response response) throws IOException {
         MimeHeaders headers = request.getCoyoteRequest().getMimeHeaders();
         String offered = headers.getHeader(Protocol.TOKEN);
+        Access access = token.check(offered, offered == null ? 0 : Protocol.clockSeconds());
         if (!serving) {
             endStartUp();
         }
         if (request.getNote(VISIT_NOTE) instanceof Visit visit) {
             visit.resume();
             proceed(visit, request, response);
-        } else if (offered != null && isForAnotherPod(headers) && token.matches(offered)) {
-            ControlRoutes.refuse(response, Protocol.MISDIRECTED, "other-pod");
+        } else if (access.granted() && isForAnotherPod(headers)) {
+            control.refuse(access, response, Protocol.MISDIRECTED, "other-pod");
         } else if (isControlRoute(request)) {
-            if (token.matches(offered)) {
-                control.answer(getContainer(), request, response);
-            } else {
-                ControlRoutes.refuse(response, offered == null ? 401 : 403,
-                        offered == null ? "no-token" : token.isSet() ? "wrong-token" : "token-not-configured");
-            }
+            control.answer(access, getContainer(), request, response);
         } else {
-            proceed(token.matches(offered) ? begin(request, headers) : null, request, response);
+            String id = access.granted() ? headers.getHeader(Protocol.REQUEST_ID) : null;
+            proceed(access.allowsRequest(id) ? begin(id, request, headers) : null, request, response);
         }
     }
 
@@ -98,8 +95,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
     }
 
     /** Returns null when the request cannot be measured. */
-    private Visit begin(Request request, MimeHeaders headers) {
-        String id = headers.getHeader(Protocol.REQUEST_ID);
+    private Visit begin(String id, Request request, MimeHeaders headers) {
         String options = headers.getHeader(Protocol.OPTIONS);
         headers.removeHeader(Protocol.TOKEN);
         headers.removeHeader(Protocol.REQUEST_ID);
@@ -122,7 +118,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
 
     /** Requests of no campaign, such as a script's, share one with no coverage and the system properties' budgets. */
     private Run runOf(String requestId) throws IOException {
-        Run run = runs.find(requestId.substring(0, Math.max(0, requestId.lastIndexOf('-'))));
+        Run run = runs.find(Protocol.runOf(requestId));
         if (run == null) {
             run = runs.find("");
         }

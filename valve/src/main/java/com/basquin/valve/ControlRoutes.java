@@ -3,6 +3,7 @@ package com.basquin.valve;
 import com.basquin.boundary.Jvm;
 import com.basquin.boundary.NativeAgent;
 import com.basquin.boundary.Provenance;
+import com.basquin.boundary.VirtualThreads;
 import com.basquin.coverage.Catalogue;
 import com.basquin.run.ResultStore;
 import com.basquin.run.Run;
@@ -23,13 +24,14 @@ import org.apache.catalina.Container;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 
-/** Answers /__basquin/ for a caller whose token has been checked. */
+/** Answers /__basquin/ as far as the caller's token or proof allows. */
 final class ControlRoutes {
     private static final Gson JSON = new GsonBuilder().disableHtmlEscaping().create();
     private static final long DEFAULT_WAIT_MS = 5000;
     private static final int MIN_WORKERS_TO_HOLD_ONE = 20;
     private static final int MAX_BODY_CHARS = 32 << 20;
 
+    private final Token token;
     private final Runs runs;
     private final ResultStore results;
     private final boolean attachedLate;
@@ -45,30 +47,47 @@ final class ControlRoutes {
         }
     }
 
-    ControlRoutes(Runs runs, ResultStore results, boolean attachedLate) {
+    ControlRoutes(Token token, Runs runs, ResultStore results, boolean attachedLate) {
+        this.token = token;
         this.attachedLate = attachedLate;
         this.runs = runs;
         this.results = results;
     }
 
-    static void refuse(Response response, int status, String code) throws IOException {
-        send(response, Reply.error(status, code));
+    void refuse(Access access, Response response, int status, String code) throws IOException {
+        send(access, response, Reply.error(status, code));
     }
 
-    void answer(Container container, Request request, Response response) throws IOException {
+    void answer(Access access, Container container, Request request, Response response) throws IOException {
+        if (!access.granted()) {
+            refuse(access, response, access == Access.NO_TOKEN ? 401 : 403, access.refusal());
+            return;
+        }
         Reply reply;
         try {
-            reply = route(container, request.getRequestURI().substring(Protocol.CONTROL_PREFIX.length()), request);
+            String name = request.getRequestURI().substring(Protocol.CONTROL_PREFIX.length());
+            Map<String, String> query = queryOf(request);
+            reply = allows(access, name, query) ? route(container, name, query, request)
+                    : Reply.error(403, "other-run");
         } catch (IllegalArgumentException | JsonParseException bad) {
             reply = new Reply(400, Map.of("error", "bad-request", "detail", bad.toString()));
         } catch (IOException | RuntimeException | InterruptedException failure) {
             reply = new Reply(500, Map.of("error", "failed", "detail", failure.toString()));
         }
-        send(response, reply);
+        send(access, response, reply);
     }
 
-    private Reply route(Container container, String name, Request request) throws IOException, InterruptedException {
-        Map<String, String> query = queryOf(request);
+    private static boolean allows(Access access, String route, Map<String, String> query) {
+        return switch (route) {
+            case "hello" -> true;
+            case "result" -> access.allowsRequest(query.get("id"));
+            case "abandon" -> access.allowsRequest(query.get("id")) && access.allowsRun(query.get("run"));
+            default -> access.allowsRun(query.get("run"));
+        };
+    }
+
+    private Reply route(Container container, String name, Map<String, String> query, Request request)
+            throws IOException, InterruptedException {
         String runId = query.getOrDefault("run", "");
         return switch (name) {
             case "hello" -> Reply.ok(hello());
@@ -143,6 +162,7 @@ final class ControlRoutes {
         hello.put("java", Runtime.version().toString());
         hello.put("threadTracking", NativeAgent.LOADED ? "jvmti" : "ThreadMXBean");
         hello.put("hooksUnavailable", Provenance.UNAVAILABLE);
+        hello.put("virtualThreadsUnavailable", VirtualThreads.UNAVAILABLE);
         hello.put("allocation", Jvm.THREADS.getCurrentThreadAllocatedBytes() >= 0);
         hello.put("allocationSites", NativeAgent.canSampleAllocations());
         hello.put("reads", BasquinValve.WATCHES_READS);
@@ -166,6 +186,9 @@ final class ControlRoutes {
         if (runId.isEmpty() || runId.length() > Protocol.MAX_ID_CHARS
                 || request.getContentLengthLong() > MAX_BODY_CHARS) {
             return Reply.error(400, "bad-request");
+        }
+        if (VirtualThreads.isVirtual(Thread.currentThread())) {
+            runs.spareCarriers.allow();
         }
         Run.Options options = Objects.requireNonNullElseGet(JSON.fromJson(request.getReader(), Run.Options.class),
                 Run.Options::new);
@@ -192,12 +215,13 @@ final class ControlRoutes {
         return query;
     }
 
-    private static void send(Response response, Reply reply) throws IOException {
+    private void send(Access access, Response response, Reply reply) throws IOException {
         response.setStatus(reply.status());
         response.setContentType("application/json;charset=UTF-8");
         response.setHeader("Cache-Control", "no-store");
         response.setHeader(Protocol.VALVE, Integer.toString(Protocol.VERSION));
         response.setHeader(Protocol.POD, Protocol.POD_NAME);
+        response.setHeader(Protocol.CLOCK, token.clockFor(access, Protocol.clockSeconds()));
         response.getWriter().write(JSON.toJson(reply.body()));
     }
 }

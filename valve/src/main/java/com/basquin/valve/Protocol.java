@@ -20,12 +20,22 @@ final class Protocol {
     static final String INVARIANT_DETAIL = "X-Basquin-Invariant-Detail";
     static final String POD = "X-Basquin-Pod";
     static final String VALVE = "X-Basquin-Valve";
+    static final String CLOCK = "X-Basquin-Clock";
 
     static final int MAX_ID_CHARS = 64;
     static final int MISDIRECTED = 421;
     static final String POD_NAME = podName();
 
     private Protocol() { }
+
+    /** The run that a request's id names. */
+    static String runOf(String requestId) {
+        return requestId.substring(0, Math.max(0, requestId.lastIndexOf('-')));
+    }
+
+    static long clockSeconds() {
+        return System.currentTimeMillis() / 1000;
+    }
 
     /** What X-Basquin-Opt asks for: "route=3", "load", "learn" and "profile=time", separated by semicolons. */
     record RequestOptions(int route, boolean load, boolean learn, Profile.Kind profile) {

@@ -10,9 +10,12 @@ import java.util.logging.Logger;
 /** The secret that marks a request as ours. Without one, the valve measures nothing. */
 final class Token {
     private final byte[] secret;
+    /** Null when there is no secret. */
+    private final Proofs proofs;
 
     Token(String secret) {
         this.secret = secret.strip().getBytes(StandardCharsets.UTF_8);
+        this.proofs = isSet() ? new Proofs(secret.strip()) : null;
     }
 
     /** From BASQUIN_TOKEN, else the owner-only file that BASQUIN_TOKEN_FILE names, else ~/.config/basquin/token. */
@@ -40,7 +43,25 @@ final class Token {
         return secret.length > 0;
     }
 
-    boolean matches(String offered) {
-        return isSet() && offered != null && MessageDigest.isEqual(offered.getBytes(StandardCharsets.UTF_8), secret);
+    /** What the sender of this header may do at that time. The header is null when there was none. */
+    Access check(String offered, long nowSeconds) {
+        if (offered == null) {
+            return Access.NO_TOKEN;
+        }
+        if (!isSet()) {
+            return Access.NOT_CONFIGURED;
+        }
+        Access proved = proofs.check(offered, nowSeconds);
+        return proved == Access.WRONG_TOKEN && MessageDigest.isEqual(offered.getBytes(StandardCharsets.UTF_8), secret)
+                ? Access.EVERY_RUN : proved;
+    }
+
+    /**
+     * The value of the clock header. It is signed only for a sender that has shown a proof, since a signature would
+     * let a stranger test guesses at the token.
+     */
+    String clockFor(Access access, long nowSeconds) {
+        return access.run() != null || access == Access.STALE_PROOF
+                ? proofs.signedClock(nowSeconds) : Long.toString(nowSeconds);
     }
 }

@@ -5,7 +5,9 @@ import com.basquin.boundary.Hints;
 import com.basquin.boundary.Iteration;
 import com.basquin.boundary.Measurement;
 import com.basquin.boundary.Origin;
+import com.basquin.boundary.PlainBirths;
 import com.basquin.boundary.Profile;
+import com.basquin.boundary.Stacks;
 import com.basquin.boundary.Work;
 import com.basquin.run.ResultStore;
 import com.basquin.run.Run;
@@ -14,6 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.catalina.Session;
+import org.apache.catalina.connector.ClientAbortException;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 
@@ -28,6 +31,9 @@ final class Visit {
     /** Both null under load, which takes no lock and keeps no result. */
     private final Iteration iteration;
     private final ResultStore.Slot slot;
+    /** Only under load, and without the JDK hooks. */
+    private PlainBirths plainBirths;
+    private volatile boolean wentAsynchronous;
 
     Visit(Run run, String id, Protocol.RequestOptions options, ResultStore results) {
         this.run = run;
@@ -57,6 +63,7 @@ final class Visit {
     void resume() {
         if (iteration == null) {
             Work.current().enterRequest(origin);
+            plainBirths = PlainBirths.watchCurrentThread();
         } else {
             iteration.enter();
         }
@@ -66,16 +73,28 @@ final class Visit {
         try {
             if (iteration == null) {
                 Work.current().leaveRequest();
+                if (plainBirths != null) {
+                    plainBirths.stop(origin).forEach(origin.listener::born);
+                }
             } else {
                 iteration.leave();
             }
             if (!request.isAsync()) {
                 finish(request, response, escaped);
-            } else if (iteration != null) {
-                iteration.continueAsynchronously();
+            } else {
+                continueAsynchronously(request);
             }
         } catch (RuntimeException | VirtualMachineError failure) {
             giveUp(failure);
+        }
+    }
+
+    private void continueAsynchronously(Request request) {
+        wentAsynchronous = true;
+        run.asyncRequests.suspended(origin,
+                request.getWrapper() == null ? null : request.getWrapper().getServletClass());
+        if (iteration != null) {
+            iteration.continueAsynchronously();
         }
     }
 
@@ -100,12 +119,15 @@ final class Visit {
         if (finished.getAndSet(true)) {
             return;
         }
+        if (wentAsynchronous) {
+            run.asyncRequests.completed(origin);
+        }
         int status = escaped == null ? response.getStatus() : 500;
         Throwable thrown = escaped == null && (status >= 400 || response.isError()) ? thrownBy(request) : escaped;
         noteSession(request);
         if (iteration == null) {
-            if (status >= 500) {
-                run.faults.add(origin, status, thrown == null ? null : run.stacks.describe(thrown));
+            if (status >= 500 || status < 400 && thrown != null && !isClientGone(thrown)) {
+                run.faults.add(origin, status, thrown);
             }
             return;
         }
@@ -133,6 +155,11 @@ final class Visit {
             thrown = request.getAttribute("javax.servlet.error.exception");
         }
         return thrown instanceof Throwable exception ? exception : null;
+    }
+
+    /** The driver hung up, at a time-out or the end of the load, which is no error of the application. */
+    private static boolean isClientGone(Throwable thrown) {
+        return Stacks.causesOf(thrown).anyMatch(ClientAbortException.class::isInstance);
     }
 
     private void noteSession(Request request) {

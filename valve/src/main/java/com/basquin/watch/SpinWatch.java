@@ -4,6 +4,7 @@ import com.basquin.boundary.Jvm;
 import com.basquin.boundary.Origin;
 import com.basquin.boundary.StackCounts;
 import com.basquin.boundary.Stacks;
+import com.basquin.boundary.VirtualThreads;
 import com.basquin.boundary.Work;
 import java.lang.management.ThreadInfo;
 import java.util.ArrayDeque;
@@ -12,6 +13,8 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,14 +30,18 @@ public final class SpinWatch {
     private static final double SCRAPS = 0.01;
     private static final int MAX_SAMPLES = 24;
     private static final int MAX_ENDED = 64;
+    private static final int RECENT_LOOKS = 8;
 
     private final Deque<Streak> ended = new ArrayDeque<>();
+    private final Deque<Set<Long>> recentlyMounted = new ArrayDeque<>();
     private Map<Thread, Streak> streaks = new IdentityHashMap<>();
+    private Map<Long, VirtualThreads.Mount> mounts = Map.of();
+    private Map<Thread, Long> carrierCpuNs = Map.of();
 
     /** Equal marks mean that the thread has neither waited nor taken on new work in between. */
     public record Mark(long waits, int serial) {
         static Mark of(Thread thread) {
-            ThreadInfo info = Jvm.THREADS.getThreadInfo(Jvm.idOf(thread));
+            ThreadInfo info = Jvm.THREADS.getThreadInfo(Jvm.idOf(thread)); // null for a virtual thread
             Work work = Work.find(thread);
             return new Mark(info == null ? -1 : info.getWaitedCount(), work == null ? 0 : work.serial);
         }
@@ -56,6 +63,7 @@ public final class SpinWatch {
         private long cpuNs;
         private int sampleCount;
         private boolean seenInNativeCode;
+        private boolean seenYielding;
         /** The outermost frames, which all samples share. */
         private StackTraceElement[] base;
 
@@ -94,30 +102,62 @@ public final class SpinWatch {
             cpuNs = newCpuNs;
             untilNs = System.nanoTime();
             if (busy && worthSampling && sampleCount < MAX_SAMPLES) {
-                ThreadInfo info = Jvm.THREADS.getThreadInfo(Jvm.idOf(thread), Integer.MAX_VALUE);
-                if (info != null) {
-                    samples.add(info.getStackTrace(), 1);
-                    base = base == null ? info.getStackTrace() : sharedBase(base, info.getStackTrace());
-                    seenInNativeCode |= info.isInNative();
-                    sampleCount++;
-                }
+                sample();
             }
+        }
+
+        private void sample() {
+            ThreadInfo info = Jvm.THREADS.getThreadInfo(Jvm.idOf(thread), Integer.MAX_VALUE);
+            StackTraceElement[] stack = info != null ? info.getStackTrace() : thread.getStackTrace();
+            if (stack.length > 0) {
+                samples.add(stack, 1);
+                base = base == null ? stack : sharedBase(base, stack);
+                seenInNativeCode |= info != null ? info.isInNative() : stack[0].isNativeMethod();
+                sampleCount++;
+            }
+        }
+
+        private boolean yields() {
+            seenYielding = seenYielding || Stacks.passesThrough(thread.getStackTrace(), "java.lang.Thread", "yield");
+            return seenYielding;
         }
     }
 
     /** The marks of the threads that are running now, to tell later which spins were there before a campaign. */
     public static Map<Long, Mark> runningNow() {
-        return Arrays.stream(Jvm.liveThreads()).filter(thread -> thread.getState() == Thread.State.RUNNABLE)
-                .collect(Collectors.toMap(Jvm::idOf, Mark::of, (first, second) -> first));
+        return runningThreads().collect(Collectors.toMap(Jvm::idOf, Mark::of, (first, second) -> first));
+    }
+
+    /** The runnable platform threads, and the virtual ones that are on a carrier. */
+    static Stream<Thread> runningThreads() {
+        Thread[] live = Jvm.liveThreads();
+        return Stream.concat(Arrays.stream(live).filter(thread -> thread.getState() == Thread.State.RUNNABLE),
+                VirtualThreads.mounted(live).keySet().stream().flatMap(id -> VirtualThreads.find(id).stream()));
     }
 
     public synchronized void look() {
         Map<Thread, Streak> next = new IdentityHashMap<>();
-        for (Thread thread : Jvm.liveThreads()) {
+        Thread[] live = Jvm.liveThreads();
+        lookAtPlatformThreads(live, next);
+        lookAtVirtualThreads(live, next);
+        for (Streak over : streaks.values()) {
+            over.active = false;
+            if (over.spinning()) {
+                ended.addLast(over);
+            }
+        }
+        while (ended.size() > MAX_ENDED) {
+            ended.removeFirst();
+        }
+        streaks = next;
+    }
+
+    private void lookAtPlatformThreads(Thread[] live, Map<Thread, Streak> next) {
+        for (Thread thread : live) {
             Thread.State state = thread.getState();
             Streak streak = streaks.get(thread);
             boolean running = state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED && streak != null;
-            if (!running || Jvm.isOwnThread(thread)) {
+            if (!running || Jvm.isOwnThread(thread) || VirtualThreads.isCarrier(thread)) {
                 continue;
             }
             Mark mark = Mark.of(thread);
@@ -129,16 +169,67 @@ public final class SpinWatch {
                 next.put(thread, new Streak(thread, mark, cpuNs));
             }
         }
-        for (Streak over : streaks.values()) {
-            over.active = false;
-            if (over.spinning()) {
-                ended.addLast(over);
+    }
+
+    /**
+     * A virtual thread has no counters, but it keeps its carrier until it waits or yields, so the carrier's are its
+     * own meanwhile. One that yields goes from carrier to carrier, and is taken to use what the busiest does.
+     */
+    private void lookAtVirtualThreads(Thread[] live, Map<Thread, Streak> next) {
+        Map<Long, VirtualThreads.Mount> before = mounts;
+        mounts = VirtualThreads.mounted(live);
+        Map<Thread, Long> spentNs = carrierCpuSinceLastLook(live);
+        for (Streak streak : List.copyOf(streaks.values())) {
+            Thread thread = streak.thread;
+            if (!VirtualThreads.isVirtual(thread) || !streak.mark.equals(Mark.of(thread))) {
+                continue;
+            }
+            VirtualThreads.Mount mount = mounts.get(Jvm.idOf(thread));
+            boolean stayed = mount != null && mount.equals(before.get(Jvm.idOf(thread)));
+            long cpuNs = stayed ? spentNs.getOrDefault(mount.carrier(), 0L)
+                    : thread.getState() == Thread.State.RUNNABLE && streak.yields()
+                            ? spentNs.values().stream().max(Long::compare).orElse(0L) : 0;
+            if (cpuNs > 0) {
+                streak.extend(streak.cpuNs + cpuNs);
+                next.put(thread, streaks.remove(thread));
             }
         }
-        while (ended.size() > MAX_ENDED) {
-            ended.removeFirst();
+        // Finding a thread by its id is costly, so that waits until it has been on a carrier at two recent looks.
+        Set<Long> followed = next.keySet().stream().map(Jvm::idOf).collect(Collectors.toSet());
+        mounts.keySet().stream().filter(id -> !followed.contains(id))
+                .filter(id -> recentlyMounted.stream().anyMatch(ids -> ids.contains(id)))
+                .flatMap(id -> VirtualThreads.find(id).stream())
+                .forEach(thread -> next.put(thread, new Streak(thread, Mark.of(thread), 0)));
+        recentlyMounted.addLast(mounts.keySet());
+        if (recentlyMounted.size() > RECENT_LOOKS) {
+            recentlyMounted.removeFirst();
         }
-        streaks = next;
+    }
+
+    private Map<Thread, Long> carrierCpuSinceLastLook(Thread[] live) {
+        Map<Thread, Long> before = carrierCpuNs;
+        Map<Thread, Long> spentNs = new IdentityHashMap<>();
+        carrierCpuNs = new IdentityHashMap<>();
+        for (Thread thread : live) {
+            if (VirtualThreads.isCarrier(thread)) {
+                long cpuNs = Jvm.THREADS.getThreadCpuTime(Jvm.idOf(thread));
+                carrierCpuNs.put(thread, cpuNs);
+                spentNs.put(thread, cpuNs - before.getOrDefault(thread, cpuNs));
+            }
+        }
+        return spentNs;
+    }
+
+    /** For each carrier that a suspect holds, how long that one has been at it. */
+    synchronized Map<ForkJoinWorkerThread, Long> heldCarriersNs() {
+        Map<ForkJoinWorkerThread, Long> held = new IdentityHashMap<>();
+        for (Streak streak : streaks.values()) {
+            VirtualThreads.Mount mount = mounts.get(Jvm.idOf(streak.thread));
+            if (mount != null && streak.suspect() && !streak.seenYielding) {
+                held.put(mount.carrier(), streak.untilNs - streak.sinceNs);
+            }
+        }
+        return held;
     }
 
     /** The spins, present and past, and the threads that may yet turn out to spin. */

@@ -1,6 +1,6 @@
 package com.basquin.watch;
 
-import com.basquin.boundary.Birth;
+import com.basquin.boundary.BirthListener;
 import com.basquin.boundary.Jvm;
 import com.basquin.boundary.Origin;
 import com.basquin.boundary.Stacks;
@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** One campaign's view of the threads that are getting nowhere: spinning, deadlocked or hung. */
@@ -27,7 +26,7 @@ public final class Stalls {
     private static final long HANG_LOOK_MS = 20;
 
     private final Stacks stacks;
-    private final Consumer<Birth> campaign;
+    private final BirthListener campaign;
     private final Map<Long, SpinWatch.Mark> runningAtStart = SpinWatch.runningNow();
     private final Set<Long> deadlockedAtStart = deadlockedIds();
     private final long startNs = System.nanoTime();
@@ -59,7 +58,7 @@ public final class Stalls {
     }
 
     /** The campaign is known by the listener that its requests' origins carry. */
-    public Stalls(Stacks stacks, Consumer<Birth> campaign) {
+    public Stalls(Stacks stacks, BirthListener campaign) {
         this.stacks = stacks;
         this.campaign = campaign;
     }
@@ -77,7 +76,7 @@ public final class Stalls {
     private Stall describe(SpinWatch.Streak streak) {
         Stall stall = new Stall();
         stall.kind = "spin";
-        stall.thread = streak.thread.getName();
+        stall.thread = Jvm.nameOf(streak.thread);
         stall.samples = stacks.rank(streak.samples.snapshot(), MAX_STACKS);
         stall.stack = stall.samples.isEmpty() ? List.of() : stall.samples.get(0).stack();
         stall.site = stacks.site(streak.base());
@@ -161,10 +160,26 @@ public final class Stalls {
             stall.waitsFor = info.getLockName() + ", held by " + info.getLockOwnerName();
         }
         Arrays.stream(Jvm.liveThreads()).filter(thread -> Jvm.idOf(thread) == info.getThreadId()).map(Work::find)
-                .filter(Objects::nonNull).findFirst().ifPresent(work -> {
-                    stall.inRequest = work.inRequest;
-                    attribute(stall, work.origin, work.handoff);
-                });
+                .filter(Objects::nonNull).findFirst().ifPresent(work -> attribute(stall, work));
+        return stall;
+    }
+
+    private void attribute(Stall stall, Work work) {
+        stall.inRequest = work.inRequest;
+        attribute(stall, work.origin, work.handoff);
+    }
+
+    /** An asynchronous request for which no thread is working. The servlet may be null. */
+    public Stall neverCompleted(Origin origin, String servlet, long sinceNs) {
+        Stall stall = new Stall();
+        stall.kind = "hang";
+        stall.site = "";
+        stall.stack = List.of();
+        stall.inRequest = true;
+        stall.ageMs = (System.nanoTime() - sinceNs) / 1_000_000;
+        stall.waitsFor = "AsyncContext.complete(): it went asynchronous" + (servlet == null ? "" : " in " + servlet)
+                + " and never completed, and no thread is working for it";
+        attribute(stall, origin, null);
         return stall;
     }
 
@@ -185,9 +200,13 @@ public final class Stalls {
         Stall stall = new Stall();
         if (info == null) { // a virtual thread
             StackTraceElement[] stack = thread.getStackTrace();
-            stall.thread = thread.getName();
+            stall.thread = Jvm.nameOf(thread);
             stall.stack = stacks.describe(stack);
             stall.site = stacks.site(stack);
+            Work work = Work.find(thread);
+            if (work != null) {
+                attribute(stall, work);
+            }
         } else {
             stall = describe(info);
             ThreadInfo holder = info.getLockOwnerId() <= 0 ? null
@@ -200,7 +219,7 @@ public final class Stalls {
 
     /** How many threads are running inside a method, at two looks in a row. */
     public long threadsRunningIn(String site) {
-        List<Thread> first = Arrays.stream(Jvm.liveThreads()).filter(thread -> runsIn(thread, site)).toList();
+        List<Thread> first = SpinWatch.runningThreads().filter(thread -> runsIn(thread, site)).toList();
         if (!first.isEmpty()) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(HANG_LOOK_MS));
         }

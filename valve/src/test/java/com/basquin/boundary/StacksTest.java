@@ -49,12 +49,20 @@ class StacksTest {
 
     @Test
     void describesTheRootCauseWithinBounds() {
-        Throwable root = new IllegalStateException("x".repeat(5000));
+        Throwable root = new IllegalStateException("word ".repeat(1000));
         root.setStackTrace(through(Collections.nCopies(1024, "shop.Tree").toArray(String[]::new)));
         Stacks.Thrown thrown = stacks.describe(new RuntimeException(new Exception(root)));
         assertEquals("java.lang.IllegalStateException", thrown.type());
-        assertEquals(2000, thrown.message().length());
+        assertEquals("word ".repeat(400) + "...", thrown.message());
         assertEquals(96, thrown.stack().size());
+    }
+
+    @Test
+    void neverCutsAWordInTwo() {
+        assertEquals("bad key hunter22", Stacks.cutBetweenWords("bad key hunter22", 16));
+        assertEquals("bad key ...", Stacks.cutBetweenWords("bad key hunter22", 15));
+        assertEquals("bad key ...", Stacks.cutBetweenWords("bad key\nhunter22", 7));
+        assertEquals("...", Stacks.cutBetweenWords("key=hunter22", 8));
     }
 
     @Test
