@@ -119,6 +119,35 @@ private slots:
         CHECK_EXIT(dirty, 1);
         CHECK_CONTAINS(dirty.err, "11 iterations, 1 findings, threads followed by ThreadMXBean");
     }
+
+    void aShortRunTakesItsTrendFromFurtherIterations()
+    {
+        const std::string events = scratchPath("events");
+        // A runner with a driver ends when its standard input does, and a Process leaves that open.
+        CHECK_EXIT(runAlone({"-Dbasquin.events=" + events}, {"5", "targets.Tidy"}), 0);
+        const std::string lines = contentsOf(events);
+        std::vector<std::string> types;
+        for (const auto line : split(trimmed(lines), '\n'))
+            types.push_back(Json::parse(line).begin().key());
+        CHECK_EQUAL(types.at(types.size() - 2), "status");
+        std::erase(types, "status");
+        CHECK_EQUAL(joined(types, " "), "started iterated iterated iterated iterated iterated ended trend closed");
+        CHECK_CONTAINS(lines, R"({"trend":{"judged":true,"heapMeasured":true}})");
+
+        // It would fill this heap in 2,000 iterations.
+        const Ended kept = runAlone({"-Xmx32m"}, {"5", "targets.Parser", inputs({"keep"}).back()});
+        CHECK_EXIT(kept, 1);
+        CHECK_CONTAINS(kept.err, "retention: kept growing");
+        CHECK_CONTAINS(kept.err, "5 iterations, 1 findings");
+    }
+
+    void runnerDoesNotPassWhatItCouldNotJudge()
+    {
+        const Ended unjudged = runAlone({"-Dbasquin.triageMs=0"}, {"5", "targets.Tidy"});
+        CHECK_EXIT(unjudged, 3);
+        CHECK_CONTAINS(unjudged.err, "too short for a trend");
+        CHECK_EXIT(runAlone({}, {"5", "targets.Parser", inputs({"exit"}).back()}), 3);
+    }
 };
 
 QTEST_GUILESS_MAIN(TestInProcess)

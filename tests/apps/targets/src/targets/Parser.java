@@ -21,6 +21,7 @@ public final class Parser implements IterationTarget {
             case "leak" -> new Thread(LockSupport::park, "left-behind").start(); // planted: leak
             case "hang" -> new CountDownLatch(1).await(); // planted: hang
             case "keep" -> KEPT.add(new byte[16 << 10]);
+            case "exit" -> System.exit(0);
             default -> Integer.parseInt(command);
         }
     }

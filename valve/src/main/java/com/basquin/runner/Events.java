@@ -32,6 +32,9 @@ final class Events {
 
     record Hung(String input, long ms, Stalls.Stall stall) { }
 
+    /** Whether the curves could be judged. The reason is null when all of them could. */
+    record Judgement(boolean judged, boolean heapMeasured, String reason) { }
+
     Events() throws IOException {
         String path = System.getProperty("basquin.events");
         file = path == null ? null : Files.newBufferedWriter(Path.of(path));

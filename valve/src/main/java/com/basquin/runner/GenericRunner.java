@@ -10,6 +10,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,6 +29,7 @@ public final class GenericRunner {
 
     private static final long LOOK_PERIOD_MS = 250;
     private static final long SETTLE_NS = TimeUnit.SECONDS.toNanos(6);
+    private static final long STOP_GRACE_NS = TimeUnit.SECONDS.toNanos(2);
     private static final long CHECKPOINTS = 8;
     private static final long CHECKPOINT_NS = TimeUnit.SECONDS.toNanos(2);
 
@@ -69,7 +71,10 @@ public final class GenericRunner {
         String tracking = Provenance.UNAVAILABLE == null ? "jvmti" : "ThreadMXBean"; // hooks first, then the target
         Events events = new Events();
         if (events.driven()) {
-            Jvm.startOwnThread("basquin-parent", GenericRunner::stopWithParent);
+            Jvm.startOwnThread("basquin-parent", () -> stopWithParent(events));
+        } else {
+            // On a signal, or when the target calls System.exit(0).
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(events), "basquin-stop"));
         }
         Subject subject = new Subject(className);
         Run.Options options = Run.Options.fromSystemProperties();
@@ -86,36 +91,66 @@ public final class GenericRunner {
             Runtime.getRuntime().halt(EXIT_FINDINGS); // its thread cannot be had back
         });
 
-        List<Map.Entry<String, byte[]>> cycle = List.copyOf(inputs.entrySet());
+        List<Map.Entry<String, byte[]>> files = List.copyOf(inputs.entrySet());
+        Iterator<Map.Entry<String, byte[]>> cycle =
+                Stream.iterate(0, index -> (index + 1) % files.size()).map(files::get).iterator();
         long endNs = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(Long.getLong("basquin.durationMs", 1L << 42));
         long done = 0;
         Trend trend = new Trend();
         long checkpointNs = System.nanoTime();
-        for (boolean goOn = true; goOn && done < iterations && !stopping && System.nanoTime() - endNs < 0; done++) {
+        boolean goOn = true;
+        for (; goOn && done < iterations && !stopping && System.nanoTime() - endNs < 0; done++) {
             boolean due = done % Math.max(iterations / CHECKPOINTS, 32) == 0
                     || System.nanoTime() - checkpointNs > CHECKPOINT_NS;
             if (due && done > 0) {
                 trend.add(done, run.collect(false));
                 checkpointNs = System.nanoTime();
             }
-            Map.Entry<String, byte[]> input = cycle.get((int) (done % cycle.size()));
+            Map.Entry<String, byte[]> input = cycle.next();
             goOn = loop.iterate(input.getKey(), input.getValue());
         }
-        events.send("ended", Map.of("trendJudged", trend.hasEnoughPoints()), true);
-        for (long startNs = System.nanoTime(); loop.look() && !stopping && System.nanoTime() - startNs < SETTLE_NS;) {
-            pause();
+        events.send("ended", Map.of(), true);
+        settle(loop);
+        String whyShort = "the run was ended before there was a trend";
+        if (!trend.hasEnoughPoints() && goOn && !stopping && !loop.leakedThreads()) {
+            whyShort = new ExtraCheckpoints(run, trend, () -> {
+                Map.Entry<String, byte[]> input = cycle.next();
+                return loop.iterateUnmeasured(input.getKey(), input.getValue()) && !stopping;
+            }).take();
+            settle(loop);
         }
-        for (Trend.Growth growth : loop.leakedThreads() ? List.<Trend.Growth>of() : trend.growth()) {
-            events.send("growth", growth, true);
-            events.finding(growth.kind(), "kept growing:", growth.curve().toString(), List.of());
+        String doubt = judge(trend, whyShort, loop, events);
+        if (!loop.lookForTheLastTime()) {
+            doubt = "some threads were too young to judge, or could not be followed";
         }
         subject.target().close();
         events.send("closed", done, true);
+        doubt = stopping ? "it was stopped" : doubt;
         if (!events.driven()) {
             System.err.println(done + " iterations, " + events.findings() + " findings, threads followed by "
-                    + tracking);
+                    + tracking + (doubt == null ? "" : "\nNot everything was checked: " + doubt));
         }
-        return events.findings() > 0 ? EXIT_FINDINGS : 0;
+        return events.findings() > 0 ? EXIT_FINDINGS : doubt != null ? EXIT_UNTRUSTWORTHY : 0;
+    }
+
+    /** Gives threads that are too young to judge the time to end. */
+    private static void settle(Loop loop) {
+        for (long startNs = System.nanoTime(); loop.look() && !stopping && System.nanoTime() - startNs < SETTLE_NS;) {
+            pause();
+        }
+    }
+
+    /** Reports the trend. Returns why some of it could not be judged, or null. */
+    private static String judge(Trend trend, String whyShort, Loop loop, Events events) {
+        boolean judged = trend.hasEnoughPoints() && !loop.leakedThreads();
+        String reason = loop.leakedThreads() ? "the threads that were left running skew the trend"
+                : !judged ? whyShort : !trend.heapMeasured() ? "this JVM allows no collection to be forced" : null;
+        events.send("trend", new Events.Judgement(judged, trend.heapMeasured(), reason), true);
+        for (Trend.Growth growth : judged ? trend.growth() : List.<Trend.Growth>of()) {
+            events.send("growth", growth, true);
+            events.finding(growth.kind(), "kept growing:", growth.curve().toString(), List.of());
+        }
+        return reason;
     }
 
     private static void pause() {
@@ -123,14 +158,21 @@ public final class GenericRunner {
     }
 
     /** Standard input is a pipe from the driver, so it ends however the driver does. */
-    private static void stopWithParent() {
+    private static void stopWithParent(Events events) {
         try {
             System.in.transferTo(OutputStream.nullOutputStream());
-            stopping = true;
-            Thread.sleep(TimeUnit.SECONDS.toMillis(2));
-        } catch (IOException | InterruptedException failure) {
+        } catch (IOException failure) {
             System.err.println(failure);
         }
-        Runtime.getRuntime().halt(EXIT_UNTRUSTWORTHY);
+        stop(events);
+    }
+
+    /** The main thread ends the JVM first, if its iteration returns in time. */
+    private static void stop(Events events) {
+        stopping = true;
+        for (long startNs = System.nanoTime(); System.nanoTime() - startNs < STOP_GRACE_NS;) {
+            pause();
+        }
+        Runtime.getRuntime().halt(events.findings() > 0 ? EXIT_FINDINGS : EXIT_UNTRUSTWORTHY);
     }
 }

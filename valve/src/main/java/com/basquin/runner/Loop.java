@@ -30,6 +30,8 @@ final class Loop {
     private final Set<String> confirmed = new HashSet<>();
     private long count;
     private boolean rejected;
+    private boolean lookedLast;
+    private boolean lostThreads;
     private volatile String input = "";
     private volatile long startedNs;
     private volatile String runningId;
@@ -82,6 +84,13 @@ final class Loop {
         return !dirty; // what follows would be measured on state that no input explains
     }
 
+    /** An iteration whose cost and exception nobody hears of. Returns false when it left the target unclean. */
+    boolean iterateUnmeasured(String name, byte[] bytes) {
+        input = name;
+        measure(bytes, null);
+        return subject.target().isClean() && !leakedThreads;
+    }
+
     private static Set<String> kindsOf(List<String> breaches) {
         return breaches.stream().map(breach -> breach.split(" ")[0]).collect(Collectors.toSet());
     }
@@ -125,8 +134,12 @@ final class Loop {
     }
 
     /** Reports what the watchers have seen. Returns whether something is still too young to judge. */
-    boolean look() {
+    synchronized boolean look() {
+        if (lookedLast) {
+            return false;
+        }
         Run.Status status = run.status();
+        lostThreads = status.dropped() > 0;
         events.send("status", status, true);
         int before = events.findings();
         status.leaks().stream().filter(LeakLedger.Report::leaking)
@@ -137,6 +150,13 @@ final class Loop {
         leakedThreads |= leftThingsBehind;
         return status.leaks().stream().anyMatch(leak -> leak.pending() && !leak.leaking())
                 || status.stalls().stream().anyMatch(stall -> stall.pending);
+    }
+
+    /** No status follows this one. Returns whether every thread and executor was followed to a verdict. */
+    synchronized boolean lookForTheLastTime() {
+        boolean undecided = look();
+        lookedLast = true;
+        return !undecided && !lostThreads;
     }
 
     /** Such threads hold heap, which is then no leak of its own. */

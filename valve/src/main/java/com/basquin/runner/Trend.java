@@ -26,6 +26,19 @@ final class Trend {
         points.add(new Point(iterations, gauges));
     }
 
+    /** The gauges of the latest checkpoint, of which there must be one. */
+    Gauges latest() {
+        return points.get(points.size() - 1).gauges();
+    }
+
+    void clear() {
+        points.clear();
+    }
+
+    boolean heapMeasured() {
+        return !points.isEmpty() && points.stream().allMatch(point -> point.gauges().retainedBytes != null);
+    }
+
     boolean hasEnoughPoints() {
         return points.size() > RISES_FOR_A_LEAK;
     }
