@@ -1,6 +1,6 @@
 #include "Commands.h"
 #include "Console.h"
-#include "SharedOptions.h"
+#include "SettingOptions.h"
 #include "target/CatalinaBase.h"
 #include "target/LocalJvm.h"
 
@@ -10,7 +10,7 @@ namespace {
 struct AttachOptions {
     int64_t pid = 0;
     std::string base;
-    std::vector<std::string> includes;
+    CampaignSettings settings; // for the packages
     bool undo = false;
 };
 
@@ -26,7 +26,7 @@ ExitCode listTomcats()
 
 ExitCode attach(const AttachOptions& options)
 {
-    const auto urls = attachValve(options.pid, options.includes);
+    const auto urls = attachValve(options.pid, options.settings.target.tomcat.includes);
     if (!urls)
         return report(urls.problem());
     print("Attached to process " + std::to_string(options.pid) + ", which serves:\n  " + joined(*urls, "\n  "));
@@ -51,7 +51,7 @@ void addAttachCommands(CommandLine& line)
 
     Command& attaching = line.add("attach", "Put the valve into a running Tomcat, or list those that are running");
     attaching.integer("PID", 1, INT32_MAX, "Its JVM's process id", setPid);
-    addIncludeOption(attaching, options->includes);
+    addSettings(attaching, {"--include"}, options->settings);
     attaching.onRun([options] { return options->pid == 0 ? listTomcats() : attach(*options); });
 
     Command& detaching = line.add("detach", "Take the valve out of a running Tomcat again");
@@ -63,14 +63,14 @@ void addAttachCommands(CommandLine& line)
 
     Command& instrumenting = line.add("instrument", "Have a stock Tomcat start with the valve and coverage");
     instrumenting.argument("CATALINA_BASE", options->base, "The folder that holds conf/server.xml");
-    addIncludeOption(instrumenting, options->includes);
+    addSettings(instrumenting, {"--include"}, options->settings);
     instrumenting.flag("--undo", "Remove exactly what was added", [options] { options->undo = true; });
     instrumenting.onRun([options] {
         if (options->undo)
             return conclude(restoreBase(options->base),
                             "Restored " + options->base + ". Restart Tomcat to run without the valve.");
         return conclude(
-            instrumentBase(options->base, options->includes),
+            instrumentBase(options->base, options->settings.target.tomcat.includes),
             "Added basquin/, with this user's token, and lines in bin/setenv.sh. Restart Tomcat to measure it.");
     });
 }

@@ -2,20 +2,22 @@
 
 #include "Console.h"
 #include "common/Text.h"
+#include "project/ValueType.h"
 
 #include <CLI/CLI.hpp>
-
-#include <charconv>
 
 namespace basquin {
 namespace {
 
-// The number at the start of the text, and the rest.
-std::pair<std::optional<double>, std::string> leadingNumber(const std::string& text)
+Command::Reader readerOf(const ValueType& type, const std::function<void(const Json&)>& set)
 {
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return {error == std::errc() && std::isfinite(value) ? std::optional(value) : std::nullopt, end};
+    return [=](const std::string& given) -> std::optional<Problem> {
+        const auto value = type.parse(given);
+        if (!value)
+            return value.problem();
+        set(*value);
+        return std::nullopt;
+    };
 }
 
 } // namespace
@@ -39,8 +41,8 @@ void Command::option(const std::string& name, const std::string& valueName, cons
 {
     const auto readAll = [name, read = std::move(read)](const CLI::results_t& values) {
         for (const std::string& value : values) {
-            if (const auto expected = read(value))
-                throw CLI::ValidationError(name, "'" + value + "' is not " + *expected);
+            if (const auto problem = read(value))
+                throw CLI::ValidationError(name, problem->message);
         }
         return true;
     };
@@ -49,71 +51,32 @@ void Command::option(const std::string& name, const std::string& valueName, cons
 
 void Command::text(const std::string& name, const std::string& valueName, std::string& value, const std::string& help)
 {
-    option(name, valueName, help, [&value, valueName](const std::string& given) -> std::optional<std::string> {
-        value = given;
-        return given.empty() ? std::optional("a " + valueName) : std::nullopt;
-    });
-}
-
-void Command::list(const std::string& name, const std::string& valueName, std::vector<std::string>& values,
-                   const std::string& help)
-{
-    option(name, valueName, help, [&values](const std::string& given) {
-        values.push_back(given);
-        return std::nullopt;
-    });
+    option(name, valueName, help,
+           readerOf(ValueType::text(valueName.empty() ? name : valueName),
+                    [&value](const Json& given) { given.get_to(value); }));
 }
 
 void Command::choice(const std::string& name, const std::vector<std::string>& values, const std::string& help,
                      const std::function<void(size_t)>& set)
 {
-    option(name, joined(values, "|"), help, [=](const std::string& given) -> std::optional<std::string> {
-        const auto found = std::find(values.begin(), values.end(), lowered(given));
-        if (found == values.end())
-            return "one of " + joined(values, ", ");
-        set(static_cast<size_t>(found - values.begin()));
-        return std::nullopt;
-    });
+    option(name, joined(values, "|"), help, readerOf(ValueType::choice(values), [=](const Json& given) {
+               set(static_cast<size_t>(std::ranges::find(values, given.get<std::string>()) - values.begin()));
+           }));
 }
 
 void Command::integer(const std::string& name, int64_t least, int64_t most, const std::string& help,
                       const std::function<void(int64_t)>& set)
 {
-    option(name, "N", help, [=](const std::string& given) -> std::optional<std::string> {
-        const auto value = parseInteger(given);
-        if (!value || *value < least || *value > most)
-            return "a whole number from " + std::to_string(least)
-                + (most == INT64_MAX ? " up" : " to " + std::to_string(most));
-        set(*value);
-        return std::nullopt;
-    });
-}
-
-void Command::number(const std::string& name, double least, double most, const std::string& help,
-                     const std::function<void(double)>& set)
-{
-    option(name, "N", help, [=](const std::string& given) -> std::optional<std::string> {
-        const auto [value, rest] = leadingNumber(given);
-        if (!value || !rest.empty() || *value < least || *value > most)
-            return "a number from " + upToDecimals(least, 3) + " to " + upToDecimals(most, 3);
-        set(*value);
-        return std::nullopt;
-    });
+    const auto type = ValueType::whole(static_cast<double>(least),
+                                       most == INT64_MAX ? ValueType::unbounded : static_cast<double>(most));
+    option(name, type.name, help, readerOf(type, [set](const Json& given) { set(given.get<int64_t>()); }));
 }
 
 void Command::duration(const std::string& name, Duration least, const std::string& help,
                        const std::function<void(Duration)>& set)
 {
-    option(name, "TIME", help, [=](const std::string& given) -> std::optional<std::string> {
-        static const std::map<std::string, double> units{{"", 1},   {"ms", 0.001}, {"s", 1},
-                                                         {"m", 60}, {"min", 60},   {"h", 3600}};
-        const auto [value, unit] = leadingNumber(given);
-        const double seconds = value && units.contains(unit) ? *value * units.at(unit) : -1;
-        if (seconds < secondsOf(least) || seconds > 1e8)
-            return std::string("a time") + (least > Duration() ? " above zero" : "") + ", such as 500ms, 30s, 5m or 1h";
-        set(fromSeconds(seconds));
-        return std::nullopt;
-    });
+    const auto type = ValueType::time(secondsOf(least));
+    option(name, type.name, help, readerOf(type, [set](const Json& given) { set(fromSeconds(given.get<double>())); }));
 }
 
 void Command::requireOneOf(const std::vector<std::string>& names, bool exactly)

@@ -19,7 +19,7 @@ namespace basquin {
 class Command {
 public:
     // Returns what is wrong with the value, or nothing.
-    using Reader = std::function<std::optional<std::string>(const std::string&)>;
+    using Reader = std::function<std::optional<Problem>(const std::string&)>;
 
     explicit Command(CLI::App& app)
         : m_app(app)
@@ -37,15 +37,11 @@ public:
     void option(const std::string& name, const std::string& valueName, const std::string& help, Reader read);
 
     void text(const std::string& name, const std::string& valueName, std::string& value, const std::string& help);
-    void list(const std::string& name, const std::string& valueName, std::vector<std::string>& values,
-              const std::string& help);
     // `set` gets the index of the value.
     void choice(const std::string& name, const std::vector<std::string>& values, const std::string& help,
                 const std::function<void(size_t)>& set);
     void integer(const std::string& name, int64_t least, int64_t most, const std::string& help,
                  const std::function<void(int64_t)>& set);
-    void number(const std::string& name, double least, double most, const std::string& help,
-                const std::function<void(double)>& set);
     // 500ms, 30s, 5m or 1h; a bare number is seconds.
     void duration(const std::string& name, Duration least, const std::string& help,
                   const std::function<void(Duration)>& set);

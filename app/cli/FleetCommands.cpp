@@ -1,10 +1,11 @@
+#include "CampaignInputs.h"
 #include "Commands.h"
 #include "Console.h"
-#include "SharedOptions.h"
+#include "SettingOptions.h"
 #include "dashboard/DashboardServer.h"
 #include "dashboard/Fleet.h"
 #include "fleet/DashboardClient.h"
-#include "fleet/KubernetesJob.h"
+#include "project/KubernetesJob.h"
 #include "store/StoredCampaign.h"
 
 #include <QStandardPaths>
@@ -53,16 +54,16 @@ void addDashboardCommand(CommandLine& line)
 void addPushCommand(CommandLine& line)
 {
     const auto folder = std::make_shared<std::string>();
-    const auto dashboard = std::make_shared<DashboardSettings>();
+    const auto settings = std::make_shared<CampaignSettings>();
     Command& command = line.add("push", "Give a dashboard a campaign that it has missed");
     command.argument("DIR", *folder, "The campaign's folder");
-    addDashboardOptions(command, *dashboard);
+    addSettings(command, {"--dashboard", "--campaign"}, *settings);
     command.requireOneOf({"--dashboard"}, true);
     command.onRun([=] {
         const auto campaign = readCampaign(*folder);
         if (!campaign)
             return report(campaign.problem());
-        Pusher pusher(*dashboard);
+        Pusher pusher(settings->dashboard);
         pusher.offerCoverage(readCoverageExec(*folder));
         pusher.offer(campaign->summary, campaign->findings, {});
         const auto problem = pusher.finish(std::chrono::seconds(5 + campaign->findings.size() / 100));

@@ -1,6 +1,6 @@
 #include "Commands.h"
 #include "Console.h"
-#include "SharedOptions.h"
+#include "SettingOptions.h"
 #include "import/Crawl.h"
 
 namespace basquin {
@@ -9,21 +9,22 @@ namespace {
 struct ImportRequest {
     std::string file;
     std::string origin;
-    TargetSettings target;
+    CampaignSettings settings; // for the target
     CrawlOptions crawl;
 };
 
 Result<Draft> draftFrom(ImportRequest& options)
 {
+    const TargetSettings& target = options.settings.target;
     if (!options.file.empty())
         return importFile(options.file == "-" ? "/dev/stdin" : options.file,
-                          {options.origin, options.target.tomcat.contextPath});
-    if (!options.target.url.empty() && !options.target.tomcat.contextPath.empty())
+                          {options.origin, target.tomcat.contextPath});
+    if (!target.url.empty() && !target.tomcat.contextPath.empty())
         return Problem{ExitCode::BadInput, "--context does not go with --url; end the URL with the context path"};
     static std::atomic<bool> stop = false;
     stopOnSignal(stop);
     options.crawl.stopped = [] { return stop.load(); };
-    return crawl(options.target, options.crawl);
+    return crawl(target, options.crawl);
 }
 
 } // namespace
@@ -36,7 +37,7 @@ void addImportCommand(CommandLine& line)
                  "A HAR file, curl commands, OpenAPI 3 or an access log; - for standard input. "
                  "--context takes a context path off its paths");
     command.text("--origin", "URL", options->origin, "Whose requests to keep (default: the busiest origin's)");
-    addTargetOptions(command, options->target);
+    addSettings(command, Setting::Replay, options->settings);
     command.section("Crawling the target");
     command.text("--start", "PATH", options->crawl.start, "The first page (default /)");
     command.integer("--max-pages", 1, 10000, "How many pages to fetch (default 200)",

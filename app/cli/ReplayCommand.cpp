@@ -1,7 +1,8 @@
 #include "Commands.h"
 #include "Console.h"
-#include "SharedOptions.h"
+#include "SettingOptions.h"
 #include "campaign/Replay.h"
+#include "project/SettingsTable.h"
 #include "report/TextReport.h"
 
 namespace basquin {
@@ -10,23 +11,23 @@ namespace {
 struct ReplayOptions {
     std::string folder;
     std::string findingId;
-    TargetSettings target;
+    CampaignSettings given;
     bool minimise = false;
 };
 
 // What the command line does not say is as it was in the campaign.
-TargetSettings targetFor(TargetSettings given, const TargetSettings& stored)
+TargetSettings targetFor(CampaignSettings given, const StoredCampaign& campaign)
 {
-    if (given.url.empty() && given.tomcat.application.empty()) {
-        given.url = stored.url;
-        given.moreUrls = stored.moreUrls;
-        given.tomcat.application = stored.tomcat.application;
-        given.tomcat.major = given.tomcat.major ? given.tomcat.major : stored.tomcat.major;
+    CampaignSettings stored = settingsOf(campaign.setup, campaign.summary.mode);
+    if (!given.target.url.empty() || !given.target.tomcat.application.empty()) {
+        for (const char* flag : {"--url", "--war", "--tomcat"})
+            findSetting(flag)->member.set(stored, {});
     }
-    given.caFile = given.caFile.empty() ? stored.caFile : given.caFile;
-    given.tomcat.contextPath = given.tomcat.contextPath.empty() ? stored.tomcat.contextPath : given.tomcat.contextPath;
-    given.tomcat.includes = given.tomcat.includes.empty() ? stored.tomcat.includes : given.tomcat.includes;
-    return given;
+    for (const Setting& setting : allSettings()) {
+        if ((setting.uses & Setting::Replay) && setting.member.get(given) == setting.defaultValue())
+            setting.member.set(given, setting.member.get(stored));
+    }
+    return given.target;
 }
 
 ExitCode replay(const ReplayOptions& options)
@@ -48,7 +49,7 @@ ExitCode replay(const ReplayOptions& options)
     static std::atomic<bool> stop = false;
     stopOnSignal(stop);
     const auto outcome = replayFinding(options.folder, campaign->setup, *matches.front(),
-                                       targetFor(options.target, campaign->setup.target), options.minimise, stop);
+                                       targetFor(options.given, *campaign), options.minimise, stop);
     if (!outcome)
         return report(outcome.problem());
     if (!outcome->stillHappens) {
@@ -73,7 +74,7 @@ void addReplayCommand(CommandLine& line)
     command.argument("DIR", options->folder, "The campaign's folder");
     command.argument("FINDING_ID", options->findingId, "The finding's id, or its start");
     command.flag("--minimise", "Also shrink its input", [options] { options->minimise = true; });
-    addTargetOptions(command, options->target);
+    addSettings(command, Setting::Replay, options->given);
     command.onRun([options] { return replay(*options); });
 }
 

@@ -1,6 +1,6 @@
+#include "CampaignInputs.h"
 #include "Commands.h"
 #include "Console.h"
-#include "SharedOptions.h"
 
 namespace basquin {
 

@@ -1,6 +1,6 @@
 #include "Commands.h"
 #include "Console.h"
-#include "SharedOptions.h"
+#include "SettingOptions.h"
 #include "target/Token.h"
 
 namespace basquin {
@@ -32,14 +32,12 @@ ExitCode serve(const TomcatSettings& settings)
 
 void addServeCommand(CommandLine& line)
 {
-    const auto settings = std::make_shared<TomcatSettings>();
-    settings->port = 8080;
+    const auto settings = std::make_shared<CampaignSettings>();
+    settings->target.tomcat.port = 8080;
     Command& command = line.add("serve", "Run an application in an instrumented Tomcat on loopback");
-    command.argument("APP", settings->application, "A WAR or its folder");
-    command.integer("--port", 0, UINT16_MAX, "The port, 0 for any (default 8080)",
-                    [=](int64_t value) { settings->port = static_cast<uint16_t>(value); });
-    addTomcatOptions(command, *settings);
-    command.onRun([settings] { return serve(*settings); });
+    command.argument("APP", settings->target.tomcat.application, "A WAR or its folder");
+    addSettings(command, Setting::Serve, *settings);
+    command.onRun([settings] { return serve(settings->target.tomcat); });
 }
 
 } // namespace basquin

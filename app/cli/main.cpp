@@ -18,9 +18,7 @@ int main(int argc, char** argv)
     addImportCommand(line);
     addServeCommand(line);
     addAttachCommands(line);
-    addExploreCommand(line);
-    addLoadCommand(line);
-    addRunCommand(line);
+    addCampaignCommands(line);
     addReplayCommand(line);
     addReportCommand(line);
     addCompareCommand(line);

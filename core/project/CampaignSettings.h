@@ -17,6 +17,7 @@ struct InProcessSettings {
     std::string inputFolder;
 };
 
+// SettingsTable.cpp has a row for each member that a user can set.
 struct CampaignSettings {
     CampaignMode mode = CampaignMode::Explore;
     TargetSettings target;
@@ -49,9 +50,17 @@ struct CampaignSettings {
     DashboardSettings dashboard;
     std::optional<Shard> shard; // it takes a seed of its own, and its share of the rate, the users and the count
     JacocoServer jacoco; // for load, which gets no coverage from the valve
+
+    // The files that were named. Whoever starts the campaign reads them into the members above.
+    std::string projectPath;
+    std::string grammarPath;
+    std::string corpusPath;
+    std::string baselinePath;
 };
 
 // What the campaign's folder keeps of them.
 CampaignSetup setupOf(const CampaignSettings& settings);
+// The reverse, without the grammar. What the folder does not have is at its default.
+CampaignSettings settingsOf(const CampaignSetup& setup, CampaignMode mode);
 
 } // namespace basquin

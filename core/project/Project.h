@@ -1,6 +1,6 @@
 #pragma once
 
-#include "project/CampaignSettings.h"
+#include "project/Setting.h"
 
 namespace basquin {
 
@@ -11,23 +11,27 @@ struct Project {
     std::string grammarPath;
     std::string baselinePath;
     std::string campaignsPath;
-    // Both have the same target, policy, seed, time-out and triage, which are written from `explore`. The grammar, the
-    // folder and Policy::known are left to fill in.
+    // What the two modes share, such as the target and the policy, is read from `explore`.
     CampaignSettings explore;
     CampaignSettings load;
+
+    // For a setting that has a key.
+    Json valueOf(const Setting& setting) const;
+    void set(const Setting& setting, const Json& value);
+    // The files that it names are left to read, and the folder to choose.
+    CampaignSettings settingsFor(CampaignMode mode) const;
+    // The other mode's own settings stay as they are.
+    void adopt(const CampaignSettings& settings);
 };
 
 // Its baseline and its campaigns are beside the file, and named after it.
 Project defaultProject(const std::string& path);
 
-// The JVM's environment variables get their values from ours. One that is not set gets "${env:NAME}", and is reported
-// when a JVM is started.
+// The JVM's variables get "${env:NAME}" for their values, so no secret is read until a JVM is started.
 Result<Project> readProject(const std::string& path);
 Result<Project> parseProject(std::string_view text, const std::string& path);
 // Writes no secret, and nothing that could not be read back.
 [[nodiscard]] std::optional<Problem> writeProject(const std::string& path, const Project& project);
-// The environment variables that the file names in place of secrets, and that must be set when it is next used.
-std::vector<std::string> variablesNeededBy(const Project& project);
 
 // A folder in `parent`, named after the time, that does not exist yet.
 std::string unusedCampaignFolder(const std::string& parent);

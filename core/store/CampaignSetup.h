@@ -15,6 +15,9 @@ struct CampaignSetup {
     double timeoutSeconds = 10;
     std::optional<GrammarSources> grammar;
     LoadThresholds thresholds;
+    // Each setting that a project holds, by its key, as a command line spells it. settingsOf() reads them, so a new
+    // one needs no member here. The earliest folders have none.
+    std::map<std::string, std::vector<std::string>> settings;
 };
 
 } // namespace basquin

@@ -120,7 +120,7 @@ BASQUIN_JSON(Policy, latencyMs, heapKb, threads, coldStartMs)
 BASQUIN_JSON(TomcatSettings, application, contextPath, includes, major)
 BASQUIN_JSON(TargetSettings, url, tomcat, caFile, moreUrls)
 BASQUIN_JSON(LoadThresholds, p50Ms, p90Ms, p999Ms, errorShare, refusedShare)
-BASQUIN_JSON(CampaignSetup, target, policy, timeoutSeconds, grammar, thresholds)
+BASQUIN_JSON(CampaignSetup, target, policy, timeoutSeconds, grammar, thresholds, settings)
 
 Json toJson(const CampaignSetup& setup)
 {

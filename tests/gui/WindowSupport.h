@@ -64,6 +64,7 @@ inline QAction* entry(const QWidget& window, const QString& start)
 inline Answerer chooseFiles(QStringList paths)
 {
     return Answerer([paths = std::move(paths)](QDialog& dialog) mutable {
+        dialog.findChild<QAbstractItemView*>("listView")->clearSelection(); // as typing does
         dialog.findChild<QLineEdit*>("fileNameEdit")->setText(paths.takeFirst());
         dialog.accept();
     });

@@ -1,16 +1,32 @@
 #include "GuiSupport.h"
-#include "setup/CommandLine.h"
+#include "project/EquivalentCommand.h"
+#include "project/SettingsTable.h"
+#include "setup/CommandBar.h"
 #include "setup/Consent.h"
 #include "setup/SetupForm.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QProcess>
+#include <QTextDocumentFragment>
 
 using namespace basquin;
 using namespace basquin::ui;
+
+namespace {
+
+QString textsIn(const QWidget& parent)
+{
+    QStringList texts;
+    for (const QWidget* widget : parent.findChildren<QWidget*>())
+        texts << widget->property("text").toString() << widget->property("plainText").toString() << widget->toolTip();
+    texts.removeAll("");
+    return texts.join('\n');
+}
+
+} // namespace
 
 // No engine is involved, so the hosts that are named here are never contacted.
 class TestSetup : public QObject {
@@ -29,16 +45,20 @@ private slots:
         named<QComboBox>(form, "Latency mode")->setCurrentText("Hard");
         named<QComboBox>(form, "Threads mode")->setCurrentText("Off");
         named<QDoubleSpinBox>(form, "Duration")->setValue(30);
-        CampaignSettings settings = *form.settings();
-        settings.folder = "out";
-        settings.environment = {{"PASSWORD", "secret"}};
-        QCOMPARE(commandFor(settings, "/g/a.grammar"),
-                 "basquin explore --war '/apps/my shop.war' --context /shop --include com.a --include com.b "
-                 "--jvm=-Xmx1g --jvm='-Dx=a b' --env MODE=a=b --grammar /g/a.grammar \\\n  --duration 30s --seed 1 "
-                 "--latency-ms 500 --off thread-leak --hard latency --out out");
+        named<QCheckBox>(form, "No native agent")->setChecked(true);
+        named<QComboBox>(form, "Tomcat")->setCurrentText("9");
+        QCOMPARE(commandFor(*form.settings()),
+                 "basquin explore --war '/apps/my shop.war' --context /shop --include com.a --include com.b --tomcat 9 "
+                 "--jvm=-Xmx1g --jvm='-Dx=a b' --env MODE --no-native-agent \\\n  --hard latency --off thread-leak "
+                 "--duration 30s");
+        QCOMPARE(form.settings()->target.tomcat.java.environment, Pairs({{"MODE", "a=b"}}));
+        QVERIFY(!named<QDoubleSpinBox>(form, "Threads")->isEnabled());
 
-        named<QPlainTextEdit>(form, "Environment")->setPlainText("MODE");
-        QVERIFY(!form.settings());
+        named<QLineEdit>(form, "Packages")->setText("com/a");
+        QCOMPARE(form.settings().problem().message,
+                 "correct the field Packages: 'com/a' is not a package, such as com.acme.shop");
+        named<QComboBox>(form, "Target")->setCurrentText("Demo shop");
+        QVERIFY(form.settings());
     }
 
     void loadHasItsOwnCommand()
@@ -46,53 +66,111 @@ private slots:
         SetupForm form;
         named<QLineEdit>(form, "WAR")->setText("/a.war");
         named<QDoubleSpinBox>(form, "Rate")->setValue(200);
+        named<QDoubleSpinBox>(form, "Duration")->setValue(30);
         named<QDoubleSpinBox>(form, "Load duration")->setValue(9);
-        named<QDoubleSpinBox>(form, "Refusals allowed")->setValue(2.5);
-        named<QComboBox>(form, "Heap mode")->setCurrentText("Soft");
-        CampaignSettings settings = *form.settings(CampaignMode::Load);
-        settings.folder = "out";
-        QCOMPARE(
-            commandFor(settings, "/a.grammar"),
-            "basquin load --war /a.war --grammar /a.grammar \\\n  --duration 9s --seed 1 --concurrency 8 --rate 200 "
-            "--max-refused-share 0.025 --out out");
+        named<QDoubleSpinBox>(form, "Refusals allowed")->setValue(0.7);
+        QCOMPARE(commandFor(*form.settings(CampaignMode::Load)),
+                 "basquin load --war /a.war \\\n  --max-refused-share 0.007 --duration 9s --rate 200");
+    }
+
+    void everySettingOfAProjectHasAField()
+    {
+        const SetupForm form;
+        std::multiset<QString> tips;
+        for (const QWidget* widget : form.findChildren<QWidget*>())
+            tips.insert(QTextDocumentFragment::fromHtml(widget->toolTip()).toPlainText().section('\n', 0, 0));
+        for (const Setting& setting : allSettings()) {
+            if (setting.key.empty())
+                continue;
+            const auto found = tips.lower_bound(QString::fromStdString(setting.help));
+            QVERIFY2(found != tips.end() && found->toStdString().starts_with(setting.help), setting.key.c_str());
+            tips.erase(found);
+        }
+    }
+
+    void anEmptyBudgetIsNotGiven()
+    {
+        SetupForm form;
+        form.show();
+        auto* latency = named<QDoubleSpinBox>(form, "Latency");
+        QCOMPARE(latency->text(), "");
+        QCOMPARE(latency->findChild<QLineEdit*>()->placeholderText(), "Default: 1 s");
+        QCOMPARE(named<QDoubleSpinBox>(form, "Heap")->findChild<QLineEdit*>()->placeholderText(), "Default: 64 MB");
+        named<QComboBox>(form, "Heap mode")->setCurrentText("Hard");
+        const auto policy = [&form] { return form.project()->explore.policy; };
+        QVERIFY(!policy().latencyMs && !policy().heapKb && !policy().threads);
+
+        QTest::keyClicks(latency, "20.05");
+        QCOMPARE(latency->text(), "20.05 ms");
+        QCOMPARE(policy().latencyMs, 20.05);
+        for (int i = 0; i < 5; ++i)
+            QTest::keyClick(latency, Qt::Key_Backspace);
+        QTest::keyClick(latency, Qt::Key_Return);
+        QCOMPARE(latency->text(), "");
+        QVERIFY(!policy().latencyMs);
+
+        QTest::keyClicks(named<QDoubleSpinBox>(form, "Rate"), "0.5");
+        QCOMPARE(form.project()->load.plan.rate, 0.5);
     }
 
     void whatWasNotEditedStaysExact()
     {
         Project given;
-        given.explore.target.tomcat = {"/a.war", "", 0, {}, 9, {{"-Dx=a \"b\""}, {"/lib/c.jar"}, {{"K", "v"}}, false}};
-        given.explore.policy = {.latencyMs = 0.5, .modes = {{Kind::Spin, Policy::Mode::Hard}}};
-        given.explore.timeout = std::chrono::milliseconds(1500);
+        given.explore.target.tomcat = {"/a.war", "", 0, {}, 9, {{"-Dx=a \"b\""}, {"/lib/c:d.jar"}}};
+        given.explore.policy = {.latencyMs = 0.00005, .modes = {{Kind::Spin, Policy::Mode::Hard}}};
         SetupForm form;
         form.setProject(given);
+        QVERIFY(!form.isEdited());
         named<QDoubleSpinBox>(form, "Seed")->setValue(7);
-        QCOMPARE(commandFor(*form.settings(), "/g"),
-                 "basquin explore --war /a.war --jvm='-Dx=a \"b\"' --tomcat 9 --no-native-agent --classpath /lib/c.jar "
-                 "--env K=v --grammar /g \\\n  --seed 7 --timeout 1.5s --latency-ms 0.5 --hard spin --out ''");
+        QCOMPARE(commandFor(*form.settings()),
+                 "basquin explore --war /a.war --tomcat 9 --jvm='-Dx=a \"b\"' --classpath /lib/c:d.jar \\\n  "
+                 "--latency-ms 0.00005 --hard spin --seed 7");
+        QVERIFY(named<QComboBox>(form, "spin")->isVisibleTo(&form)); // what is set is not left out of sight
+        QVERIFY(!named<QDoubleSpinBox>(form, "Cold start")->isVisibleTo(&form));
     }
 
-    void theCommandHasWhatOnlyAProjectFileSets()
+    void aProjectsVariablesAreNotResolved()
     {
-        CampaignSettings settings;
-        settings.target.tomcat.application = "/a.war";
-        settings.folder = "out";
-        settings.policy.coldStartMs = 900;
-        settings.restarts = 0;
-        settings.resetWhenDirty = settings.strictGrammar = true;
-        settings.feedback = false;
-        QCOMPARE(commandFor(settings, "/g"),
-                 "basquin explore --war /a.war --grammar /g \\\n  --seed 1 --cold-start-ms 900 --restarts 0 --reset "
-                 "--strict-grammar --no-feedback --out out");
+        qputenv("SETUP_TEST_KEY", "hunter2");
+        SetupForm form;
+        form.setProject(*parseProject(R"({"formatVersion": 1, "explore": {"iterations": 1}, "grammar": "g", "target":
+            {"war": "a.war", "env": ["SETUP_TEST_KEY"], "jvm": ["-Dkey=${env:SETUP_TEST_KEY}", "-Ddb.password=hunter2"]}})",
+                                      "/p.basquin.json"));
+        CommandBar bar;
+        bar.display(form.settings());
+        QVERIFY2(!(textsIn(form) + textsIn(bar)).contains("hunter2"), qPrintable(textsIn(form) + textsIn(bar)));
+        QVERIFY(textsIn(bar).contains("--env SETUP_TEST_KEY"));
+        QVERIFY(textsIn(bar).contains("set DB_PASSWORD, SETUP_TEST_KEY in the terminal"));
     }
 
-    void aShellReadsQuotedWordsBack()
+    void aTypedSecretIsHiddenAndKept()
     {
-        for (const QString word : {"", "plain", "it's", "$HOME `x` \"y\" \\", "a\n", "~", "*;&"}) {
-            QProcess shell;
-            shell.start("sh", {"-c", "printf %s " + shellQuoted(word) + "."});
-            QVERIFY(shell.waitForFinished());
-            QCOMPARE(shell.readAllStandardOutput(), (word + '.').toUtf8());
-        }
+        SetupForm form;
+        form.show();
+        QVERIFY(QTest::qWaitForWindowActive(&form));
+        auto* war = named<QLineEdit>(form, "WAR");
+        auto* options = named<QLineEdit>(form, "JVM options");
+        const auto type = [&form](QWidget* field, const QString& text) {
+            field->setFocus();
+            QTest::keyClick(field, Qt::Key_End);
+            QTest::keyClicks(field, text);
+            named<QComboBox>(form, "Target")->setFocus();
+            return QTest::qWaitFor([&form] { return !textsIn(form).contains("hunter"); });
+        };
+        QVERIFY(type(war, "/a.war"));
+        QVERIFY(type(named<QPlainTextEdit>(form, "Environment"), "KEY=hunter2"));
+        QVERIFY(type(options, "-javaagent:a.jar=token=hunter3 -javaagent:a.jar=token=hunter4"));
+        QVERIFY(type(options, " -Xmx1g"));
+        const JavaSettings java = form.settings()->target.tomcat.java;
+        QCOMPARE(java.environment, Pairs({{"KEY", "hunter2"}}));
+        QCOMPARE(joined(java.options, " "), "-javaagent:a.jar=token=hunter3 -javaagent:a.jar=token=hunter4 -Xmx1g");
+
+        options->setText(options->text().replace("a.jar", "b.jar"));
+        QVERIFY(contains(form.settings().problem().message, "type it again"));
+
+        named<QComboBox>(form, "Target")->setCurrentText("Running server");
+        QVERIFY(type(named<QLineEdit>(form, "URL"), "http://ann:hunter5@127.0.0.1:9/shop"));
+        QVERIFY(contains(form.settings().problem().message, "the URL holds credentials"));
     }
 
     void anotherMachineNeedsOneConfirmation()

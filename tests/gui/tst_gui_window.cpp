@@ -1,11 +1,16 @@
 #include "WindowSupport.h"
+#include "campaign/Demo.h"
+#include "common/Files.h"
 #include "resultspage/ResultsPage.h"
 #include "setup/SetupForm.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QPlainTextEdit>
+#include <QProcess>
 #include <QTreeWidget>
+
+#include <filesystem>
 
 using namespace basquin;
 using namespace basquin::ui;
@@ -123,17 +128,69 @@ private slots:
         button(*m_window, "Start")->click();
         QTRY_VERIFY_WITH_TIMEOUT(!results().findings().empty(), patienceMs);
         QVERIFY(hasChildProcess());
+        QStringList paths{m_home.filePath("closed.grammar"), m_home.filePath("closed.basquin.json")};
+        const Answerer saver([&paths](QDialog& dialog) {
+            if (const auto* box = qobject_cast<QMessageBox*>(&dialog))
+                return box->button(QMessageBox::Save)->click();
+            dialog.findChild<QLineEdit*>("fileNameEdit")->setText(paths.takeFirst());
+            dialog.accept();
+        });
         m_window->close();
         QTRY_VERIFY_WITH_TIMEOUT(!m_window->isVisible(), patienceMs);
         QVERIFY(!hasChildProcess());
 
-        const QDir campaigns(QString::fromStdString(m_window->workspace().form->base().campaignsPath));
+        // It was saved while the campaign ran, so the folder followed once it was complete.
+        const QDir campaigns(m_home.filePath("closed-campaigns"));
         const auto stored =
             readCampaign(campaigns.entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).value(0).filePath().toStdString());
         QVERIFY(bool(stored));
         QCOMPARE(nameOf(stored->summary.state), "stopped");
         QCOMPARE(stored->summary.requests, results().summary().requests);
         QCOMPARE(stored->findings.size(), results().findings().size());
+    }
+
+    void aRetestHasACommandThatWorksWithoutItsSecrets()
+    {
+        const std::string past = m_window->workspace().form->base().campaignsPath + "/past";
+        std::filesystem::create_directories(past);
+        std::filesystem::copy(qgetenv("BASQUIN_SOURCE_DIR").toStdString() + "/tests/fixtures/format-1/campaign", past);
+        named<QComboBox>(*m_window, "Target")->setCurrentText("WAR or its folder");
+        named<QLineEdit>(*m_window, "WAR")->setText(QString::fromStdString(demoApplication()));
+        named<QLineEdit>(*m_window, "JVM options")->setText("-Ddb.password=hunter2");
+        named<QPlainTextEdit>(*m_window, "Environment")->setPlainText("KEY=hunter2");
+        named<QDoubleSpinBox>(*m_window, "Iterations")->setValue(1);
+        named<QDoubleSpinBox>(*m_window, "Triage")->setValue(0);
+        named<QComboBox>(*m_window, "cold-start")->setCurrentText("Off");
+
+        Engine& engine = m_window->workspace().engine;
+        CampaignSettings begun;
+        connect(&engine, &Engine::campaignBegun, this,
+                [&begun](const CampaignSettings& settings) { begun = settings; });
+        named<QComboBox>(*m_window, "Mode")->setCurrentText("Load"); // the past campaign explored
+        m_window->showPage(Page::History);
+        QTRY_COMPARE(named<QTreeView>(*m_window, "Campaigns")->model()->rowCount(), 1);
+        button(*m_window, "Retest")->click();
+        QCOMPARE(begun.retest, past);
+        QCOMPARE(begun.target.tomcat.java.environment, Pairs({{"KEY", "hunter2"}}));
+        const QString command = named<QTextEdit>(*m_window, "Command")->toPlainText();
+        QVERIFY2(command.contains("--retest ") && !command.contains("hunter2"), qPrintable(command));
+        m_window->showPage(Page::Setup);
+        QTRY_VERIFY(!named<QLineEdit>(*m_window, "JVM options")->text().contains("hunter2"));
+        shoot(*m_window, "retest");
+        engine.stop();
+        QVERIFY(comesToRest(*m_window));
+
+        const QString out = m_home.filePath("by-command");
+        QProcess shell;
+        shell.setProcessChannelMode(QProcess::MergedChannels);
+        shell.start("sh",
+                    {"-c", "export KEY=hunter2 DB_PASSWORD=hunter2 PATH=\"$0:$PATH\"; " + command + " --out \"$1\"",
+                     QString::fromStdString(installedFile("bin")), out});
+        QVERIFY(shell.waitForFinished(patienceMs));
+        const auto stored = readCampaign(out.toStdString());
+        QVERIFY2(stored && stored->summary.requests > 0, shell.readAll());
+        QCOMPARE(stored->setup.settings, setupOf(begun).settings);
+        QVERIFY(!anyFileHolds(m_home.path(), "hunter2"));
     }
 
     void aMissingWarIsExplained()

@@ -64,6 +64,7 @@ void TestJob::saysWhatAPodCannotHave()
     const Arguments job =
         Arguments{"job", "--image", "i", "--shards", "2", "--dashboard", "http://dashboard:7070"} + grammarOption("/");
     CHECK_CONTAINS(runBasquin(job + Arguments{"--", "explore", "--war", "a.war"}).err, "the pods get only the grammar");
+    CHECK_CONTAINS(runBasquin(job + Arguments{"--", "load", "--retest=before"}).err, "the pods get only the grammar");
     CHECK_CONTAINS(runBasquin(job + Arguments{"--", "load", "--out=x"}).err, "the job sets --out=x itself");
     CHECK_CONTAINS(runBasquin(job + Arguments{"--name", "Big", "--", "load"}).err, "lower-case");
 }

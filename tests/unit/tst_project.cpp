@@ -1,5 +1,6 @@
 #include "model/FindingBook.h"
 #include "project/Project.h"
+#include "project/ProjectSecrets.h"
 #include "store/Baseline.h"
 #include "support/Checks.h"
 
@@ -84,7 +85,8 @@ void TestProject::readsAndWritesEverySetting()
     CHECK_EQUAL(project->campaignsPath, (folder.parent_path() / "runs").string());
     for (const CampaignSettings& settings : {project->explore, project->load}) {
         CHECK_EQUAL(settings.target.tomcat.java.environment,
-                    Pairs{{"PROJECT_TEST_SET", "its value"}, {"PROJECT_TEST_UNSET", "${env:PROJECT_TEST_UNSET}"}});
+                    Pairs{{"PROJECT_TEST_SET", "${env:PROJECT_TEST_SET}"},
+                          {"PROJECT_TEST_UNSET", "${env:PROJECT_TEST_UNSET}"}});
         CHECK_EQUAL(settings.policy.latencyMs, 0.5);
         CHECK_EQUAL(settings.seed, 9007199254740993ULL);
         QVERIFY(settings.timeout == 300ms && !settings.policy.watches(Kind::ColdStart));
@@ -116,7 +118,7 @@ void TestProject::writesNoSecret()
         "jvm": ["-Djavax.net.ssl.keyStorePassword=${env:JAVAX_NET_SSL_KEYSTOREPASSWORD}", "-Ddb.url=${env:DB_URL}",
                 "-Dbroker=${env:BROKER}", "-javaagent:apm.jar=${env:JVM_OPTION_4}", "-Dtoken.ttl=30",
                 "-Dcheck.password=false", "-Dapp.secret=${env:MINE}"]})"));
-    CHECK_EQUAL(joined(variablesNeededBy(project), " "),
+    CHECK_EQUAL(joined(variablesNeededBy(target), " "),
                 "BROKER DB_PASSWORD DB_URL JAVAX_NET_SSL_KEYSTOREPASSWORD JVM_OPTION_4 MINE");
     CHECK_EQUAL(Json::parse(written(*readProject(path), path)), file);
 
@@ -201,7 +203,7 @@ void TestProject::knownFindingsNeitherStopNorFail()
     Policy policy;
     policy.modes[Kind::Latency] = Policy::Mode::Hard;
     policy.known = {slow.id};
-    FindingBook book(policy);
+    FindingBook book(policy, [](Finding&) {});
     for (const double worst : {1, 2}) { // a worse hit replaces the evidence
         slow.worst = worst;
         book.hit(slow);
@@ -210,7 +212,7 @@ void TestProject::knownFindingsNeitherStopNorFail()
     book.hit(makeFinding(Kind::Latency, "GET /b", 2));
     QVERIFY(book.hardBreach());
 
-    FindingBook resumed({});
+    FindingBook resumed({}, [](Finding&) {});
     resumed.replace(book.all().at(slow.id));
     QVERIFY(resumed.all().at(slow.id).failsRun());
 }

@@ -10,6 +10,19 @@
 #include <QDir>
 
 namespace basquin::ui {
+namespace {
+
+Project withSetupOf(const StoredCampaign& campaign, Project project)
+{
+    CampaignSettings settings = settingsOf(campaign.setup, campaign.summary.mode);
+    settings.seed = campaign.summary.seed;
+    if (!settings.duration && !settings.count)
+        settings.duration = project.settingsFor(settings.mode).duration;
+    project.adopt(settings);
+    return project;
+}
+
+} // namespace
 
 CampaignController::CampaignController(Workspace& workspace, ProjectController& project)
     : m_workspace(workspace)
@@ -29,9 +42,10 @@ CampaignController::CampaignController(Workspace& workspace, ProjectController& 
     connect(results, &ResultsPage::loadTestWanted, this, &CampaignController::loadTestCorpus);
     connect(workspace.editor, &GrammarPage::routeWanted, results, &ResultsPage::showRoute);
     connect(&project, &ProjectController::replaced, this, [this] { show({}); });
+    connect(&project, &ProjectController::campaignsCarried, this, &CampaignController::follow);
 }
 
-void CampaignController::start(CampaignMode mode)
+void CampaignController::start(CampaignMode mode, const QString& toRetest)
 {
     if (m_workspace.engine.isBusy())
         return;
@@ -45,7 +59,16 @@ void CampaignController::start(CampaignMode mode)
         emit m_workspace.pageWanted(Page::Grammar);
         return emit m_workspace.statusChanged(tr("Not started: the grammar has errors."));
     }
+    settings->retest = toRetest.toStdString();
     launch(*settings, *grammar, {});
+}
+
+void CampaignController::retest(const QString& folder, CampaignMode mode)
+{
+    if (mode == CampaignMode::InProcess)
+        return showProblem(m_workspace.window, tr("Retest"),
+                           "that campaign ran a class, which only 'basquin run' can do");
+    start(mode, folder);
 }
 
 void CampaignController::loadTestCorpus()
@@ -70,8 +93,10 @@ void CampaignController::launch(CampaignSettings settings, const Grammar& gramma
     settings.environment = *environment;
     settings.policy.known = knownIds(*baseline);
     settings.folder = unusedCampaignFolder(m_project.campaignsFolder().toStdString());
-    show(qt(settings.folder));
-    m_setup = {settings.target, settings.policy, secondsOf(settings.timeout), grammar.sources};
+    m_startedMode = settings.mode;
+    show(qt(settings.folder), settings.retest);
+    m_setup = setupOf(settings);
+    m_setup.grammar = grammar.sources;
     m_workspace.engine.start(std::move(settings), corpusFolder);
 }
 
@@ -83,9 +108,10 @@ void CampaignController::open(const QString& folder)
         m_workspace.engine.read(QDir(folder).absolutePath().toStdString());
 }
 
-void CampaignController::show(const QString& folder)
+void CampaignController::show(const QString& folder, const std::string& retested)
 {
     m_folder = folder;
+    m_retested = retested;
     m_setup = {};
     m_workspace.results->clear();
     m_workspace.results->clearComparison();
@@ -93,6 +119,19 @@ void CampaignController::show(const QString& folder)
     const auto baseline = m_project.baseline();
     m_workspace.results->setBaseline(baseline ? *baseline : Baseline());
     emit m_workspace.statusChanged(baseline ? QString() : asSentence(baseline.problem().message));
+    emit folderChanged();
+}
+
+void CampaignController::follow(const std::map<std::string, std::string>& folders)
+{
+    if (folders.contains(m_retested))
+        m_retested = folders.at(m_retested);
+    if (const auto moved = folders.find(m_folder.toStdString()); moved != folders.end()) {
+        m_folder = qt(moved->second);
+        m_workspace.editor->showCampaignFolder(m_folder);
+    }
+    if (const auto baseline = m_project.baseline())
+        m_workspace.results->setBaseline(*baseline);
     emit folderChanged();
 }
 
@@ -122,12 +161,13 @@ void CampaignController::onCampaignRead(const std::string& folder, const Result<
         return showProblem(m_workspace.window, tr("Open Campaign"), campaign.problem().message);
     show(qt(folder));
     m_setup = campaign->setup;
-    // A project says what runs next. Without one, the campaign does.
+    // A project says what runs next. Without one, the campaign does, but not in place of what was typed.
     if (m_project.path().isEmpty() && !m_project.isDemo()) {
         GrammarPage& editor = *m_workspace.editor;
         if (m_setup.grammar && !editor.isModified() && editor.text() != m_setup.grammar->text)
             editor.openStored(*m_setup.grammar);
-        m_workspace.form->restore(m_setup.target, m_setup.policy, campaign->summary.seed);
+        if (!m_project.isModified())
+            m_workspace.form->setProject(withSetupOf(*campaign, m_workspace.form->base()));
     }
     conclude(campaign->summary, campaign->findings);
     emit m_workspace.pageWanted(Page::Overview);

@@ -15,9 +15,13 @@ public:
 
     // Of the campaign on show; empty when there is none.
     const QString& folder() const { return m_folder; }
+    // The campaign whose findings it began with, if it was started here as a retest in that mode.
+    std::string retested(CampaignMode mode) const { return mode == m_startedMode ? m_retested : ""; }
 
     // These do nothing while the engine is busy.
-    void start(CampaignMode mode);
+    void start(CampaignMode mode, const QString& toRetest = {});
+    // Starts the present set-up in a past campaign's mode, with the inputs of its findings first.
+    void retest(const QString& folder, CampaignMode mode);
     void loadTestCorpus();
     void open(const QString& folder);
     void replay(const Finding& finding, bool minimise);
@@ -27,7 +31,8 @@ signals:
 
 private:
     void launch(CampaignSettings settings, const Grammar& grammar, const std::string& corpusFolder);
-    void show(const QString& folder);
+    void show(const QString& folder, const std::string& retested = {});
+    void follow(const std::map<std::string, std::string>& folders);
     void onSnapshot(const Snapshot& snapshot);
     void onCampaignEnded(const Result<CampaignResult>& result);
     void onCampaignRead(const std::string& folder, const Result<StoredCampaign>& campaign);
@@ -38,6 +43,8 @@ private:
     Workspace& m_workspace;
     ProjectController& m_project;
     QString m_folder;
+    std::string m_retested;
+    CampaignMode m_startedMode = CampaignMode::Explore;
     CampaignSetup m_setup;
 };
 

@@ -66,7 +66,10 @@ void CampaignTable::list(const QString& parent, const QString& onShow, bool mark
     m_reader.run([=, this] {
         return [=, this, briefs = listCampaigns(parent.toStdString())] {
             std::vector<Row> rows;
+            m_modes.clear();
             for (const CampaignBrief& brief : briefs) {
+                if (brief.summary)
+                    m_modes[qt(brief.folder)] = brief.summary->mode;
                 if (const bool shown = qt(brief.folder) == onShow; markIt || !shown)
                     rows.push_back(rowOf(brief, shown));
             }
@@ -82,6 +85,12 @@ void CampaignTable::list(const QString& parent, const QString& onShow, bool mark
 QString CampaignTable::selectedFolder() const
 {
     return qt(static_cast<RowsModel*>(model())->keyAt(currentIndex()));
+}
+
+std::optional<CampaignMode> CampaignTable::selectedMode() const
+{
+    const auto found = m_modes.find(selectedFolder());
+    return found == m_modes.end() ? std::nullopt : std::optional(found->second);
 }
 
 QString chooseOtherCampaign(QWidget* window, const QString& parent, const QString& onShow)

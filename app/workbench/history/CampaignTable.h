@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/Background.h"
+#include "model/CampaignState.h"
 #include "widgets/Table.h"
 
 namespace basquin::ui {
@@ -16,11 +17,14 @@ public:
     void list(const QString& parent, const QString& onShow, bool markIt);
     // Empty when there is none.
     QString selectedFolder() const;
+    // Empty when there is none, or that campaign cannot be read.
+    std::optional<CampaignMode> selectedMode() const;
 
 signals:
     void listed();
 
 private:
+    std::map<QString, CampaignMode> m_modes; // by folder
     Background m_reader;
     std::function<void()> m_again; // a request that came while it was reading
 };

@@ -1,6 +1,10 @@
 #pragma once
 
+#include "model/CampaignState.h"
+
 #include <QStackedWidget>
+
+class QPushButton;
 
 namespace basquin::ui {
 
@@ -15,13 +19,16 @@ public:
     HistoryPage();
 
     void list(const QString& parent, const QString& onShow);
+    void setRetestAllowed(bool allowed);
 
 signals:
     void openWanted(const QString& folder);
+    void retestWanted(const QString& folder, basquin::CampaignMode mode);
 
 private:
     CampaignTable* m_table;
     Label* m_place;
+    QPushButton* m_retest;
 };
 
 } // namespace basquin::ui

@@ -1,7 +1,8 @@
 #include "setup/AttachDialog.h"
 
+#include "project/SettingsTable.h"
 #include "results/Cells.h"
-#include "setup/FieldValues.h"
+#include "setup/FieldText.h"
 #include "target/LocalJvm.h"
 #include "widgets/Label.h"
 #include "widgets/Panel.h"
@@ -83,7 +84,8 @@ void AttachDialog::list()
 
 void AttachDialog::attach()
 {
-    m_background.run([this, includes = packagesIn(m_includes->text()), pid = selectedPid()] {
+    const auto includes = itemsIn(m_includes->text(), findSetting("--include")->type);
+    m_background.run([this, includes, pid = selectedPid()] {
         return [this, urls = attachValve(pid, includes)] {
             for (const std::string& url : urls ? *urls : std::vector<std::string>())
                 m_urls->addItem(oneLine(url));

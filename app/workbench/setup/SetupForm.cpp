@@ -1,41 +1,17 @@
 #include "setup/SetupForm.h"
 
-#include "setup/BudgetForm.h"
 #include "setup/FieldLabel.h"
+#include "setup/SettingFields.h"
 #include "widgets/Card.h"
 #include "widgets/Label.h"
 #include "widgets/PlainText.h"
 
-#include <QDoubleSpinBox>
 #include <QFormLayout>
 
 namespace basquin::ui {
-
-// One numeric setting, and how it is read from and written to the project.
-struct SetupForm::Number {
-    QString label;
-    QString name; // where the label alone would be ambiguous
-    QString unit;
-    QString explanation;
-    std::function<double()> read;
-    std::function<void(double)> write;
-    double least = 0;
-    double most = 7 * 24 * 3600;
-    QString atLeast; // what the least value means
-    int decimals = 0;
-};
-
 namespace {
 
-std::function<double()> secondsIn(const Duration& duration)
-{
-    return [&duration] { return secondsOf(duration); };
-}
-
-std::function<void(double)> secondsInto(Duration& duration)
-{
-    return [&duration](double seconds) { duration = fromSeconds(seconds); };
-}
+using Group = Setting::Section;
 
 Card* makeSection(const QString& title, const QString& hint, QWidget* content)
 {
@@ -46,191 +22,122 @@ Card* makeSection(const QString& title, const QString& hint, QWidget* content)
     column->addWidget(makeHint(hint));
     column->addSpacing(2);
     column->addWidget(content);
-    column->addStretch(1);
     return card;
 }
 
 } // namespace
 
 SetupForm::SetupForm()
-    : m_budgets(new BudgetForm)
+    : m_fields(new SettingFields(this))
+    , m_target(new TargetForm(*m_fields))
 {
-    CampaignSettings& explore = m_project.explore;
-    LoadPlan& plan = m_project.load.plan;
-    const auto duration = [](CampaignSettings& settings, const QString& name, const QString& explanation) {
-        return Number{tr("Duration"),
-                      name,
-                      " s",
-                      explanation,
-                      [&settings] { return secondsOf(settings.duration.value_or(Duration())); },
-                      [&settings](double seconds) {
-                          settings.duration = seconds > 0 ? std::optional(fromSeconds(seconds)) : std::nullopt;
-                      },
-                      0,
-                      7 * 24 * 3600,
-                      tr("No limit")};
-    };
-    const auto share = [](const QString& label, const QString& explanation, double& value) {
-        return Number{label,
-                      {},
-                      " %",
-                      explanation,
-                      [&value] { return 100 * value; },
-                      [&value](double percent) { value = percent / 100; },
-                      0,
-                      100,
-                      {},
-                      1};
-    };
-    QWidget* exploring =
-        makeNumbers({duration(explore, {}, tr("How long to explore. Findings are confirmed after that.")),
-                     {tr("Triage"),
-                      {},
-                      " s",
-                      tr("The most time for confirming and minimising findings."),
-                      secondsIn(explore.triage),
-                      secondsInto(explore.triage)},
-                     {tr("Time-out"),
-                      {},
-                      " s",
-                      tr("When a request is called hung."),
-                      secondsIn(explore.timeout),
-                      secondsInto(explore.timeout),
-                      1},
-                     {tr("Seed"),
-                      {},
-                      {},
-                      tr("Another seed tries other values."),
-                      [&] { return static_cast<double>(explore.seed); },
-                      [&](double seed) { explore.seed = static_cast<uint64_t>(seed); },
-                      0,
-                      2e9}});
-    QWidget* loading =
-        makeNumbers({duration(m_project.load, tr("Load duration"), tr("How long to send load, after the warm-up.")),
-                     {tr("Users"),
-                      {},
-                      {},
-                      tr("Each has a connection and a cookie jar. With a rate, the most in flight."),
-                      [&] { return plan.users(); },
-                      [&](double users) { plan.concurrency = static_cast<int>(users); },
-                      1,
-                      50'000},
-                     {tr("Rate"),
-                      {},
-                      tr(" a second"),
-                      tr("Requests a second, however slowly they are answered."),
-                      [&] { return plan.rate.value_or(0); },
-                      [&](double rate) {
-                          plan.concurrency = plan.users(); // its default depends on the rate
-                          plan.rate = rate > 0 ? std::optional(rate) : std::nullopt;
-                      },
-                      0,
-                      1e7,
-                      tr("As fast as answered")},
-                     {tr("Ramp"),
-                      {},
-                      " s",
-                      tr("The time to reach the full number of users, or rate."),
-                      secondsIn(plan.ramp),
-                      secondsInto(plan.ramp)},
-                     {tr("Warm-up"),
-                      {},
-                      " s",
-                      tr("Time before the figures begin."),
-                      secondsIn(plan.warmUp),
-                      secondsInto(plan.warmUp)},
-                     share(tr("Errors allowed"), tr("The share of requests that may fail or get 5xx."),
-                           m_project.load.thresholds.errorShare),
-                     share(tr("Refusals allowed"), tr("The share of a route’s writes that may be refused."),
-                           m_project.load.thresholds.refusedShare)});
+    auto* left = new QVBoxLayout;
+    auto* right = new QVBoxLayout;
+    // Load comes before the budgets, so that it can place two of theirs.
+    Card* load =
+        makeSection(tr("Load"), tr("Many requests at once, for the faults that only concurrency shows."), makeLoad());
+    left->addWidget(makeSection(tr("Target"), tr("The application is never changed."), m_target));
+    left->addWidget(makeSection(tr("Budgets per request"),
+                                tr("An empty field has its default. Under load, latency is each route’s p99."),
+                                makeBudgets()));
+    right->addWidget(makeSection(tr("Explore"),
+                                 tr("One measured request at a time. Load shares the triage, time-out and seed."),
+                                 makeExplore()));
+    right->addWidget(load);
 
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins(0, 0, 0, 0);
-    grid->setSpacing(10);
-    grid->addWidget(makeSection(tr("Target"), tr("The application is never changed."), m_target), 0, 0);
-    grid->addWidget(makeSection(tr("Budgets per request"),
-                                tr("Under load, the latency budget is for each route’s p99."), m_budgets),
-                    1, 0);
-    grid->addWidget(
-        makeSection(tr("Load"), tr("Many requests at once, for the faults that only concurrency shows."), loading), 0,
-        1);
-    grid->addWidget(
-        makeSection(tr("Explore"), tr("One measured request at a time. Load shares all but the duration."), exploring),
-        1, 1);
-    grid->setColumnStretch(0, 1);
-    grid->setColumnStretch(1, 1);
-    grid->setRowStretch(2, 1);
+    auto* columns = new QHBoxLayout(this);
+    columns->setContentsMargins(0, 0, 0, 0);
+    columns->setSpacing(10);
+    for (QVBoxLayout* column : {left, right}) {
+        column->addStretch(1);
+        columns->addLayout(column, 1);
+    }
+    connect(m_fields, &SettingFields::changed, this, &SetupForm::changed);
     connect(m_target, &TargetForm::changed, this, &SetupForm::changed);
-    connect(m_budgets, &BudgetForm::changed, this, &SetupForm::changed);
+    setProject({});
 }
 
-QWidget* SetupForm::makeNumbers(const std::vector<Number>& numbers)
+QWidget* SetupForm::makeBudgets()
 {
     auto* fields = new QWidget;
-    auto* form = new QFormLayout(fields);
-    form->setContentsMargins(0, 0, 0, 0);
-    for (const Number& number : numbers) {
-        auto* box = new QDoubleSpinBox;
-        box->setAccessibleName(number.name.isEmpty() ? number.label : number.name);
-        box->setDecimals(number.decimals);
-        box->setRange(number.least, number.most);
-        box->setSuffix(number.unit);
-        box->setSpecialValueText(number.atLeast);
-        box->setAlignment(Qt::AlignRight);
-        box->setToolTip(plainToolTip(number.explanation));
-        form->addRow(makeFieldLabel(number.label), box);
-        connect(box, &QDoubleSpinBox::valueChanged, this, [this, write = number.write](double value) {
-            write(value);
-            emit changed();
-        });
-        m_showNumbers.emplace_back([box, read = number.read] {
-            const QSignalBlocker notAnEdit(box);
-            box->setValue(read());
-        });
+    QFormLayout* form = makeFieldRows(fields);
+    for (const auto& [key, kind] : {std::pair("budgets.latencyMs", Kind::Latency),
+                                    {"budgets.heapKb", Kind::Heap},
+                                    {"budgets.threads", Kind::ThreadLeak}}) {
+        QWidget* limit = m_fields->make(key);
+        QWidget* mode = m_fields->make("modes." + std::string(nameOf(kind)));
+        mode->setAccessibleName(tr("%1 mode").arg(limit->accessibleName()));
+        auto* row = new QHBoxLayout;
+        row->addWidget(limit, 1);
+        row->addWidget(mode);
+        form->addRow(makeFieldLabel(limit->accessibleName()), row);
+        connect(m_fields, &SettingFields::changed, limit,
+                [this, limit, kind = kind] { limit->setEnabled(m_fields->project().explore.policy.watches(kind)); });
     }
+    form->addRow(m_fields->makeRest(tr("More budgets"), {Group::Budgets}));
+    form->addRow(m_fields->makeRest(tr("Other kinds of finding"), {Group::Kinds}, 2));
+    return fields;
+}
+
+QWidget* SetupForm::makeExplore()
+{
+    auto* fields = new QWidget;
+    QFormLayout* form = makeFieldRows(fields);
+    for (const char* key : {"explore.durationSeconds", "triageSeconds", "timeoutSeconds", "seed"})
+        m_fields->addRow(*form, key);
+    form->addRow(m_fields->makeRest(tr("More"), {Group::Input, Group::Campaign, Group::Search, Group::Fleet}));
+    return fields;
+}
+
+QWidget* SetupForm::makeLoad()
+{
+    auto* fields = new QWidget;
+    QFormLayout* form = makeFieldRows(fields);
+    m_fields->addRow(*form, "load.durationSeconds")->setAccessibleName(tr("Load duration"));
+    for (const char* key : {"load.concurrency", "load.rate", "load.rampSeconds", "load.warmupSeconds",
+                            "load.maxErrorShare", "load.maxRefusedShare"})
+        m_fields->addRow(*form, key);
+    form->addRow(m_fields->makeRest(tr("More"), {Group::Traffic, Group::Jacoco}));
     return fields;
 }
 
 Result<Project> SetupForm::project() const
 {
-    const auto target = m_target->settings();
-    if (!target)
-        return target.problem();
-    Project project = m_project;
-    CampaignSettings& explore = project.explore;
-    explore.target = project.load.target = *target;
-    explore.policy = project.load.policy = m_budgets->policy();
-    std::tie(project.load.seed, project.load.timeout, project.load.triage) =
-        std::tie(explore.seed, explore.timeout, explore.triage);
-    project.load.mode = CampaignMode::Load;
+    if (const auto problem = m_fields->problem(m_target->hiddenSections()))
+        return *problem;
+    Project project = m_base;
+    project.explore = m_fields->project().explore;
+    project.load = m_fields->project().load;
+    project.explore.target = project.load.target = m_target->chosen();
     return project;
 }
 
 Result<CampaignSettings> SetupForm::settings(CampaignMode mode) const
 {
-    const auto all = project();
+    const auto target = m_target->settings();
+    const auto all = target ? project() : target.problem();
     if (!all)
         return all.problem();
-    return mode == CampaignMode::Load ? all->load : all->explore;
+    return all->settingsFor(mode);
+}
+
+bool SetupForm::isEdited() const
+{
+    return m_fields->isEdited();
 }
 
 void SetupForm::setProject(const Project& project)
 {
-    m_project = project;
-    m_target->setSettings(project.explore.target);
-    m_budgets->setPolicy(project.explore.policy);
-    for (const auto& show : m_showNumbers)
-        show();
-    emit changed();
+    Project shown = m_base = project;
+    shown.explore.target = m_target->choose(project.explore.target);
+    m_fields->setProject(shown);
 }
 
-void SetupForm::restore(TargetSettings target, const Policy& policy, uint64_t seed)
+void SetupForm::markSaved(const Project& project)
 {
-    if (const auto typed = m_target->settings(); typed && typed->tomcat.application == target.tomcat.application)
-        target.tomcat.java = typed->tomcat.java;
-    Project project = m_project;
-    std::tie(project.explore.target, project.explore.policy, project.explore.seed) = std::tie(target, policy, seed);
-    setProject(project);
+    m_base = project;
+    m_fields->markSaved();
+    m_target->markSaved();
 }
 
 } // namespace basquin::ui

@@ -5,9 +5,8 @@
 
 namespace basquin::ui {
 
-class BudgetForm;
-
-// A project's settings. What it has no field for, and what the user has not edited, stays exactly as it was given.
+// A project's settings. The usual ones are placed by hand, and every other row of the table that has a key appears
+// under More in the card of its section.
 class SetupForm : public QWidget {
     Q_OBJECT
 
@@ -15,28 +14,30 @@ public:
     SetupForm();
 
     TargetForm& target() const { return *m_target; }
-    // Its paths are right whatever the fields hold.
-    const Project& base() const { return m_project; }
-    // The problem says what is still to fill in.
+    // As it was given or saved, so its paths are right whatever the fields hold.
+    const Project& base() const { return m_base; }
+    // It need not have a target yet. The problem names a field to correct.
     Result<Project> project() const;
+    // The problem says what is still to fill in.
     Result<CampaignSettings> settings(CampaignMode mode = CampaignMode::Explore) const;
+    // Whether a field differs from the base. The choice of target is not counted.
+    bool isEdited() const;
 
     void setProject(const Project& project);
-    // JVM options and the environment are not stored with a campaign, so they stay as typed.
-    void restore(TargetSettings target, const Policy& policy, uint64_t seed);
+    // It becomes the base, and the fields stay as they are.
+    void markSaved(const Project& project);
 
 signals:
     void changed();
 
 private:
-    struct Number;
+    QWidget* makeBudgets();
+    QWidget* makeExplore();
+    QWidget* makeLoad();
 
-    QWidget* makeNumbers(const std::vector<Number>& numbers);
-
-    Project m_project;
-    TargetForm* m_target = new TargetForm;
-    BudgetForm* m_budgets;
-    std::vector<std::function<void()>> m_showNumbers;
+    Project m_base;
+    SettingFields* m_fields;
+    TargetForm* m_target;
 };
 
 } // namespace basquin::ui

@@ -4,10 +4,8 @@
 #include "setup/AttachDialog.h"
 #include "setup/Consent.h"
 #include "setup/FieldLabel.h"
-#include "setup/FieldValues.h"
+#include "setup/SettingFields.h"
 #include "widgets/Label.h"
-#include "widgets/LinesField.h"
-#include "widgets/PlainText.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -15,9 +13,7 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QMenu>
-#include <QProcess>
 #include <QPushButton>
-#include <QRegularExpression>
 #include <QToolButton>
 
 namespace basquin::ui {
@@ -25,51 +21,20 @@ namespace {
 
 constexpr const char* fixedShopOption = "-Dshop.fixed=true";
 
-QLineEdit* makeField(const QString& name, const QString& placeholder, const QString& explanation)
+bool isPlainDemo(const TomcatSettings& tomcat)
 {
-    auto* field = new QLineEdit;
-    field->setAccessibleName(name);
-    field->setPlaceholderText(placeholder);
-    field->setToolTip(plainToolTip(explanation));
-    return field;
-}
-
-// As QProcess::splitCommand reads them back.
-QString commandText(const std::vector<std::string>& words)
-{
-    static const QRegularExpression space("\\s");
-    QStringList quoted;
-    for (const std::string& word : words) {
-        const QString escaped = qt(word).replace("\"", "\"\"\"");
-        quoted << (escaped.contains(space) ? '"' + escaped + '"' : escaped);
-    }
-    return quoted.join(' ');
-}
-
-std::string absolutePath(const QString& typed)
-{
-    QString path = typed.trimmed();
-    if (path.startsWith("~/"))
-        path.replace(0, 1, QDir::homePath());
-    return path.isEmpty() ? "" : QFileInfo(path).absoluteFilePath().toStdString();
+    const JavaSettings& java = tomcat.java;
+    return tomcat.application == demoApplication() && tomcat.contextPath.empty() && tomcat.includes.empty()
+        && !tomcat.major && java.classPath.empty() && java.environment.empty() && java.nativeAgent
+        && (java.options.empty() || java.options == std::vector<std::string>{fixedShopOption});
 }
 
 } // namespace
 
-TargetForm::TargetForm()
-    : m_source(new QComboBox)
+TargetForm::TargetForm(SettingFields& fields)
+    : m_fields(fields)
+    , m_source(new QComboBox)
     , m_fixed(new QCheckBox(tr("Fixed version")))
-    , m_application(makeField(tr("WAR"), "app.war", tr("A WAR, or the folder that it unpacks to. It is not changed.")))
-    , m_context(makeField(tr("Context"), "/", tr("The path to deploy it under.")))
-    , m_includes(makeField(tr("Packages"), tr("Found in the WAR"),
-                           tr("The packages whose coverage counts, separated by spaces.")))
-    , m_jvmOptions(makeField(tr("JVM options"), "-Xmx1g",
-                             tr("Separated by spaces. Put double quotes around one that holds a space.")))
-    , m_classPath(makeField(tr("Class path"), {}, tr("Jars and folders for the JVM, separated by colons.")))
-    , m_environment(new LinesField)
-    , m_url(makeField(tr("URL"), "http://localhost:8080/app",
-                      tr("The grammar’s paths go below this. Separate the URLs of replicas with spaces.")))
-    , m_caFile(makeField(tr("CA certificate"), tr("The system’s"), tr("A certificate to trust for HTTPS.")))
 {
     m_source->setAccessibleName(tr("Target"));
     m_source->addItems({tr("Demo shop"), tr("WAR or its folder"), tr("Running server")});
@@ -87,10 +52,7 @@ TargetForm::TargetForm()
     });
     connect(m_source, &QComboBox::activated, this, [this] { emit sourceChosen(source()); });
     connect(m_fixed, &QCheckBox::toggled, this, &TargetForm::changed);
-    for (const QLineEdit* field : findChildren<QLineEdit*>())
-        connect(field, &QLineEdit::textChanged, this, &TargetForm::changed);
-    connect(m_environment, &QPlainTextEdit::textChanged, this, &TargetForm::changed);
-    setSettings({});
+    choose({});
 }
 
 TargetForm::Source TargetForm::source() const
@@ -103,7 +65,14 @@ void TargetForm::setDemoFixed(bool fixed)
     m_fixed->setChecked(fixed);
 }
 
-Result<TargetSettings> TargetForm::settings() const
+std::set<Setting::Section> TargetForm::hiddenSections() const
+{
+    if (source() == Source::Demo)
+        return {Setting::Section::Server, Setting::Section::Launch};
+    return {source() == Source::War ? Setting::Section::Server : Setting::Section::Launch};
+}
+
+TargetSettings TargetForm::chosen() const
 {
     if (source() == Source::Demo) {
         TargetSettings demo = demoSettings().target;
@@ -111,45 +80,42 @@ Result<TargetSettings> TargetForm::settings() const
             demo.tomcat.java.options = {fixedShopOption};
         return demo;
     }
+    TargetSettings target = m_fields.project().explore.target;
     if (source() == Source::War)
-        return warSettings();
-    const TargetSettings target = urlSettings();
-    if (target.url.empty())
-        return Problem{ExitCode::BadInput, "enter the server’s URL"};
-    for (const std::string& url : target.urls()) {
-        if (const auto origin = parseOrigin(url); !origin)
-            return origin.problem();
-    }
+        return {.tomcat = target.tomcat};
+    target.tomcat = {};
     return target;
 }
 
-TargetSettings TargetForm::urlSettings() const
+Result<TargetSettings> TargetForm::settings() const
 {
-    QStringList urls = m_url->text().simplified().split(' ');
-    return {
-        .url = urls.takeFirst().toStdString(), .caFile = absolutePath(m_caFile->text()), .moreUrls = toStrings(urls)};
+    if (const auto problem = m_fields.problem(hiddenSections()))
+        return *problem;
+    const TargetSettings target = chosen();
+    if (!target.url.empty() || !target.tomcat.application.empty())
+        return target;
+    return Problem{ExitCode::BadInput,
+                   source() == Source::War ? "choose a WAR, or the folder that it unpacks to"
+                                           : "enter the server’s URL"};
 }
 
-void TargetForm::setSettings(const TargetSettings& target)
+TargetSettings TargetForm::choose(const TargetSettings& target)
 {
-    const JavaSettings& java = target.tomcat.java;
-    const bool fixed = java.options == std::vector<std::string>{fixedShopOption};
-    const bool demo = target.tomcat.application == demoApplication() && (fixed || java.options.empty())
-        && target.tomcat.contextPath.empty();
-    m_given = demo ? TargetSettings() : target;
-    m_fixed->setChecked(demo && fixed);
-    m_url->setText(qt(joined(m_given.urls(), " ")));
-    m_caFile->setText(qt(m_given.caFile));
-    m_application->setText(qt(m_given.tomcat.application));
-    m_context->setText(qt(m_given.tomcat.contextPath));
-    m_includes->setText(qt(joined(m_given.tomcat.includes, " ")));
-    m_jvmOptions->setText(commandText(m_given.tomcat.java.options));
-    m_classPath->setText(qt(joined(m_given.tomcat.java.classPath, ":")));
-    QStringList variables;
-    for (const auto& [name, value] : m_given.tomcat.java.environment)
-        variables << qt(name + "=" + value);
-    m_environment->setPlainText(variables.join('\n'));
+    const bool demo = isPlainDemo(target.tomcat);
+    m_fixed->setChecked(demo && !target.tomcat.java.options.empty());
     m_source->setCurrentIndex(static_cast<int>(demo ? Source::Demo : target.url.empty() ? Source::War : Source::Url));
+    markSaved();
+    return demo ? TargetSettings() : target;
+}
+
+bool TargetForm::isSwitched() const
+{
+    return m_saved != std::pair(source(), m_fixed->isChecked());
+}
+
+void TargetForm::markSaved()
+{
+    m_saved = {source(), m_fixed->isChecked()};
 }
 
 QWidget* TargetForm::makeDemoFields()
@@ -167,91 +133,66 @@ QWidget* TargetForm::makeDemoFields()
 
 QWidget* TargetForm::makeWarFields()
 {
+    auto* war = qobject_cast<QLineEdit*>(m_fields.make("target.war"));
+    war->setPlaceholderText("app.war");
     auto* browse = new QToolButton;
     browse->setText("…");
     browse->setAccessibleName(tr("Browse"));
     browse->setPopupMode(QToolButton::InstantPopup);
     browse->setMenu(new QMenu(browse));
-    const auto use = [this](const QString& path) {
+    const auto use = [war](const QString& path) {
         if (!path.isEmpty())
-            m_application->setText(path);
+            war->setText(path);
     };
-    browse->menu()->addAction(tr("WAR File…"), this, [this, use] {
-        use(QFileDialog::getOpenFileName(this, tr("Choose a WAR"), m_application->text(),
+    browse->menu()->addAction(tr("WAR File…"), this, [this, war, use] {
+        use(QFileDialog::getOpenFileName(this, tr("Choose a WAR"), war->text(),
                                          tr("Web archives (*.war);;All files (*)")));
     });
-    browse->menu()->addAction(tr("Unpacked Folder…"), this, [this, use] {
-        use(QFileDialog::getExistingDirectory(this, tr("Choose the Folder That Holds WEB-INF"), m_application->text()));
+    browse->menu()->addAction(tr("Unpacked Folder…"), this, [this, war, use] {
+        use(QFileDialog::getExistingDirectory(this, tr("Choose the Folder That Holds WEB-INF"), war->text()));
     });
-    m_environment->setAccessibleName(tr("Environment"));
-    m_environment->setPlaceholderText("NAME=value");
-    m_environment->setToolTip(tr("Variables for the JVM, one a line."));
-    m_environment->setTabChangesFocus(true);
-    m_environment->setFixedHeight(3 * fontMetrics().height() + 10);
 
     auto* application = new QHBoxLayout;
-    application->addWidget(m_application);
+    application->addWidget(war);
     application->addWidget(browse);
     auto* page = new QWidget;
-    auto* form = new QFormLayout(page);
-    form->setContentsMargins(0, 0, 0, 0);
-    form->addRow(makeFieldLabel(m_application->accessibleName()), application);
-    for (QWidget* field : QList<QWidget*>{m_context, m_includes, m_jvmOptions, m_classPath, m_environment})
-        form->addRow(makeFieldLabel(field->accessibleName()), field);
+    QFormLayout* form = makeFieldRows(page);
+    form->addRow(makeFieldLabel(war->accessibleName()), application);
+    for (const char* key : {"target.context", "target.include", "target.jvm", "target.classpath", "target.env"})
+        m_fields.addRow(*form, key);
+    form->addRow(m_fields.makeRest(tr("More"), {Setting::Section::Launch}));
     return page;
 }
 
 QWidget* TargetForm::makeUrlFields()
 {
+    auto* url = qobject_cast<QLineEdit*>(m_fields.make("target.url"));
+    url->setPlaceholderText("http://localhost:8080/app");
     Label* warning = makeHint();
     warning->setTone(Tone::Warning);
     auto* page = new QWidget;
-    auto* form = new QFormLayout(page);
-    form->setContentsMargins(0, 0, 0, 0);
+    QFormLayout* form = makeFieldRows(page);
     auto* attach = new QPushButton(tr("Attach…"));
     attach->setToolTip(tr("Put the valve into a Tomcat that runs on this machine."));
-    connect(attach, &QPushButton::clicked, this, [this] {
+    connect(attach, &QPushButton::clicked, this, [this, url] {
         if (AttachDialog dialog(this); dialog.exec() == QDialog::Accepted)
-            m_url->setText(dialog.url());
+            url->setText(dialog.url());
     });
     auto* address = new QHBoxLayout;
-    address->addWidget(m_url);
+    address->addWidget(url);
     address->addWidget(attach);
-    form->addRow(makeFieldLabel(m_url->accessibleName()), address);
-    form->addRow(makeFieldLabel(m_caFile->accessibleName()), m_caFile);
+    form->addRow(makeFieldLabel(url->accessibleName()), address);
+    m_fields.addRow(*form, "target.ca");
+    form->addRow(m_fields.makeRest(tr("More"), {Setting::Section::Server}));
     form->addRow(warning);
     form->addRow(makeHint(tr("Explore needs Basquin’s valve there, and the same token as this machine has. Load and "
                              "trials work without, and then measure nothing inside the JVM.")));
     warning->hide();
-    connect(m_url, &QLineEdit::textChanged, warning, [this, warning] {
-        warning->setText(plainHttpWarning(remoteOrigins(urlSettings())));
+    connect(&m_fields, &SettingFields::changed, warning, [this, warning] {
+        warning->setText(plainHttpWarning(remoteOrigins(m_fields.project().explore.target)));
         warning->setVisible(!warning->text().isEmpty());
     });
     return page;
-}
-
-Result<TargetSettings> TargetForm::warSettings() const
-{
-    TargetSettings target{{}, m_given.tomcat};
-    target.tomcat.application = absolutePath(m_application->text());
-    if (target.tomcat.application.empty())
-        return Problem{ExitCode::BadInput, "choose a WAR, or the folder that it unpacks to"};
-    target.tomcat.contextPath = m_context->text().trimmed().toStdString();
-    target.tomcat.includes = packagesIn(m_includes->text());
-    target.tomcat.java.options = toStrings(QProcess::splitCommand(m_jvmOptions->text()));
-    target.tomcat.java.classPath.clear();
-    for (const QString& entry : m_classPath->text().trimmed().split(':', Qt::SkipEmptyParts))
-        target.tomcat.java.classPath.push_back(absolutePath(entry));
-    target.tomcat.java.environment.clear();
-    for (const std::string& line : toStrings(m_environment->toPlainText().split('\n'))) {
-        const auto [name, value] = splitOnce(line, '=');
-        if (trimmed(line).empty())
-            continue;
-        if (trimmed(name).empty() || !contains(line, "="))
-            return Problem{ExitCode::BadInput, "write each line of the environment as NAME=value"};
-        target.tomcat.java.environment.emplace_back(trimmed(name), value);
-    }
-    return target;
 }
 
 } // namespace basquin::ui

@@ -1,32 +1,39 @@
 #pragma once
 
-#include "target/TargetSettings.h"
+#include "project/Setting.h"
 
 #include <QWidget>
 
 class QCheckBox;
 class QComboBox;
-class QLineEdit;
-class QPlainTextEdit;
 
 namespace basquin::ui {
 
-class Label;
+class SettingFields;
 
-// What to test: the demo, a WAR that we launch, or a server that is running.
+// What to test: the demo, a WAR that we launch, or a server that is running. It shows the fields of the chosen one.
 class TargetForm : public QWidget {
     Q_OBJECT
 
 public:
     enum class Source { Demo, War, Url };
 
-    TargetForm();
+    explicit TargetForm(SettingFields& fields);
 
     Source source() const;
     void setDemoFixed(bool fixed);
+    // Their fields do not count.
+    std::set<Setting::Section> hiddenSections() const;
+    // As far as it is filled in.
+    TargetSettings chosen() const;
     // The problem says what is still to fill in.
     Result<TargetSettings> settings() const;
-    void setSettings(const TargetSettings& target);
+
+    // Picks the source that suits the target, and returns what is left for the fields to show.
+    TargetSettings choose(const TargetSettings& target);
+    // Whether the source or the demo's version has changed since then, or since markSaved().
+    bool isSwitched() const;
+    void markSaved();
 
 signals:
     void changed();
@@ -37,20 +44,11 @@ private:
     QWidget* makeDemoFields();
     QWidget* makeWarFields();
     QWidget* makeUrlFields();
-    Result<TargetSettings> warSettings() const;
-    TargetSettings urlSettings() const;
 
-    TargetSettings m_given; // for what has no field
+    SettingFields& m_fields;
     QComboBox* m_source;
     QCheckBox* m_fixed;
-    QLineEdit* m_application;
-    QLineEdit* m_context;
-    QLineEdit* m_includes;
-    QLineEdit* m_jvmOptions;
-    QLineEdit* m_classPath;
-    QPlainTextEdit* m_environment;
-    QLineEdit* m_url;
-    QLineEdit* m_caFile;
+    std::pair<Source, bool> m_saved;
 };
 
 } // namespace basquin::ui

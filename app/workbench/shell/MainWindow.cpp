@@ -51,11 +51,12 @@ QWidget* makeSetupPage(SetupForm* form, CommandBar* command)
     return page;
 }
 
-QString nameOf(const Result<TargetSettings>& target)
+QString nameOf(const TargetForm& form)
 {
+    const auto target = form.settings();
     if (!target)
         return QObject::tr("No target yet");
-    if (target->tomcat.application == demoApplication())
+    if (form.source() == TargetForm::Source::Demo)
         return target->tomcat.java.options.empty() ? QObject::tr("The shop with its faults")
                                                    : QObject::tr("The fixed shop");
     return target->url.empty() ? QFileInfo(qt(target->tomcat.application)).fileName()
@@ -89,6 +90,7 @@ MainWindow::MainWindow()
     connect(m_runBar, &RunBar::modeChanged, this, &MainWindow::refreshProject);
     connect(m_start, &StartPage::recentChosen, this, &MainWindow::open, Qt::QueuedConnection);
     connect(m_history, &HistoryPage::openWanted, &m_campaigns, &CampaignController::open);
+    connect(m_history, &HistoryPage::retestWanted, &m_campaigns, &CampaignController::retest);
     connect(results, &ResultsPage::sectionWanted, this, [this](ResultsPage::Section section) {
         showPage(static_cast<Page>(firstSection + static_cast<int>(section)));
     });
@@ -104,9 +106,14 @@ MainWindow::MainWindow()
     connect(&m_workspace.engine, &Engine::stateChanged, this, &MainWindow::refreshEngineState);
     connect(&m_campaigns, &CampaignController::folderChanged, this, countFindings);
     connect(&m_campaigns, &CampaignController::folderChanged, this, &MainWindow::refreshEngineState);
+    connect(&m_campaigns, &CampaignController::folderChanged, this, &MainWindow::refreshProject);
     connect(&m_project, &ProjectController::changed, this, &MainWindow::refreshProject);
     connect(&m_workspace.form->target(), &TargetForm::sourceChosen, this, [this](TargetForm::Source source) {
-        if (source == TargetForm::Source::Demo && m_workspace.editor->isBlank() && m_project.path().isEmpty())
+        if (source != TargetForm::Source::Demo || !m_workspace.editor->isBlank() || !m_project.path().isEmpty())
+            return;
+        if (m_project.isModified()) // what was typed stays
+            m_workspace.editor->open(qt(demoGrammar()));
+        else
             m_project.openDemo();
     });
     refreshEngineState();
@@ -232,6 +239,7 @@ void MainWindow::refreshEngineState()
     if (m_closing && !busy)
         QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
     m_workspace.form->setEnabled(!busy);
+    m_history->setRetestAllowed(!busy);
     for (QAction* action : std::as_const(m_idleActions))
         action->setEnabled(!busy);
     for (QAction* action : std::as_const(m_campaignActions))
@@ -245,13 +253,16 @@ void MainWindow::refreshProject()
     const GrammarPage& editor = *m_workspace.editor;
     setWindowTitle(QString(m_project.name()).replace("[*]", "[*][*]") + "[*]");
     setWindowModified(editor.isModified() || m_project.isModified());
-    m_runBar->describe(m_project.name(),
-                       nameOf(m_workspace.form->target().settings()) + " · " + editor.origin().name());
+    m_runBar->describe(m_project.name(), nameOf(m_workspace.form->target()) + " · " + editor.origin().name());
     m_rail->setBadge(Page::Setup, m_project.isModified() ? "•" : "");
     m_rail->setBadge(Page::Grammar, editor.isModified() ? "•" : "");
-    m_command->display(m_workspace.form->settings(m_runBar->mode()),
-                       editor.isModified() ? QString() : editor.origin().path,
-                       m_project.isModified() ? QString() : m_project.path());
+    auto settings = m_workspace.form->settings(m_runBar->mode());
+    if (settings) {
+        settings->grammarPath = editor.isModified() ? "" : editor.origin().path.toStdString();
+        settings->projectPath = m_project.isModified() ? "" : m_project.path().toStdString();
+        settings->retest = m_campaigns.retested(settings->mode);
+    }
+    m_command->display(settings);
 }
 
 } // namespace basquin::ui

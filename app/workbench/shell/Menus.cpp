@@ -89,6 +89,9 @@ void MainWindow::addCampaignMenu()
     menu->addSeparator();
     m_campaignActions << menu->addAction(tr("&Load-Test This Corpus"), &m_campaigns,
                                          &CampaignController::loadTestCorpus)
+                      << menu->addAction(
+                             tr("Retest Its Fi&ndings"), this,
+                             [this] { m_campaigns.retest(m_campaigns.folder(), m_workspace.results->summary().mode); })
                       << menu->addAction(tr("&Compare With…"), this, &MainWindow::compare)
                       << menu->addAction(tr("&Export Report…"), QKeySequence("Ctrl+E"), this,
                                          [this] { m_reports.exportReport(m_campaigns.folder()); });

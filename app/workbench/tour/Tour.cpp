@@ -31,6 +31,11 @@ Tour::Tour(Workspace& workspace, ProjectController& project, CampaignController&
         goTo(m_step);
     });
     connect(&project, &ProjectController::replaced, this, &Tour::end);
+    connect(&project, &ProjectController::campaignsCarried, this,
+            [this](const std::map<std::string, std::string>& moved) {
+                for (auto& [mode, folder] : m_folders)
+                    folder = moved.contains(folder.toStdString()) ? qt(moved.at(folder.toStdString())) : folder;
+            });
 
     const Engine* engine = &workspace.engine;
     const auto goOn = [this] {

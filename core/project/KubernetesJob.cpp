@@ -1,9 +1,10 @@
-#include "fleet/KubernetesJob.h"
+#include "project/KubernetesJob.h"
 
 #include "common/Json.h"
 #include "common/Regex.h"
 #include "common/Text.h"
 #include "http/Origin.h"
+#include "project/SettingsTable.h"
 
 #include <filesystem>
 
@@ -23,11 +24,11 @@ std::optional<std::string> mistakeIn(const JobSettings& settings)
     if (settings.arguments.empty() || (settings.arguments.front() != "explore" && settings.arguments.front() != "load"))
         return "after --, give explore or load and its options";
     for (const std::string& argument : settings.arguments) {
-        if (contains(" --grammar --out --shard --dashboard --campaign ",
-                     " " + std::string(splitOnce(argument, '=').first) + " "))
+        const std::string flag(splitOnce(argument, '=').first);
+        if (contains(" --grammar --out --shard --dashboard --campaign ", " " + flag + " "))
             return "the job sets " + argument + " itself";
-        if (contains(" --war --project --corpus --baseline --ca ",
-                     " " + std::string(splitOnce(argument, '=').first) + " "))
+        const Setting* setting = flag.starts_with("--") ? findSetting(flag) : nullptr;
+        if (setting && setting->type.form == ValueType::Form::Path)
             return argument + " names a file, and the pods get only the grammar";
     }
     return std::nullopt;
