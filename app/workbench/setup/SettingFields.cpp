@@ -30,10 +30,12 @@ QWidget* SettingFields::makeRest(const QString& title, const std::set<Setting::S
     auto* body = new QWidget;
     auto* row = new QHBoxLayout(body);
     row->setContentsMargins(0, 0, 0, 0);
-    row->setSpacing(16);
     std::vector<QFormLayout*> forms;
-    for (int i = 0; i < columns; ++i)
+    for (int i = 0; i < columns; ++i) {
+        if (i > 0)
+            row->addSpacing(16);
         row->addLayout(forms.emplace_back(new QFormLayout), 1);
+    }
     std::vector<const Setting*> rest;
     for (const Setting& setting : allSettings()) {
         if (!setting.key.empty() && sections.contains(setting.section) && !m_fields.contains(&setting))
