@@ -59,7 +59,7 @@ ExitCode replay(const ReplayOptions& options)
     }
     print("It still happens.\n\n" + findingText(outcome->finding, true));
     // That a fixed build passes does not undo what the campaign found, so only a confirmation is stored.
-    if (const auto problem = updateFinding(options.folder, outcome->finding))
+    if (const auto problem = updateFinding(options.folder, outcome->toStore))
         report(*problem);
     return ExitCode::Findings;
 }

@@ -5,6 +5,7 @@
 #include "campaign/LoadRun.h"
 #include "campaign/TargetDescription.h"
 #include "common/Files.h"
+#include "grammar/Destructive.h"
 #include "store/StoredCampaign.h"
 #include "target/ValveTarget.h"
 
@@ -61,6 +62,17 @@ Result<Environment> environmentOf(const CampaignSettings& settings, const Retest
     return readEnvironment(names, settings.environment);
 }
 
+TypedSecrets typedSecretsOf(const CampaignSettings& settings)
+{
+    TypedSecrets typed;
+    if (settings.grammar)
+        typed.add(*settings.grammar);
+    else
+        std::ranges::for_each(settings.corpus, [&](const Recipe& recipe) { typed.add(recipe); });
+    addSecretsOf(settings.target.tomcat.java, typed);
+    return typed;
+}
+
 RunOptions runOptionsOf(const CampaignSettings& settings, const Steps& steps)
 {
     const bool load = settings.mode == CampaignMode::Load;
@@ -87,7 +99,7 @@ struct Inheritance {
 
 std::optional<Problem> inherit(CampaignRecord& record, const std::string& folder, Inheritance& inheritance)
 {
-    const auto campaign = readCampaign(folder);
+    const auto campaign = readCampaignToResend(folder);
     auto corpus = campaign ? readCorpus(folder) : campaign.problem();
     if (!corpus)
         return corpus.problem();
@@ -216,9 +228,13 @@ Result<CampaignResult> runCampaignOn(const std::vector<Target*>& targets, const 
                                      const CampaignSettings& whole, CampaignControl& control,
                                      const SnapshotListener& listener)
 {
-    const auto share = shareOf(whole);
+    auto share = shareOf(whole);
     if (!share)
         return share.problem();
+    const size_t withheld = whole.mode == CampaignMode::Load ? std::erase_if(share->corpus, inventsDestruction) : 0;
+    if (withheld > 0 && share->corpus.empty())
+        return Problem{ExitCode::BadInput,
+                       "every input of the corpus was invented and may destroy data; use a grammar"};
     const CampaignSettings& settings = *share;
     RouteTable routes;
     routes.add(stepsOf(settings));
@@ -232,6 +248,11 @@ Result<CampaignResult> runCampaignOn(const std::vector<Target*>& targets, const 
                            settings.feedback, std::move(*environment)},
                           control.stop);
     record.routes = std::move(routes);
+    if (withheld > 0)
+        record.warn("seeds",
+                    "Left out " + counted(static_cast<int64_t>(withheld), "invented input")
+                        + " of the corpus that may destroy data.");
+    record.redaction.setTypedSecrets(typedSecretsOf(settings));
     Summary& summary = record.summary;
     summary.seed = settings.seed;
     summary.run = randomWord(16);
@@ -248,11 +269,13 @@ Result<CampaignResult> runCampaignOn(const std::vector<Target*>& targets, const 
 
     Publisher publisher(record, settings, listener);
     DriverContext context{settings, control, record, publisher, detectors, std::move(*retest)};
-    if (settings.mode != CampaignMode::InProcess)
-        return drive(context, inheritance, targets);
+    if (settings.mode != CampaignMode::InProcess) {
+        auto result = drive(context, inheritance, targets);
+        return result ? std::move(result) : record.redaction.shown(result.problem());
+    }
     record.enter(CampaignState::Starting, "Starting the JVM");
     const auto ending = runInProcess(context);
-    return ending ? Result<CampaignResult>(publisher.finish(*ending)) : ending.problem();
+    return ending ? Result<CampaignResult>(publisher.finish(*ending)) : record.redaction.shown(ending.problem());
 }
 
 } // namespace basquin

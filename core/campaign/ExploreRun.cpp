@@ -13,11 +13,18 @@ namespace {
 constexpr Duration idleStep = std::chrono::milliseconds(20);
 constexpr double toleratedFailureShare = 0.01;
 
-Search::Settings searchSettingsOf(const CampaignSettings& settings, const Summary& summary)
+// Another machine's data is less likely to be ours to lose.
+bool isKeptWithinGrammar(const CampaignSettings& settings, const std::vector<Target*>& targets)
+{
+    return settings.feedback && !settings.strictGrammar && !settings.beyondGrammar
+        && std::ranges::any_of(targets, [](const Target* target) { return !target->facts().origin.isLoopback(); });
+}
+
+Search::Settings searchSettingsOf(const CampaignSettings& settings, const Summary& summary, bool strict)
 {
     // A resumed campaign must not repeat its draws.
     Search::Settings search{settings.seed + static_cast<uint64_t>(summary.earlier.value_or(EarlierLegs()).iterations),
-                            settings.feedback, settings.strictGrammar};
+                            settings.feedback, strict};
     search.enoughMs = 2 * settings.policy.latencyBudgetMs();
     search.enoughBytes = std::max(32.0 * 1024 * 1024, 2048 * settings.policy.heapBudgetKb());
     return search;
@@ -29,13 +36,20 @@ ExploreRun::ExploreRun(DriverContext& context, const std::vector<Target*>& targe
     : m_context(context)
     , m_settings(context.settings)
     , m_record(context.record)
-    , m_search(*m_settings.grammar, searchSettingsOf(m_settings, m_record.summary))
+    , m_search(*m_settings.grammar,
+               searchSettingsOf(m_settings, m_record.summary,
+                                m_settings.strictGrammar || isKeptWithinGrammar(m_settings, targets)),
+               m_record.secrets)
     , m_throttle(m_search, m_record.routes)
     , m_replicas(context.watch(targets, inputSources()))
     , m_coverage(m_record, context.publisher, m_replicas)
     , m_streams(targets.size())
 {
     m_record.summary.measurements.emplace();
+    if (isKeptWithinGrammar(m_settings, targets))
+        m_record.warn("remote-search",
+                      "The target is another machine, so the search stayed within the grammar. --beyond-grammar lets "
+                      "it try names and values of its own.");
     if (targets.size() > 1)
         m_threads.emplace(targets.size());
 }
@@ -47,7 +61,7 @@ std::vector<InputSource> ExploreRun::inputSources()
         const size_t index = sources.size();
         const auto kept = [this, index] {
             std::vector<Recipe> recipes;
-            for (const auto& each : m_search.stockOf(index).kept)
+            for (const auto& each : m_search.corpusOf(index).kept)
                 recipes.push_back(each.item.recipe);
             return recipes;
         };
@@ -68,9 +82,10 @@ Ending ExploreRun::run(const std::vector<CorpusItem>& ownCorpus)
     for (const Recipe& recipe : m_settings.corpus)
         seed({0, recipe});
     if (m_search.unusedSeeds() > 0)
-        m_record.warn("seeds",
-                      counted(m_search.unusedSeeds(), "input")
-                          + " of the corpus were left out, since this grammar does not allow them.");
+        m_record.warn(
+            "seeds",
+            counted(m_search.unusedSeeds(), "input")
+                + " of the corpus were left out, since this grammar does not allow them or they may destroy data.");
 
     m_record.stopwatch.start(m_record.now());
     m_record.enter(CampaignState::Running, "Exploring");
@@ -171,7 +186,7 @@ bool ExploreRun::advance(size_t replica)
         return false;
 
     stream.isRetest ? void(++m_retestsSent) : void(++m_picksSent);
-    const std::string_view option = m_settings.feedback && !m_settings.strictGrammar && !stream.isRetest ? "learn" : "";
+    const std::string_view option = m_search.wantsHints() && !stream.isRetest ? "learn" : "";
     if (m_threads) {
         stream.inFlight = true;
         m_threads->start(replica, [&prober = inspection.prober(), recipe = std::move(stream.pick->recipe), option] {
@@ -249,14 +264,14 @@ void ExploreRun::count(size_t replica, const Firing& firing)
 
 void ExploreRun::learn(const Search::Pick& pick, const Firing& firing, Duration took)
 {
-    for (const CorpusItem& item : m_search.learn(pick, firing, took, m_record.secrets))
+    for (const CorpusItem& item : m_search.learn(pick, firing, took))
         m_context.publisher.put(item);
     Summary& summary = m_record.summary;
     summary.corpusSize = m_search.corpusSize();
     for (const Exchange& exchange : firing.exchanges) {
         if (!exchange.cost || !exchange.cost->hints)
             continue;
-        const TargetHints::OfRoute& known = m_search.knowledge().of(exchange.step->route);
+        const TargetHints::OfRoute& known = m_search.hints().of(exchange.step->route);
         if (!known.parameters.empty())
             summary.learnedParameters[exchange.step->route] = known.parameters.texts();
         if (!known.headers.empty())

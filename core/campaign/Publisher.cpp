@@ -22,7 +22,9 @@ Publisher::Publisher(CampaignRecord& record, const CampaignSettings& settings, S
 
 std::optional<Problem> Publisher::openFolder()
 {
-    auto store = StoreWriter::create(m_settings.folder, setupOf(m_settings), m_record.summary);
+    auto store = StoreWriter::create(
+        m_settings.folder, setupOf(m_settings), shownSummary(),
+        [&redaction = m_record.redaction](Finding finding) { return redaction.shown(std::move(finding)); });
     if (!store)
         return store.problem();
     m_store = std::move(*store);
@@ -51,15 +53,20 @@ void Publisher::refresh(bool last)
         summary.warnings.push_back(text);
 }
 
-// Returns the findings that have changed.
+Summary Publisher::shownSummary() const
+{
+    return m_record.redaction.shown(m_record.summary);
+}
+
+// Returns the findings that have changed, as they are shown.
 std::vector<Finding> Publisher::store()
 {
     if (!m_store)
         return {};
     auto changed = m_record.book.takeChanged();
     m_store->put(std::exchange(m_record.unsavedHistory, {}));
-    m_store->put(m_record.summary, changed);
-    return changed;
+    m_store->put(shownSummary(), changed);
+    return m_record.redaction.shown(std::move(changed));
 }
 
 void Publisher::push(const std::vector<Finding>& changed)
@@ -68,7 +75,7 @@ void Publisher::push(const std::vector<Finding>& changed)
         return;
     const auto& replicas = m_record.summary.target.replicas;
     const auto firstUp = static_cast<size_t>(std::ranges::find(replicas, true, &ReplicaSummary::up) - replicas.begin());
-    m_pusher->offer(m_record.summary, changed,
+    m_pusher->offer(shownSummary(), changed,
                     firstUp < m_targets.size() ? m_targets[firstUp]->address() : ValveAddress());
 }
 
@@ -77,8 +84,10 @@ void Publisher::notify(const std::vector<Finding>& changed)
     if (!m_listener)
         return;
     std::string log = m_targets.empty() ? "" : m_targets.front()->logTail();
-    const auto changedLog = log == m_log ? std::nullopt : std::optional(m_log = std::move(log));
-    m_listener(std::make_shared<const Snapshot>(Snapshot{m_record.summary, changed, m_record.activity(), changedLog}));
+    const auto changedLog =
+        log == m_log ? std::nullopt : std::optional(m_logMasker.mask(m_log = std::move(log), m_record.secrets));
+    m_listener(std::make_shared<const Snapshot>(
+        Snapshot{shownSummary(), changed, m_record.secrets.mask(m_record.activity()), changedLog}));
 }
 
 void Publisher::publish(bool atOnce)
@@ -125,7 +134,7 @@ CampaignResult Publisher::finish(const Ending& ending)
         conclude();
     }
     notify(changed);
-    return {summary, findings, static_cast<ExitCode>(*summary.exitCode)};
+    return {shownSummary(), m_record.redaction.shown(findings), static_cast<ExitCode>(*summary.exitCode)};
 }
 
 } // namespace basquin

@@ -9,7 +9,8 @@
 
 namespace basquin {
 
-// The one way out of a campaign: to its folder, its dashboard and its view. For the campaign's thread.
+// The one way out of a campaign: to its folder, its dashboard and its view. All of it passes the record's
+// redaction. For the campaign's thread.
 class Publisher {
 public:
     Publisher(CampaignRecord& record, const CampaignSettings& settings, SnapshotListener listener);
@@ -30,6 +31,7 @@ public:
 
 private:
     void refresh(bool last);
+    Summary shownSummary() const;
     std::vector<Finding> store();
     void push(const std::vector<Finding>& changed);
     void notify(const std::vector<Finding>& changed);
@@ -42,6 +44,7 @@ private:
     std::unique_ptr<Pusher> m_pusher;
     Timeline m_timeline;
     std::string m_log;
+    LogMasker m_logMasker;
     Instant m_published;
 };
 

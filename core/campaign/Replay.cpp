@@ -51,17 +51,16 @@ Result<ReplayOutcome> replayInProcess(const CampaignSetup& setup, Finding findin
     finding.replays = 1;
     finding.reproduced = *shown ? 1 : 0;
     finding.proof = *shown ? Finding::Proof::Reproduced : Finding::Proof::NotReproduced;
-    return ReplayOutcome{*shown, std::move(finding)};
+    return ReplayOutcome{*shown, finding, finding};
 }
 
-Result<FindingContext> contextOf(const std::string& folder, const Finding& finding)
+Result<FindingContext> contextOf(const std::string& folder, const StoredCampaign& campaign, const Finding& finding)
 {
-    const auto campaign = readCampaign(folder);
-    auto history = campaign ? readHistory(folder, finding) : campaign.problem();
+    auto history = readHistory(folder, finding);
     if (!history)
         return history.problem();
-    FindingContext context{campaign->summary.mode, std::move(*history)};
-    for (const Finding& other : campaign->findings) {
+    FindingContext context{campaign.summary.mode, std::move(*history)};
+    for (const Finding& other : campaign.findings) {
         if (harmsTarget(other.kind))
             context.harmfulRoutes.insert(other.route);
     }
@@ -93,7 +92,13 @@ Result<ReplayOutcome> replayFindingOn(const TargetOpener& open, const std::strin
                                       Finding finding, bool minimiseToo, const std::atomic<bool>& stop,
                                       const Environment& given)
 {
-    const auto context = contextOf(folder, finding);
+    const auto campaign = readCampaignToResend(folder);
+    if (!campaign)
+        return campaign.problem();
+    if (const auto sent = std::ranges::find(campaign->findings, finding.id, &Finding::id);
+        finding.recipe.fingerprintAsSent && sent != campaign->findings.end())
+        finding = *sent;
+    const auto context = contextOf(folder, *campaign, finding);
     if (!context)
         return context.problem();
     auto names = environmentNames(finding.recipe);
@@ -110,6 +115,7 @@ Result<ReplayOutcome> replayFindingOn(const TargetOpener& open, const std::strin
         return target.problem();
 
     CampaignRecord record({.policy = setup.policy, .timeout = options.timeout, .environment = *environment}, stop);
+    record.redaction.setTypedSecrets(typedSecretsOf(*campaign));
     record.routes.add(finding.recipe);
     for (const JournalEntry& entry : context->history)
         record.routes.add(entry.recipe);
@@ -125,11 +131,11 @@ Result<ReplayOutcome> replayFindingOn(const TargetOpener& open, const std::strin
     DetectorSet detectors(record, **target, std::move(inputs));
     const auto happens = stillHappens(detectors, finding, *context);
     if (!happens)
-        return happens.problem();
+        return record.redaction.shown(happens.problem());
     if (*happens && minimiseToo)
         minimiseFinding(detectors, finding);
-    record.mask(finding);
-    return ReplayOutcome{*happens, std::move(finding)};
+    record.redaction.maskEvidence(finding);
+    return ReplayOutcome{*happens, record.redaction.shown(finding), finding};
 }
 
 } // namespace basquin

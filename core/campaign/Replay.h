@@ -8,7 +8,8 @@ namespace basquin {
 
 struct ReplayOutcome {
     bool stillHappens = false;
-    Finding finding; // with this replay's score and evidence
+    Finding finding; // with this replay's score and evidence, to show
+    Finding toStore; // the same with its recipe as it was sent, for updateFinding()
 };
 
 // Replays a finding of the campaign in that folder against a target, which may be the stored one, and minimises it on

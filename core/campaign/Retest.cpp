@@ -1,5 +1,6 @@
 #include "campaign/Retest.h"
 
+#include "grammar/Destructive.h"
 #include "grammar/Drawing.h"
 #include "model/Journal.h"
 #include "store/StoredCampaign.h"
@@ -11,7 +12,7 @@ namespace basquin {
 Result<Retest> planRetest(const std::string& folder, CampaignMode mode, const RouteTable& routes,
                           const Grammar* grammar)
 {
-    const auto earlier = readCampaign(folder);
+    const auto earlier = readCampaignToResend(folder);
     if (!earlier)
         return earlier.problem();
     if (earlier->summary.mode != mode)
@@ -22,7 +23,7 @@ Result<Retest> planRetest(const std::string& folder, CampaignMode mode, const Ro
     Retest retest;
     Random random(1);
     const auto add = [&](JournalEntry entry) {
-        if (entry.recipe.steps.empty()
+        if (entry.recipe.steps.empty() || inventsDestruction(entry.recipe)
             || !std::ranges::all_of(entry.recipe.steps, [&](const auto& step) { return routes.has(step->route); }))
             return false;
         if (grammar) {

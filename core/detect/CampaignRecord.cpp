@@ -5,7 +5,7 @@ namespace basquin {
 CampaignRecord::CampaignRecord(DetectionSettings detectionSettings, const std::atomic<bool>& stopFlag)
     : settings(std::move(detectionSettings))
     , stop(stopFlag)
-    , book(settings.policy, [this](Finding& finding) { mask(finding); })
+    , book(settings.policy, [this](Finding& finding) { redaction.maskEvidence(finding); })
     , triageLeft(settings.triage)
 {
     summary.mode = settings.mode;
@@ -18,12 +18,6 @@ void CampaignRecord::enter(CampaignState state, std::string activity)
     summary.state = state;
     m_activity = std::move(activity);
     showProgress(true);
-}
-
-void CampaignRecord::mask(Finding& finding) const
-{
-    for (auto& [label, text] : finding.facts) // threads are often named after a session or a user
-        std::tie(label, text) = std::pair(secrets.mask(label), secrets.mask(text));
 }
 
 } // namespace basquin

@@ -2,7 +2,7 @@
 
 #include "common/Clock.h"
 #include "grammar/Renderer.h"
-#include "http/SecretMasker.h"
+#include "http/Redaction.h"
 #include "model/FindingBook.h"
 #include "model/Journal.h"
 #include "model/LoadPlan.h"
@@ -35,6 +35,7 @@ public:
     const DetectionSettings settings;
     const std::atomic<bool>& stop;
     SecretMasker secrets;
+    Redaction redaction{secrets};
     Summary summary; // its figures are filled in from the tally when it is published
     FindingBook book;
     Tally tally;
@@ -55,13 +56,11 @@ public:
     void setActivity(std::string activity) { enter(summary.state, std::move(activity)); }
     const std::string& activity() const { return m_activity; }
     // Each topic has one warning, the latest.
-    void warn(const std::string& topic, std::string text) { m_warnings[topic] = std::move(text); }
+    void warn(const std::string& topic, std::string text) { m_warnings[topic] = secrets.mask(std::move(text)); }
     const std::map<std::string, std::string>& warnings() const { return m_warnings; }
     // The first one is kept. The campaign must stop.
     void fail(const std::string& problem) { summary.problem = summary.problem.value_or(problem); }
     bool mustStop() const { return stop || summary.problem || book.hardBreach(); }
-    // The book does this to all that it keeps.
-    void mask(Finding& finding) const;
 
 private:
     std::map<std::string, std::string> m_warnings;

@@ -38,6 +38,8 @@ std::string guessValue(const TargetHints& hints, const std::string& route, const
         if (pool->empty())
             continue;
         const std::string& value = random.pick(pool->texts());
+        if (hints.isSecret(value))
+            continue;
         const auto number = pool == &near.numbers && random.oneIn(3) ? parseInteger(value) : std::nullopt;
         // A neighbour of the constant takes the other branch of a "less than".
         return number && *number > INT64_MIN && *number < INT64_MAX

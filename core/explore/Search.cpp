@@ -35,11 +35,12 @@ bool isOrdinaryCost(const Firing& firing)
 
 } // namespace
 
-Search::Search(const Grammar& grammar, const Settings& settings)
+Search::Search(const Grammar& grammar, const Settings& settings, const SecretMasker& secrets)
     : m_grammar(grammar)
     , m_settings(settings)
     , m_sampler(grammar, settings.seed)
     , m_random(~settings.seed)
+    , m_hints(secrets)
     , m_mutator(grammar, m_hints, m_random)
     , m_scheduler(grammar.entries.size())
     , m_corpora(grammar.entries.size())
@@ -183,7 +184,7 @@ bool Search::splicesRestedRoute(const Recipe& recipe, size_t entry) const
 }
 
 // Probes miss some progress: a check in a loop has one probe for all its rounds, and a throw skips the next probe.
-bool Search::isNovel(const Firing& firing, const SecretMasker& secrets)
+bool Search::isNovel(const Firing& firing)
 {
     bool novel = false;
     for (const Exchange& exchange : firing.exchanges) {
@@ -195,18 +196,16 @@ bool Search::isNovel(const Firing& firing, const SecretMasker& secrets)
                 .second
             || exchange.cost->newProbes > 0;
         novel |= m_hints.absorbHints(exchange) || fresh;
-        if (m_settings.feedback && !m_settings.strict && exchange.response.status < 400
-            && (fresh || m_random.oneIn(64)))
-            m_hints.absorbResponse(exchange.response, secrets);
+        if (wantsHints() && exchange.response.status < 400 && (fresh || m_random.oneIn(64)))
+            m_hints.absorbResponse(exchange.response);
     }
     return novel;
 }
 
-std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Duration spent,
-                                      const SecretMasker& secrets)
+std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Duration spent)
 {
     EntryCorpus& corpus = m_corpora[pick.entry];
-    const bool novel = isNovel(firing, secrets);
+    const bool novel = isNovel(firing);
     m_guard.observe(firing);
     offerWithheld(firing, pick.entry);
     const Measurement* rarest = nullptr;

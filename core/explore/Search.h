@@ -22,7 +22,7 @@ public:
         double enoughBytes = 256 << 20;
     };
 
-    Search(const Grammar& grammar, const Settings& settings);
+    Search(const Grammar& grammar, const Settings& settings, const SecretMasker& secrets);
 
     // An input to fire after the first pass. One with an id comes from the resumed campaign, and stays in the corpus.
     void seed(CorpusItem item);
@@ -42,14 +42,15 @@ public:
     };
     Pick next(Instant now);
     // Returns the corpus items that it has added or replaced.
-    std::vector<CorpusItem> learn(const Pick& pick, const Firing& firing, Duration spent, const SecretMasker& secrets);
+    std::vector<CorpusItem> learn(const Pick& pick, const Firing& firing, Duration spent);
 
+    bool wantsHints() const { return m_settings.feedback && !m_settings.strict; }
     bool inFirstPass() const { return m_picks < m_grammar.entries.size(); }
     // Whether the grammar could not have given it.
     bool strays(const Recipe& recipe, size_t entry) const;
     int64_t corpusSize() const { return m_lastId; }
-    const EntryCorpus& stockOf(size_t entry) const { return m_corpora.at(entry); }
-    const TargetHints& knowledge() const { return m_hints; }
+    const EntryCorpus& corpusOf(size_t entry) const { return m_corpora.at(entry); }
+    const TargetHints& hints() const { return m_hints; }
     // Grammar lines for the invented inputs that reached something new, and commented ones for those withheld.
     const std::string& learnedLines() const { return m_learned.text(); }
     // A fresh draw or a mutant, with the entry's own steps.
@@ -66,7 +67,7 @@ private:
     bool maySend(const Recipe& recipe, size_t entry) const;
     std::optional<Recipe> climb(Pick& pick);
     std::optional<Recipe> mutant(Pick& pick);
-    bool isNovel(const Firing& firing, const SecretMasker& secrets);
+    bool isNovel(const Firing& firing);
     void offerWithheld(const Firing& firing, size_t entry);
 
     const Grammar& m_grammar;

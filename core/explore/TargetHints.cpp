@@ -25,12 +25,12 @@ bool isOffLimits(const std::string& header)
 }
 
 // A harvested value goes into recipes, which are stored.
-bool mayBeSecret(std::string_view name, const std::string& value, const SecretMasker& secrets)
+bool mayBeSecret(std::string_view name, const std::string& value)
 {
     static const Regex secretName("(?i)token|csrf|xsrf|sess|pass|secret|salt|nonce|auth|key|sig");
     static const Regex uuid("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
     const bool namedAsId = lowered(name).ends_with("id") && uuid.matchesWhole(value);
-    return secretName.find(name) || secrets.mask(value) != value
+    return secretName.find(name)
         || (value.size() >= 16 && std::any_of(value.begin(), value.end(), isDigit) && !namedAsId);
 }
 
@@ -123,26 +123,26 @@ bool TargetHints::absorbHints(const Exchange& exchange)
     for (const std::string& name : hints.parameters) {
         const bool known = std::any_of(sent.begin(), sent.end(), [&](const auto& field) { return field.first == name; })
             || contains(request.body, "name=\"" + name + "\"");
-        if (!known && !overridesMethod(name)) // which would make it another route
+        if (!known && !isSecret(name) && !overridesMethod(name)) // which would make it another route
             route.parameters.add(name, maxNames);
     }
     for (const std::string& name : hints.headers) {
-        if (!isOffLimits(name) && std::none_of(request.headers.begin(), request.headers.end(), [&](const auto& header) {
-                return equalsIgnoringCase(header.first, name);
-            }))
+        if (!isOffLimits(name) && !isSecret(name)
+            && std::none_of(request.headers.begin(), request.headers.end(),
+                            [&](const auto& header) { return equalsIgnoringCase(header.first, name); }))
             route.headers.add(name, maxNames);
     }
     return !hints.parameters.empty();
 }
 
-void TargetHints::absorbResponse(const Response& response, const SecretMasker& secrets)
+void TargetHints::absorbResponse(const Response& response)
 {
     const std::string* location = response.location();
     for (const auto& [name, value] :
          valuesIn(location ? *location : withoutDestructiveLinks(leading(response.body, maxScannedBytes)))) {
         const std::string key = lowered(name);
         if (!seenAs(key).contains(value) && (m_seen.size() < maxSeenNames || m_seen.contains(key))
-            && !readsAsDestructive(name, value) && !mayBeSecret(name, value, secrets))
+            && !readsAsDestructive(name, value) && !mayBeSecret(name, value) && !isSecret(value))
             m_seen[key].add(value, maxSeenValues);
     }
 }

@@ -33,10 +33,17 @@ public:
         BoundedTextSet destructive;
     };
 
+    explicit TargetHints(const SecretMasker& secrets)
+        : m_secrets(secrets)
+    {
+    }
+
     // Returns whether the route's code read a parameter that it had not read before.
     bool absorbHints(const Exchange& exchange);
     // Keeps the ids and the like in a page's links and in JSON, by the name that they go under.
-    void absorbResponse(const Response& response, const SecretMasker& secrets);
+    void absorbResponse(const Response& response);
+    // A value may turn out to be a secret after it was kept, so this is asked again before each use.
+    bool isSecret(const std::string& text) const { return m_secrets.mask(text) != text; }
 
     const OfRoute& of(const std::string& route) const;
     const std::map<std::string, OfRoute>& routes() const { return m_routes; }
@@ -46,6 +53,7 @@ public:
     const BoundedTextSet& seenAs(const std::string& name) const;
 
 private:
+    const SecretMasker& m_secrets;
     std::map<std::string, OfRoute> m_routes;
     OfRoute m_anywhere;
     std::map<std::string, BoundedTextSet> m_seen;

@@ -49,7 +49,7 @@ bool startsWord(std::string_view text, size_t at)
     if (isDigit(before) || isDigit(text[at]))
         return isDigit(before) != isDigit(text[at]);
     const bool lowerFollows = at + 1 < text.size() && isLetter(text[at + 1]) && !isCapital(text[at + 1]);
-    return isCapital(text[at]) && (!isCapital(before) || lowerFollows);
+    return isCapital(text[at]) && ((isLetter(before) && !isCapital(before)) || lowerFollows);
 }
 
 // "/a/doRemove-item?x" gives "/a/do_remove item/x/". The words of an identifier are joined by '_', those of a phrase
@@ -134,6 +134,11 @@ bool readsAsDestructive(const Recipe& recipe)
         || std::ranges::any_of(recipe.steps, [&](const auto& step) {
                return readsAsDestructive(*step, recipe) || std::ranges::any_of(step->captures, namesDestructiveThing);
            });
+}
+
+bool inventsDestruction(const Recipe& recipe)
+{
+    return std::ranges::any_of(recipe.bindings, &Binding::strays) && readsAsDestructive(recipe);
 }
 
 bool overridesMethod(std::string_view name)

@@ -17,6 +17,9 @@ bool readsAsDestructive(const Step& step, const Recipe& recipe);
 // Any of its steps, the login aside, or the name of its sequence or of what it captures.
 bool readsAsDestructive(const Recipe& recipe);
 
+// It reads so, and has a value that the search invented. A corpus from an older release may hold such recipes.
+bool inventsDestruction(const Recipe& recipe);
+
 // `_method`, `X-HTTP-Method-Override` and the like.
 bool overridesMethod(std::string_view name);
 // PUT and PATCH, which replace what is stored.

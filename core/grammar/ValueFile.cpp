@@ -217,6 +217,8 @@ ValueFileReference parseValueFileReference(std::string_view text)
 Result<FileValues> valuesInFile(const ValueFileReference& reference, std::string_view contents)
 {
     const std::string file(reference.file);
+    if (trimmed(contents).empty())
+        return FileValues();
     if (reference.column && reference.column->empty())
         return Problem{ExitCode::BadInput, "the brackets name no column; write @" + file + "[HEADING]"};
     if (reference.column)

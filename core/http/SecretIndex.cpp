@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t slotsPerGeneration = 2 * SecretIndex::piecesKept;
 // The low bits of a slot hold the positions, and the rest the fingerprint. An empty slot is 0.
-constexpr uint32_t positionBits = 7;
+constexpr uint32_t positionBits = 15;
 // A table is at most half full, so no run of taken slots comes near this.
 constexpr uint64_t maxProbes = 256;
 

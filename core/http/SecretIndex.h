@@ -14,7 +14,7 @@ namespace basquin {
 class SecretIndex {
 public:
     // Where in its secret a piece stands.
-    enum Position : unsigned { Inside = 1, First = 2, Last = 4 };
+    enum Position : unsigned { Inside = 1, First = 2, Last = 4, LastOfPart = 8 };
 
     // A recent piece is kept until at least this many others have been added, and at most twice as many.
     static constexpr size_t piecesKept = 1 << 20;

@@ -115,6 +115,7 @@ private:
         size_t end = 0;
         bool fromFirst = false;
         bool toLast = false;
+        bool toLastOfPart = false;
     };
 
     // Returns the text without any escapes, if it had some.
@@ -163,6 +164,7 @@ private:
                 open = {at, at, (positions & SecretIndex::First) != 0};
             open->end = at + pieceBytes;
             open->toLast = (positions & SecretIndex::Last) != 0;
+            open->toLastOfPart = (positions & SecretIndex::LastOfPart) != 0;
         }
         if (open)
             hideIfSecret(text, *open);
@@ -207,8 +209,11 @@ private:
             ++wordEnd;
         const bool mixed =
             hasDigit(bytes.substr(match.begin, wordEnd - match.begin)) && std::ranges::any_of(matched, isLetter);
-        const bool cut = match.fromFirst && isCutAt(bytes, wordEnd);
-        if (!((match.fromFirst && match.toLast) || matchedBytes >= longMatch || mixed || cut)
+        size_t cutAt = wordEnd;
+        while (matchedBytes >= pieceBytes && cutAt < limit && bytes[cutAt] > ' ' && !isCutAt(bytes, cutAt))
+            ++cutAt;
+        const bool cut = match.fromFirst && isCutAt(bytes, cutAt);
+        if (!((match.fromFirst && (match.toLast || match.toLastOfPart)) || matchedBytes >= longMatch || mixed || cut)
             || (!mixed && isInCode(bytes, match.begin, matchedBytes)))
             return;
 
@@ -281,6 +286,16 @@ void SecretMasker::rememberField(std::string_view name, std::string_view value)
 void SecretMasker::add(std::string_view secret, Lifetime lifetime)
 {
     addPieces(secret, lifetime);
+    // Echoed in a URL, it falls into segments and fields, and a redirect's key keeps only some of them.
+    const auto start = secret.substr(0, maxIndexedBytes);
+    for (size_t begin = 0, end = 0; begin < start.size(); begin = end + 1) {
+        end = static_cast<size_t>(
+            std::ranges::find_if(start.substr(begin), [](char c) { return c == '/' || c == '&' || c == '?'; })
+            - start.begin());
+        if (const auto part = start.substr(begin, end - begin); part.size() >= pieceBytes && part.size() < start.size()
+            && end < maxIndexedBytes && !std::ranges::all_of(part, [](char c) { return c >= 'a' && c <= 'z'; }))
+            addPieces(part, lifetime, SecretIndex::LastOfPart);
+    }
     if (!mayHoldEscapes(secret))
         return;
     DecodedText text = DecodedText::of(secret.substr(0, 4 * maxIndexedBytes));
@@ -292,11 +307,11 @@ void SecretMasker::add(std::string_view secret, Lifetime lifetime)
     }
 }
 
-void SecretMasker::addPieces(std::string_view secret, Lifetime lifetime)
+void SecretMasker::addPieces(std::string_view secret, Lifetime lifetime, unsigned lastPosition)
 {
     const auto addPiece = [&](size_t at, size_t length) {
         const unsigned positions = SecretIndex::Inside | (at == 0 ? SecretIndex::First : 0U)
-            | (at + length == secret.size() ? SecretIndex::Last : 0U);
+            | (at + length == secret.size() ? lastPosition : 0U);
         const uint64_t piece = packed(secret.substr(at, length));
         lifetime == Lifetime::Lasting ? m_index.addLasting(piece, positions) : m_index.addRecent(piece, positions);
     };

@@ -27,7 +27,7 @@ private:
     enum class Lifetime { Recent, Lasting };
 
     void add(std::string_view secret, Lifetime lifetime);
-    void addPieces(std::string_view secret, Lifetime lifetime);
+    void addPieces(std::string_view secret, Lifetime lifetime, unsigned lastPosition = SecretIndex::Last);
 
     SecretIndex m_index;
     std::atomic<unsigned> m_shortLengths = 0; // a bit for each length of a secret that is shorter than a piece

@@ -51,6 +51,8 @@ std::set<std::string> Recipe::rulesUsedBy(const Steps& someSteps) const
 
 uint64_t Recipe::fingerprint() const
 {
+    if (fingerprintAsSent)
+        return *fingerprintAsSent;
     uint64_t hash = 0xcbf29ce484222325;
     for (const auto& step : steps) {
         mixText(hash, "\n");

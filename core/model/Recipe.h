@@ -22,6 +22,8 @@ struct Recipe {
     Steps steps;
     std::shared_ptr<const Login> login;
     std::vector<Binding> bindings;
+    // Set in a copy whose typed secrets are concealed. Such a copy is only for showing.
+    std::optional<uint64_t> fingerprintAsSent;
 
     const Template* valueOf(std::string_view rule) const;
     // The rules that the steps draw on, directly or through other rules.

@@ -39,6 +39,7 @@ struct CampaignSettings {
 
     bool feedback = true;
     bool strictGrammar = false;
+    bool beyondGrammar = false; // on another machine too
     bool resume = false; // the explore campaign in the folder
     int restarts = 3; // of a Tomcat that we launched, when it goes down
     bool resetWhenDirty = false; // also restart it after a spin, a deadlock or a hang

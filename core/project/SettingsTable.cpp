@@ -167,6 +167,8 @@ Rows searchRows()
          "", "Go on with the campaign that is in --out"},
         {"--strict-grammar", "explore.strictGrammar", BASQUIN_MEMBER(strictGrammar), {}, inExplore,
          "Stay within the grammar", "Send only what the grammar could give"},
+        {"--beyond-grammar", "explore.beyondGrammar", BASQUIN_MEMBER(beyondGrammar), {}, inExplore,
+         "Go beyond the grammar remotely", "Let the search invent names and values on another machine too"},
         {"--no-feedback", "explore.feedback", BASQUIN_MEMBER(feedback), {}, inExplore,
          "No feedback from coverage", "Send exactly what 'basquin sample' prints"},
     };

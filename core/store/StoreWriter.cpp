@@ -17,8 +17,9 @@ namespace fs = std::filesystem;
 // The writing thread's side.
 class StoreWriter::Disk {
 public:
-    explicit Disk(const std::string& folder)
+    Disk(const std::string& folder, Show show)
         : m_folder(folder)
+        , m_show(std::move(show))
         , m_database(folder)
     {
     }
@@ -82,7 +83,7 @@ private:
     std::optional<Problem> writeFiles(const Batch& batch)
     {
         for (const auto& [id, finding] : batch.findings)
-            m_findings[id] = finding;
+            m_findings[id] = m_show(finding);
         std::vector<Finding> findings;
         for (const auto& [id, finding] : m_findings)
             findings.push_back(finding);
@@ -94,6 +95,7 @@ private:
     }
 
     std::string m_folder;
+    Show m_show;
     Database m_database;
     Batch m_unwritten;
     Summary m_summary;
@@ -116,7 +118,7 @@ std::optional<Problem> StoreWriter::checkFree(const std::string& folder)
 }
 
 Result<std::unique_ptr<StoreWriter>> StoreWriter::create(const std::string& folder, const CampaignSetup& setup,
-                                                         const Summary& summary)
+                                                         const Summary& summary, Show show)
 {
     std::error_code error;
     fs::create_directories(folder, error);
@@ -133,6 +135,7 @@ Result<std::unique_ptr<StoreWriter>> StoreWriter::create(const std::string& fold
     if (auto problem = summary.earlier ? std::nullopt : checkFree(folder))
         return *problem;
 
+    writer->m_show = std::move(show);
     writer->m_waiting.setup = setup;
     writer->m_waiting.summary = summary;
     writer->m_thread =
@@ -148,7 +151,7 @@ Result<std::unique_ptr<StoreWriter>> StoreWriter::create(const std::string& fold
 
 void StoreWriter::run(const std::string& folder, const std::stop_token& stop)
 {
-    Disk disk(folder);
+    Disk disk(folder, m_show);
     std::unique_lock lock(m_mutex);
     for (bool last = false; !last;) {
         last = stop.stop_requested();

@@ -8,6 +8,7 @@
 #include "store/CampaignSetup.h"
 
 #include <condition_variable>
+#include <functional>
 #include <thread>
 
 class QLockFile;
@@ -20,9 +21,11 @@ class StoreWriter {
 public:
     // Refuses a folder that holds a campaign already.
     static std::optional<Problem> checkFree(const std::string& folder);
+    // Gives a finding as summary.json shows it. It is called on the writing thread.
+    using Show = std::function<Finding(Finding)>;
     // A summary with earlier legs goes on in the folder that holds them.
     static Result<std::unique_ptr<StoreWriter>> create(const std::string& folder, const CampaignSetup& setup,
-                                                       const Summary& summary);
+                                                       const Summary& summary, Show show = std::identity());
     ~StoreWriter();
 
     void put(const Summary& summary, const std::vector<Finding>& changed);
@@ -54,6 +57,7 @@ private:
     StoreWriter();
     void run(const std::string& folder, const std::stop_token& stop);
 
+    Show m_show;
     std::unique_ptr<QLockFile> m_lock;
     mutable std::mutex m_mutex;
     std::condition_variable_any m_written;

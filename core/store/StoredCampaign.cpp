@@ -1,6 +1,8 @@
 #include "store/StoredCampaign.h"
 
 #include "common/Files.h"
+#include "grammar/GrammarFile.h"
+#include "http/Redaction.h"
 #include "store/Database.h"
 #include "store/FindingRows.h"
 #include "store/RecordJson.h"
@@ -50,7 +52,40 @@ bool isCampaignFolder(const std::string& folder)
     return std::filesystem::is_regular_file(Database::pathIn(folder), ignored);
 }
 
+TypedSecrets typedSecretsOf(const StoredCampaign& campaign)
+{
+    TypedSecrets typed;
+    if (campaign.setup.grammar) {
+        typed.add(parseGrammarSources(*campaign.setup.grammar).grammar);
+        return typed;
+    }
+    std::set<std::string_view> entries;
+    for (const Finding& finding : campaign.findings) {
+        if (entries.insert(finding.recipe.entry).second || !typed.empty())
+            typed.add(finding.recipe);
+    }
+    return typed;
+}
+
 Result<StoredCampaign> readCampaign(const std::string& folder)
+{
+    auto campaign = readCampaignToResend(folder);
+    TypedSecrets typed = campaign ? typedSecretsOf(*campaign) : TypedSecrets();
+    if (typed.empty())
+        return campaign;
+    SecretMasker secrets;
+    Redaction redaction(secrets);
+    redaction.setTypedSecrets(std::move(typed));
+    // Older releases stored what the target echoed of them.
+    for (Finding& finding : campaign->findings)
+        redaction.maskEvidence(finding);
+    redaction.maskDestinations(campaign->summary);
+    campaign->findings = redaction.shown(std::move(campaign->findings));
+    campaign->summary = redaction.shown(std::move(campaign->summary));
+    return campaign;
+}
+
+Result<StoredCampaign> readCampaignToResend(const std::string& folder)
 {
     return withDatabase<StoredCampaign>(folder, [&](Database& database) {
         StoredCampaign campaign;

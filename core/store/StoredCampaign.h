@@ -1,5 +1,6 @@
 #pragma once
 
+#include "grammar/TypedSecrets.h"
 #include "model/CorpusItem.h"
 #include "model/Finding.h"
 #include "model/SentInputs.h"
@@ -16,8 +17,12 @@ struct StoredCampaign {
 };
 
 bool isCampaignFolder(const std::string& folder);
-// Also while it runs, and after its driver was killed.
+// Also while it runs, and after its driver was killed. It is fit to show: what was typed into the grammar as a secret
+// is concealed, but for the grammar's own text.
 Result<StoredCampaign> readCampaign(const std::string& folder);
+// With the recipes and routes as they were sent, to send them again.
+Result<StoredCampaign> readCampaignToResend(const std::string& folder);
+TypedSecrets typedSecretsOf(const StoredCampaign& campaign);
 // The costliest first.
 Result<std::vector<CorpusItem>> readCorpus(const std::string& folder);
 // What is kept of the firings that led up to the finding, in order.

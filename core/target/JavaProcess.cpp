@@ -127,6 +127,14 @@ int64_t JavaProcess::pid() const
     return m_process->processId();
 }
 
+void addSecretsOf(const JavaSettings& settings, TypedSecrets& typed)
+{
+    for (const std::string& option : settings.options)
+        typed.addSetting(option);
+    for (const auto& [name, value] : settings.environment)
+        typed.addSetting(name + "=" + value);
+}
+
 std::string JavaProcess::logTail(size_t maxBytes) const
 {
     QFile log(QString::fromStdString(m_logFile));

@@ -2,6 +2,7 @@
 
 #include "common/Result.h"
 #include "common/Text.h"
+#include "grammar/TypedSecrets.h"
 
 #include <functional>
 #include <memory>
@@ -16,6 +17,9 @@ struct JavaSettings {
     Pairs environment;
     bool nativeAgent = true;
 };
+
+// Its log may repeat the passwords among its options and environment.
+void addSecretsOf(const JavaSettings& settings, TypedSecrets& typed);
 
 // A JVM that runs one of our main classes. Its standard input is a pipe from us, and it ends when that closes, so it
 // cannot outlive us however we end. Use it from one thread.

@@ -1,12 +1,20 @@
 #include "triage/Minimiser.h"
 
 #include "common/Text.h"
+#include "grammar/Destructive.h"
 
 namespace basquin {
 namespace {
 
 // Bisecting further would only chase the noise around a budget.
 constexpr int maxBisections = 7;
+
+// With a smaller id, or without a field or an earlier step, it could delete or overwrite something else.
+bool mayHitOtherRows(const Recipe& recipe)
+{
+    return readsAsDestructive(recipe)
+        || std::ranges::any_of(recipe.steps, [&](const auto& step) { return overwrites(*step, recipe); });
+}
 
 class Minimiser {
 public:
@@ -47,7 +55,7 @@ private:
     {
         Recipe candidate = m_best;
         change(candidate);
-        if (m_mustStop() || !m_stillShows(candidate))
+        if (mayHitOtherRows(candidate) || m_mustStop() || !m_stillShows(candidate))
             return false;
         m_best = std::move(candidate);
         return true;

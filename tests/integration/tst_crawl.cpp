@@ -115,7 +115,7 @@ private slots:
         CHECK_CONTAINS(crawled.draft, "= list\n");
         CHECK_EQUAL(crawled.routes(true),
                     Json{"GET /", "GET /f?op=${op}", "GET /f?op=drop", "POST /a do=Save", "POST /a remove=on&do=Delete",
-                         "POST /a remove=on&do=Save", "POST /b remove=on", "POST /c", "POST /d _method=put",
+                         "POST /a remove=on&do=Save", "POST /b remove=on", "POST /c", "POST /d ${{fields}}",
                          "POST /e"});
     }
 

@@ -38,6 +38,8 @@ private slots:
     void failedLoginIsNoCleanRun();
     void storesNoSecret_data();
     void storesNoSecret();
+    void showsNoTypedPassword();
+    void neitherSearchNorCrawlDeletes();
     void softBudgetGoesOnAndHardBudgetStops_data();
     void softBudgetGoesOnAndHardBudgetStops();
     void groupsErrorsByCauseAndReplaysThem();
@@ -256,6 +258,34 @@ void TestExplore::storesNoSecret()
         everything += contentsOf(file.path());
     for (const std::string& secret : secrets)
         QVERIFY2(!contains(everything, secret), secret.c_str());
+}
+
+void TestExplore::showsNoTypedPassword()
+{
+    const Results results = explore("POST /careless password=Typedzq7", 3);
+    CHECK_EXIT(results, 1);
+    const Ended replayed = runBasquin({"replay", results.folder, results.finding("server-error").at("id")});
+    CHECK_EXIT(replayed, 1);
+    CHECK_CONTAINS(replayed.out, "refused [redacted] as YT[redacted]");
+    std::string everything = results.text() + replayed.text() + contentsOf(results.folder + "/summary.json")
+        + runBasquin({"compare", results.folder, results.folder}).text();
+    for (const char* format : {"text", "json", "html", "junit", "sarif", "csv"}) {
+        const Ended report = runBasquin({"report", results.folder, "--format", format});
+        CHECK_CONTAINS(report.out, "/careless");
+        everything += report.out;
+    }
+    QVERIFY2(!contains(lowered(everything), "typedzq"), everything.c_str());
+}
+
+void TestExplore::neitherSearchNorCrawlDeletes()
+{
+    const Results results = explore("/notes", 400, {});
+    CHECK_CONTAINS(m_tomcat->get("/notes").body, "deleted 0, exported");
+    CHECK_CONTAINS(contentsOf(results.folder + "/learned.grammar"), " = delete\n#GET /notes?");
+
+    const Ended draft = runBasquin({"import", "--url", m_tomcat->url, "--start", "/notes"});
+    CHECK_CONTAINS(draft.out, "\n#/notes?op=delete\n");
+    CHECK_CONTAINS(m_tomcat->get("/notes").body, "deleted 0,");
 }
 
 void TestExplore::softBudgetGoesOnAndHardBudgetStops_data()

@@ -9,6 +9,8 @@ target_precompile_headers(basquin_scripted REUSE_FROM basquin_test_headers)
 
 basquin_add_test(detectors basquin_scripted)
 basquin_add_test(verdict basquin_scripted basquin_report)
+basquin_add_test(search_logic basquin_scripted)
+basquin_add_test(redaction basquin_scripted)
 basquin_add_test(grammar_parser basquin_grammar)
 basquin_add_test(grammar_values basquin_grammar)
 basquin_add_test(value_files basquin_grammar)

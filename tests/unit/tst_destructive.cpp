@@ -50,7 +50,7 @@ private slots:
         QTest::addColumn<bool>("destructive");
         QTest::addColumn<bool>("overwriting");
         const auto row = [](const char* grammar, bool destructive, bool overwriting) {
-            QTest::newRow(grammar) << grammar << destructive << overwriting;
+            QTest::newRow(QByteArray(grammar).simplified()) << grammar << destructive << overwriting;
         };
         row("/a?id=1", false, false);
         row("POST /a text=put", false, false);

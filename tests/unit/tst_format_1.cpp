@@ -23,7 +23,9 @@ void TestFormat1::campaignOpensWhole()
 {
     const std::string folder = scratchPath("campaign");
     std::filesystem::copy(inSource("tests/fixtures/format-1/campaign"), folder);
-    const Json stored = readSummary(folder).flatten();
+    std::string written = contentsOf(folder + "/summary.json");
+    replaceAll(written, "demo-password", "[redacted]"); // typed into its grammar
+    const Json stored = Json::parse(written).flatten();
     const auto campaign = readCampaign(folder);
     QVERIFY(campaign);
     Json read = Json::parse(summaryText(campaign->summary, campaign->findings)).flatten();

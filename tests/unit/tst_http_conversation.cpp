@@ -175,8 +175,8 @@ void TestHttpConversation::renewsTheJarInTime()
 void TestHttpConversation::remembersCookiesAndCaptures()
 {
     Visitor visitor(login + "/a <<form=form", Redirects::Follow);
-    visitor.fire({page("<input name=t value=login-token>"), redirect("home", "id=login-cookie"),
-                  page("<form><input name=state value=k3j9x><input name=page value=Welcome></form>")});
+    visitor.fire({page("<input name=t value=login-token>"), redirect("home", "id=login-cookie")});
+    visitor.fire({page("<form><input name=state value=k3j9x><input name=page value=Welcome></form>")});
     CHECK_EQUAL(visitor.secrets.mask("sesame, login-token, login-cookie, k3j9x, Welcome"),
                 "[redacted], [redacted], [redacted], [redacted], Welcome");
 }

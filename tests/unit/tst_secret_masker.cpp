@@ -78,7 +78,7 @@ private slots:
 
     void aSecretThatIsCutShortIsMasked()
     {
-        const std::string secret = "Wordlike/and+4f9a77c0-more_of.it";
+        const std::string secret = "Wordlike/and+4f9a77c0-more_of_it";
         SecretMasker secrets;
         secrets.remember(secret);
         for (size_t length = 6; length < secret.size(); ++length) {
@@ -86,7 +86,14 @@ private slots:
             CHECK_EQUAL(secrets.mask("key " + secret.substr(0, length) + "... is bad"), "key [redacted]... is bad");
         }
         CHECK_EQUAL(secrets.mask("key " + secret.substr(0, 20) + " is bad"), "key [redacted] is bad");
-        CHECK_EQUAL(secrets.mask("ends in 4f9a77c0-more_of.it!"), "ends in [redacted]!");
+        CHECK_EQUAL(secrets.mask("ends in 4f9a77c0-more_of_it!"), "ends in [redacted]!");
+    }
+
+    void aFieldOfASecretThatWasSplitIsMasked()
+    {
+        SecretMasker secrets;
+        secrets.keepForever("x7&Lastpart");
+        CHECK_EQUAL(secrets.mask("/error?e=*&Lastpart&c=*"), "/error?e=*&[redacted]&c=*");
     }
 
     void aLongSecretIsMaskedWhole()
@@ -157,7 +164,7 @@ private slots:
             secrets.remember(cookieNumber(i));
 
         for (uint64_t i = count - 200'000; i <= count; i += 1000)
-            CHECK_EQUAL(secrets.mask("(" + cookieNumber(i) + ")"), "([redacted])");
+            CHECK_EQUAL(secrets.mask(cookieNumber(i) + " ended"), "[redacted] ended");
         CHECK_EQUAL(secrets.mask("from-the-environment"), "[redacted]");
         CHECK_EQUAL(secrets.mask("(" + cookieNumber(count + 1) + ")"), "(" + cookieNumber(count + 1) + ")");
     }

@@ -191,8 +191,10 @@ void CampaignController::replay(const Finding& finding, bool minimise)
     if (typed && typed->target.tomcat.application == setup.target.tomcat.application)
         setup.target.tomcat.java = typed->target.tomcat.java;
     Consent& consent = m_workspace.consent;
-    const auto environment =
-        consent.allow(setup.target) ? consent.supply(environmentNames(finding.recipe)) : std::nullopt;
+    auto names = environmentNames(finding.recipe);
+    if (finding.recipe.fingerprintAsSent) // the folder has what these stand for
+        std::erase_if(names, [](const std::string& name) { return name.starts_with(concealedPrefix); });
+    const auto environment = consent.allow(setup.target) ? consent.supply(names) : std::nullopt;
     if (!environment)
         return;
     m_workspace.engine.replay(m_folder.toStdString(), setup, finding, *environment, minimise);

@@ -42,7 +42,7 @@ void Engine::replay(const std::string& folder, const CampaignSetup& setup, const
     run(Task::Replay, [=, this] {
         auto outcome = replayFinding(folder, setup, finding, setup.target, minimise, m_control.stop, environment);
         // A fault that has gone leaves the record of when it was there.
-        const auto problem = outcome && outcome->stillHappens ? updateFinding(folder, outcome->finding) : std::nullopt;
+        const auto problem = outcome && outcome->stillHappens ? updateFinding(folder, outcome->toStore) : std::nullopt;
         return [this, problem, id = finding.id, outcome = std::move(outcome)] {
             emit replayEnded(id, outcome, problem ? problem->message : "");
         };
