@@ -76,7 +76,7 @@ Ending ExploreRun::run(const std::vector<CorpusItem>& ownCorpus)
         const int64_t unused = m_search.unusedSeeds();
         m_search.seed(item);
         if (m_search.unusedSeeds() == unused) // one from another grammar may bring routes of its own
-            m_record.routes.add(item.recipe.steps);
+            m_record.routes.add(item.recipe.steps, false);
     };
     std::ranges::for_each(ownCorpus, seed);
     for (const Recipe& recipe : m_settings.corpus)

@@ -79,6 +79,8 @@ void fillFigures(Summary& summary, const Tally& tally, const RouteTable& routes)
     summary.routes.clear();
     for (size_t i = 0; i < routes.all().size(); ++i) {
         static const RouteTally unvisited;
+        if (!routes.all()[i].expected && (i >= tally.routes.size() || tally.routes[i].requests == 0))
+            continue;
         const RouteSummary& route = summary.routes.emplace_back(
             summarise(i < tally.routes.size() ? tally.routes[i] : unvisited, routes.all()[i],
                       summary.coverage && summary.mode != CampaignMode::Load));

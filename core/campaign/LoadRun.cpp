@@ -187,7 +187,12 @@ void LoadRun::supervise(Instant now)
         m_lastJudged = now;
         m_replicas.front()->each(&Detector::observeLoad, m_figures);
     }
-    m_share.stop = !anyUp || m_record.mustStop() || m_share.stop;
+    // Requests that are stuck behind a deadlock or a spin would only time out.
+    const bool stuck =
+        ended && std::ranges::any_of(m_record.book.all(), [](const auto& each) {
+            return each.second.failsRun() && (each.second.kind == Kind::Deadlock || each.second.kind == Kind::Spin);
+        });
+    m_share.stop = !anyUp || stuck || m_record.mustStop() || m_share.stop;
     m_share.closing = m_share.stop || m_context.control.finishEarly;
     m_record.showProgress(false);
 }

@@ -143,14 +143,18 @@ void GrowthDetector::huntEarly()
     record.setActivity(activity);
 }
 
+int64_t GrowthDetector::replicaCount() const
+{
+    return std::max<int64_t>(1, std::ssize(m_inspection.record.summary.target.replicas));
+}
+
 int64_t GrowthDetector::firingsOf(const InputSource& source) const
 {
     CampaignRecord& record = m_inspection.record;
     const int route = record.routes.numberOf(source.steps.back()->route);
     const int64_t before =
         route < std::ssize(m_firingsAtFirstReading) ? m_firingsAtFirstReading[static_cast<size_t>(route)] : 0;
-    return (record.tally.route(route).firings - before)
-        / std::max<int64_t>(1, std::ssize(record.summary.target.replicas));
+    return (record.tally.route(route).firings - before) / replicaCount();
 }
 
 std::vector<const InputSource*> GrowthDetector::suspects() const
@@ -229,7 +233,8 @@ void GrowthDetector::confirm()
     // One at a time if the time allows, since that sees the smallest leaks.
     const Duration pause =
         std::chrono::milliseconds(m_watch.readings().empty() ? 0 : m_watch.readings().back().pauseMs.value_or(0));
-    const Duration budget = std::min(m_inspection.timeLeft() / 2, suspicious ? Duration::max() : lightScreen);
+    const Duration budget =
+        std::min(m_inspection.timeLeft() / (2 * replicaCount()), suspicious ? Duration::max() : lightScreen);
     const auto screens = static_cast<size_t>(std::max<int64_t>(1, budget / (GrowthHunt::screenTime + pause)));
     const size_t groupSize = (pending.size() + screens - 1) / screens;
     for (size_t first = 0; first < pending.size(); first += groupSize)

@@ -31,6 +31,7 @@ private:
     void forgetEarlierJvm();
     void collect();
     void huntEarly();
+    int64_t replicaCount() const;
     // Since the first reading, on this replica.
     int64_t firingsOf(const InputSource& source) const;
     // Those that were sent and may be replayed, the likeliest first.

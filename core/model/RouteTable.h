@@ -9,11 +9,11 @@ namespace basquin {
 // Numbers the routes, which is how the valve speaks of them. Threads may share one once all have been added.
 class RouteTable {
 public:
-    void add(const Steps& steps)
+    void add(const Steps& steps, bool expected = true)
     {
         for (const auto& step : steps) {
             if (m_numbers.try_emplace(step->route, static_cast<int>(m_routes.size())).second)
-                m_routes.push_back({step->route, step->line});
+                m_routes.push_back({step->route, step->line, expected});
         }
     }
     void add(const Recipe& recipe)
@@ -30,6 +30,7 @@ public:
     struct Route {
         std::string text;
         int line = 0;
+        bool expected = true; // a campaign must send it; one that only a seed has need not get its turn
     };
     const std::vector<Route>& all() const { return m_routes; }
     // Null for a number that we never gave out.

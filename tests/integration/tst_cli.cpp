@@ -162,7 +162,7 @@ void TestCli::interruptEndsWithASummary()
     campaign.awaitRequests();
     campaign.process.signal(SIGINT);
     const Results results = campaign.wait(std::chrono::minutes(1));
-    CHECK_EXIT(results, 0);
+    CHECK_EXIT(results, 3);
     CHECK_EQUAL(results.at("/state"), "stopped");
     CHECK_EQUAL(results.at("/statuses/200"), results.count("/requests"));
     CHECK_CONTAINS(results.out, withThousands(results.count("/requests")));

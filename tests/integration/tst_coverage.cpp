@@ -114,7 +114,7 @@ void TestCoverage::campaignsKeepTheirOwn()
     background.process.signal(SIGINT);
     const Results wideMeanwhile = background.wait();
     CHECK_EXIT(narrowMeanwhile, 0);
-    CHECK_EXIT(wideMeanwhile, 0);
+    CHECK_EQUAL(wideMeanwhile.at("/state"), "stopped");
     CHECK_EQUAL(narrowMeanwhile.at("/coverage"), narrowAlone.at("/coverage"));
     CHECK_EQUAL(wideMeanwhile.at("/coverage"), wideAlone.at("/coverage"));
 }

@@ -160,7 +160,7 @@ void TestExplore::neverLeavesTheOrigin()
     const Results results = explore("/away?to=" + other.url() + "/x\n@sequence link\n  /edit?page=" + other.url()
                                         + "/y <<link=input:page\n  ${{link}}",
                                     2);
-    CHECK_EXIT(results, 0);
+    CHECK_EXIT(results, 3); // a step was never sent
     CHECK_EQUAL(results.at("/requests"), 2);
     CHECK_EQUAL(results.at("/redirectTargets"), Json{{other.url() + "/x", 1}});
     CHECK_EQUAL(results.at("/captureMisses"), 1);
@@ -171,7 +171,7 @@ void TestExplore::skipsAndCountsStepsWithoutTheirCapture()
 {
     const Results results = explore(
         "@sequence s\n  /gzip <<t=input:t <<absent=input:nothing\n  /echo/never?a=${{absent}}\n  /echo?t=${{t}}", 3);
-    CHECK_EXIT(results, 0);
+    CHECK_EXIT(results, 3); // a step was never sent
     CHECK_EQUAL(results.at("/captureMisses"), 3);
     CHECK_EQUAL(results.at("/routes/1/captureMisses"), 3);
     CHECK_CONTAINS(results.out, "Line 3 could never be sent");
@@ -195,8 +195,8 @@ void TestExplore::honoursAcceptDeclarations()
 
 void TestExplore::logsInOncePerJarAndAgainWhenLoggedOut()
 {
-    // Looking for growth expires our sessions from time to time.
-    const Arguments undisturbed{"--no-feedback", "--off", "retention,descriptor-leak,class-leak"};
+    // Triage tries the login, and looking for growth expires our sessions from time to time.
+    const Arguments undisturbed{"--no-feedback", "--triage", "0s"};
     const Results steady = explore(login + "/account", 50, undisturbed);
     CHECK_EXIT(steady, 0);
     CHECK_EQUAL(steady.at("/routes/0/requests"), 1);
@@ -316,7 +316,7 @@ void TestExplore::softBudgetGoesOnAndHardBudgetStops()
     }
     const Results unbudgeted = explore(route.toStdString(), 3);
     CHECK_EXIT(unbudgeted, 0);
-    CHECK_EQUAL(unbudgeted.at("/notEvaluatedReasons/" + kind.toStdString()), "no budget was given");
+    CHECK_EQUAL(unbudgeted.at("/checks/" + kind.toStdString() + "/state"), "checked"); // against the default
 }
 
 void TestExplore::groupsErrorsByCauseAndReplaysThem()

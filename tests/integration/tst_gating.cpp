@@ -173,9 +173,10 @@ void TestGating::compareTellsGoneFromNotRetested()
     CHECK_EXIT(compared, 1);
     Json json = Json::parse(compared.out);
     CHECK_EQUAL(json["new"][0]["route"], "GET /fail?why=new");
-    CHECK_EQUAL(json["gone"][0]["route"], "GET /status?code=${code}");
+    CHECK_EQUAL(json["gone"], Json::array());
     CHECK_EQUAL(json["unchanged"][0]["route"], "GET /fail");
-    CHECK_EQUAL(json["notRetested"][0]["route"], "GET /loop");
+    CHECK_CONTAINS(json["notRetested"][0]["reason"], "its input was not sent");
+    CHECK_EQUAL(json["notRetested"][1]["route"], "GET /loop");
     CHECK_EQUAL(json["coverage"]["after"]["covered"], after.at("/coverage/covered"));
     CHECK_EQUAL(json["routes"][0]["before"]["latencyMs"]["p99"], before.at("/routes/0/latencyMs/p99"));
 

@@ -99,7 +99,8 @@ void TestLoad::redirectsEqualTheServersTally()
 void TestLoad::eachUserLogsInAndAReadIsNoWrite()
 {
     const Results bounced = load(grammarOption("/account") + Arguments{"--requests", "50"});
-    CHECK_EXIT(bounced, 0);
+    CHECK_EXIT(bounced, 3);
+    CHECK_CONTAINS(bounced.err, "redirected to /login");
     CHECK_EQUAL(bounced.at("/redirectTargets"), Json{{"/login", 50}});
     CHECK_EQUAL(bounced.at("/routes/0/writes"), nullptr);
 
@@ -131,7 +132,7 @@ void TestLoad::readsChunkedAndCompressedBodies()
         load(grammarOption("/page?kb=300\n/flushed\nHEAD /page?kb=2\n@sequence s\n  /gzip <<t=input:t\n  "
                            "/echo?t=${{t}}\n@sequence missing\n  /trivial <<t=input:t\n  /never?t=${{t}}")
              + Arguments{"--requests", "300"});
-    CHECK_EXIT(results, 0);
+    CHECK_EXIT(results, 3); // a step was never sent
     CHECK_EQUAL(results.at("/statuses"), Json{{"200", 300}});
     CHECK_EQUAL(results.at("/routes/6/captureMisses"), results.count("/routes/5/requests"));
     CHECK_EQUAL(results.at("/captureMisses"), results.count("/routes/5/requests"));
@@ -195,7 +196,7 @@ void TestLoad::thresholdsDecideTheExitCode()
     CHECK_EQUAL(failed.finding(kind.toStdString())["failsRun"], true);
     const Results passed = load(common + Arguments{kept.toStdString()});
     CHECK_EXIT(passed, 0);
-    CHECK_EQUAL(passed.at("/notEvaluatedReasons").contains("latency"), kind != "latency");
+    CHECK_EQUAL(passed.at("/checks/" + kind.toStdString() + "/state"), "checked");
 }
 
 void TestLoad::replaysAnExploreCampaignsCorpus()

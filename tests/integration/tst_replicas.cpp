@@ -14,7 +14,7 @@ namespace {
 const std::string distinctRoutes =
     "/branch?x=a\n/branch?x=b\n/branch?x=c\n/branch?x=-1\n/branch?x=0\n/branch?x=5000\n/branch?x=\n"
     "/page?kb=40\n/flushed\n/gzip\n/echo\n/status?code=404\n";
-const Arguments quiet{"--off", "cold-start,retention", "--triage", "5s"};
+const Arguments quiet{"--off", "cold-start,retention,descriptor-leak,class-leak"};
 
 } // namespace
 

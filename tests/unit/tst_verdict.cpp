@@ -147,6 +147,15 @@ private slots:
         CHECK_EQUAL(cut.target.requestsTo("/b"), 0);
     }
 
+    void seedThatNeverGotItsTurnIsNoShortfall()
+    {
+        ScriptedCampaign campaign("/a?n=1");
+        campaign.settings.corpus = {{"other", ScriptedCampaign("/a?other=2").settings.grammar->entries.front().steps}};
+        campaign.settings.count = 1;
+        campaign.target.on("/a");
+        CHECK_EQUAL(campaign.run(), 0);
+    }
+
     void stoppedRunHasCheckedNothing()
     {
         ScriptedCampaign campaign("/a");
