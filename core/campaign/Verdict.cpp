@@ -36,7 +36,7 @@ std::string whyNeverReached(const Summary& summary)
         ? "its requests were answered with a login page"
         : "its requests were turned away, " + std::string(statuses.size() > 1 ? "mostly " : "") + "with " + status;
     if (wantsLogin && summary.login)
-        return text + ", so the login has no effect; check its user and password";
+        return text + ", in spite of the login; check its user and password";
     if (wantsLogin)
         return text + "; add a @login to the grammar, or say with @accept that this answer is right";
     return status == "404" ? text + "; paths are relative to " + summary.target.url + ", so check its context path"

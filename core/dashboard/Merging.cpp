@@ -72,7 +72,7 @@ void addDoubts(std::set<std::string>& doubts, const Round& round, int64_t nowMs)
         if (driver->isSilent(nowMs))
             doubts.insert("A driver has gone silent, so its figures are those that it last sent.");
         for (const auto& [check, names] : uncheckedIn(summary))
-            doubts.insert((check.state == Check::State::Off ? "Not checked: " : "Incomplete: ") + joined(names, ", ")
+            doubts.insert((check.state == Check::State::Off ? "Not checked: " : "Incomplete: ") + namesText(names)
                           + ", because " + check.reason + ".");
         for (const auto& [label, routes] : {std::pair("Never sent: ", routesNeverSent(summary)),
                                             std::pair("Never served: ", routesNeverServed(summary))}) {

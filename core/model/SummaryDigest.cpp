@@ -1,5 +1,7 @@
 #include "model/SummaryDigest.h"
 
+#include "common/Text.h"
+
 #include <functional>
 
 namespace basquin {
@@ -20,6 +22,11 @@ std::vector<std::string> endedRoutesWhere(const Summary& summary, bool (*matches
 bool isUnderWay(const Summary& summary)
 {
     return summary.state <= CampaignState::Triage;
+}
+
+std::string namesText(const std::vector<std::string>& names)
+{
+    return names.size() > kindTable.size() * 2 / 3 ? counted(std::ssize(names), "kind") : joined(names, ", ");
 }
 
 std::vector<Unchecked> uncheckedIn(const Summary& summary)

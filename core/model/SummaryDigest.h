@@ -13,6 +13,8 @@ struct Unchecked {
     Check check;
     std::vector<std::string> names;
 };
+// Their names, or only their number if they are most of the kinds.
+std::string namesText(const std::vector<std::string>& names);
 // The incomplete ones first. It leaves out the kinds that the mode does not have, and those that a running campaign has
 // yet to conclude.
 std::vector<Unchecked> uncheckedIn(const Summary& summary);

@@ -47,7 +47,7 @@ std::string uncheckedLabel(const Check& check)
 std::string uncheckedText(const Unchecked& unchecked)
 {
     const auto& [check, names] = unchecked;
-    return joined(names, ", ") + ": " + check.reason + "." + (check.remedy.empty() ? "" : " " + check.remedy);
+    return namesText(names) + ": " + check.reason + "." + (check.remedy.empty() ? "" : " " + check.remedy);
 }
 
 std::vector<std::pair<std::string, std::vector<std::string>>> unreachedRoutes(const Summary& summary)

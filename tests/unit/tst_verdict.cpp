@@ -205,7 +205,7 @@ private slots:
         ScriptedCampaign forbidden(loginLines + "/account\n$password = wrong");
         serveMembers(forbidden.target, [](const Call& call) { call.response.status = 403; });
         CHECK_EQUAL(forbidden.run(), 3);
-        CHECK_CONTAINS(forbidden.problem(), "the login has no effect");
+        CHECK_CONTAINS(forbidden.problem(), "with 403, in spite of the login");
     }
 
     void replaySendsWhatCameBefore_data()

@@ -55,10 +55,9 @@ QList<Paragraph> briefNoticesOf(const Summary& summary)
                 names.insert(names.end(), unchecked.names.begin(), unchecked.names.end());
         }
         if (!names.empty())
-            notices.append(
-                {QObject::tr("%1. The Target page says why, and what to change.").arg(qt(joined(names, ", "))),
-                 Paragraph::Style::Prose, state == Check::State::Off ? Tone::Accent : Tone::Warning,
-                 qt(uncheckedLabel({state}))});
+            notices.append({QObject::tr("%1. The Target page says why, and what to change.").arg(qt(namesText(names))),
+                            Paragraph::Style::Prose, state == Check::State::Off ? Tone::Accent : Tone::Warning,
+                            qt(uncheckedLabel({state}))});
     }
     return notices;
 }

@@ -16,7 +16,7 @@ QList<Paragraph> uncheckedOf(const Summary& summary, Check::State state)
     for (const auto& [check, names] : uncheckedIn(summary)) {
         if (check.state != state)
             continue;
-        unchecked.append({asSentence(check.reason), Style::Prose, Tone::Warning, qt(joined(names, ", "))});
+        unchecked.append({asSentence(check.reason), Style::Prose, Tone::Warning, qt(namesText(names))});
         if (!check.remedy.empty())
             unchecked.append({"→ " + qt(check.remedy), Style::Prose, Tone::Muted});
     }
