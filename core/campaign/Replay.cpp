@@ -3,6 +3,7 @@
 #include "campaign/InProcessRun.h"
 #include "grammar/GrammarFile.h"
 #include "target/ValveTarget.h"
+#include "triage/History.h"
 #include "triage/Reproduction.h"
 #include "triage/Triage.h"
 
@@ -59,12 +60,8 @@ Result<FindingContext> contextOf(const std::string& folder, const StoredCampaign
     auto history = readHistory(folder, finding);
     if (!history)
         return history.problem();
-    FindingContext context{campaign.summary.mode, std::move(*history)};
-    for (const Finding& other : campaign.findings) {
-        if (harmsTarget(other.kind))
-            context.harmfulRoutes.insert(other.route);
-    }
-    return context;
+    const bool stalls = stallsTarget(*history, finding, campaign.findings);
+    return FindingContext{campaign.summary.mode, std::move(*history), stalls};
 }
 
 } // namespace

@@ -14,6 +14,18 @@ bool failedToReproduce(const Finding& finding)
 
 } // namespace
 
+bool stallsTarget(const std::vector<JournalEntry>& history, const Finding& own, const std::vector<Finding>& all)
+{
+    std::set<std::string> routes;
+    for (const Finding& other : all) {
+        if (hasTrait(other.kind, KindInfo::CostsResponses) && other.route != own.route)
+            routes.insert(other.route);
+    }
+    return std::ranges::any_of(history, [&](const JournalEntry& entry) {
+        return std::ranges::any_of(entry.recipe.steps, [&](const auto& step) { return routes.contains(step->route); });
+    });
+}
+
 bool showsAfter(DetectorSet& detectors, const Finding& finding, const std::vector<JournalEntry>& history)
 {
     Inspection& inspection = detectors.inspection;
@@ -41,10 +53,11 @@ std::vector<Finding> findingsToTryAfresh(const Inspection& inspection)
     if (!inspection.target.facts().launched || !inspection.canFire())
         return {};
     const bool load = inspection.settings.mode == CampaignMode::Load;
-    auto findings = inspection.ownFindings();
-    std::erase_if(findings, [load](const Finding& finding) {
-        const bool replayable =
-            finding.history && finding.history->length <= shortHistory && !failedToReproduce(finding);
+    const auto all = inspection.ownFindings();
+    auto findings = all;
+    std::erase_if(findings, [&](const Finding& finding) {
+        const bool replayable = finding.history && finding.history->length <= shortHistory
+            && !failedToReproduce(finding) && !stallsTarget(inspection.historyOf(finding), finding, all);
         return replayable || finding.shownBy != Finding::ShownBy::Unknown || finding.recipe.steps.empty()
             || isLeak(finding.kind) || finding.proof == Finding::Proof::NotReproduced
             || (load && hasTrait(finding.kind, KindInfo::LoadJudgesRoute));

@@ -12,17 +12,12 @@ Problem inconclusive(const std::string& why)
     return {ExitCode::Untrustworthy, "the replay could not tell: " + why};
 }
 
-// A target that is not ours gets only a short history, and none that may harm it.
+// A target that is not ours gets only a short history, and none that may stall it.
 bool maySendHistory(const Finding& finding, const FindingContext& context, const TargetFacts& target)
 {
-    const auto harms = [&](const JournalEntry& entry) {
-        return std::ranges::any_of(entry.recipe.steps, [&](const auto& step) {
-            return step->route != finding.route && context.harmfulRoutes.contains(step->route);
-        });
-    };
     return target.launched
         || (finding.shownBy != Finding::ShownBy::ItsHistory && std::ssize(context.history) <= shortHistory
-            && std::ranges::none_of(context.history, harms));
+            && !context.historyStallsTarget);
 }
 
 std::optional<std::string> whyHistoryFallsShort(const Finding& finding, const FindingContext& context, bool sent)

@@ -8,7 +8,7 @@ namespace basquin {
 struct FindingContext {
     CampaignMode mode = CampaignMode::Explore;
     std::vector<JournalEntry> history;
-    std::set<std::string> harmfulRoutes; // those with a finding that harms the target
+    bool historyStallsTarget = false;
 };
 
 // Whether a stored finding still happens, with this replay's score and evidence written into it. False means that it
