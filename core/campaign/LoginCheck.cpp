@@ -6,6 +6,7 @@ namespace basquin {
 namespace {
 
 constexpr int64_t denialsForDoubt = 5;
+constexpr Duration maxLoginCheck = std::chrono::seconds(20);
 
 } // namespace
 
@@ -25,14 +26,17 @@ void checkLogin(Inspection& inspection)
     bool hasWrites = false;
     bool writeServed = false;
     for (const InputSource& source : inspection.inputs) {
-        recipes.push_back(source.draw());
+        if (!inspection.hasShown(source, harmsTarget))
+            recipes.push_back(source.draw());
         for (const auto& step : source.steps) {
             hasWrites |= step->isWrite();
             writeServed |= step->isWrite() && record.tally.route(record.routes.numberOf(step->route)).served > 0;
         }
     }
     Prober stranger(inspection.target, record.settings.environment, record.routes, record.secrets);
+    inspection.setDeadline(inspection.target.now() + maxLoginCheck);
     LoginProof proof = proveLogin(stranger, inspection.prober(), recipes, inspection.waiting());
+    inspection.setDeadline(std::nullopt);
     // A write cannot be tried without the login, so one that is served may be its effect.
     if (proof.state == LoginProof::State::Disproved && writeServed)
         proof = {LoginProof::State::Unproved, "some pages still ask for it, while writes are served"};

@@ -31,6 +31,9 @@ void TestFormat1::campaignOpensWhole()
     Json read = Json::parse(summaryText(campaign->summary, campaign->findings)).flatten();
     for (const auto& [pointer, value] : stored.items()) // a later release may add members
         QVERIFY2(read[pointer] == value, pointer.c_str());
+    CHECK_EQUAL(read["/checks/cold-start/state"], "off");
+    CHECK_EQUAL(read["/checks/spin/state"], "checked");
+    CHECK_EQUAL(read["/routes/0/metrics/bytes/max"], 1498416);
     CHECK_EQUAL(campaign->findings.size(), 5);
     CHECK_CONTAINS(campaign->findings.at(1).response, "<");
     CHECK_CONTAINS(campaign->setup.grammar->text, "@login");

@@ -195,6 +195,15 @@ private slots:
         }
     }
 
+    void loginIsNotTriedOnARouteThatKillsTheTarget()
+    {
+        ScriptedCampaign campaign(loginLines + "/exit\n/public\n$password = right");
+        serveMembers(campaign.target, {});
+        campaign.target.on("/exit", [](const Call& call) { call.killsJvm(); });
+        CHECK_EQUAL(campaign.run(), 1);
+        CHECK_EQUAL(campaign.target.requestsTo("/exit"), 1);
+    }
+
     void loginThatNothingNeedsIsOnlyListed()
     {
         ScriptedCampaign campaign(loginLines + "/public\n$password = wrong");
