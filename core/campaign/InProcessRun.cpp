@@ -91,7 +91,8 @@ public:
             m_record.stopwatch.stop(Clock::now());
             m_record.enter(CampaignState::Triage, "Looking for growth");
         } else if (type == "trend") {
-            m_trend = {event.at("judged").get<bool>(), event.at("heapMeasured").get<bool>()};
+            m_trend = {event.at("judged").get<bool>(), event.at("heapMeasured").get<bool>(),
+                       event.value("reason", std::optional<std::string>()).value_or("")};
         } else if (type == "growth") {
             auto& [kind, curve] = m_trend.curves.emplace_back();
             event.at("kind").get_to(kind);

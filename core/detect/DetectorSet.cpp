@@ -22,6 +22,12 @@ bool isAskedFor(Kind kind, const Policy& policy)
         || (kind == Kind::ThreadLeak && policy.threads > 0);
 }
 
+bool missesVirtualThreads(Kind kind, const TargetFacts& facts)
+{
+    return (kind == Kind::Spin || kind == Kind::ThreadLeak) && facts.handshake
+        && facts.handshake->virtualThreadsUnavailable;
+}
+
 } // namespace
 
 Detectors standardDetectors(Inspection& inspection)
@@ -115,7 +121,9 @@ Checks concludedChecks(const DetectorSets& replicas)
         for (const Kind kind : allKinds()) {
             const Detector* detector = replica->detectorOf(kind);
             const auto obstacle = replica->obstacleTo(kind);
-            const Check check = obstacle ? *obstacle : detector ? detector->conclude(kind) : Check();
+            Check check = obstacle ? *obstacle : detector ? detector->conclude(kind) : Check();
+            if (check.state == Check::State::Checked && missesVirtualThreads(kind, replica->inspection.target.facts()))
+                check.reason = "not on virtual threads";
             if (const auto [kept, isNew] = checks.try_emplace(kind, check); doubt(check) > doubt(kept->second))
                 kept->second = check;
         }

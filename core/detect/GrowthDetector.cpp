@@ -90,7 +90,8 @@ void GrowthDetector::takeTrend(const GrowthTrend& trend)
     m_check = trend.judged ? Check::checked()
         : m_inspection.settings.triage == Duration()
         ? m_inspection.cutShort("")
-        : Check::incomplete("the run gave no trend to judge", "Run for longer, with what else it found fixed.");
+        : Check::incomplete(trend.reason.empty() ? "the run gave no trend to judge" : trend.reason,
+                            "Run for longer, with what else it found fixed.");
     const InputSource& source = m_inspection.inputs.front();
     for (const auto& [name, curve] : trend.curves) {
         Finding finding = makeFinding(kindNamed(name).value_or(Kind::Retention), source.name, 0);
@@ -243,7 +244,8 @@ void GrowthDetector::confirm()
 
 Check GrowthDetector::conclude(Kind kind) const
 {
-    if (kind == Kind::Retention && !m_heapMeasured)
+    // With no collection, garbage classes look like kept ones.
+    if (kind != Kind::DescriptorLeak && !m_heapMeasured)
         return Check::incomplete("the JVM did not say what its heap holds");
     if (kind == Kind::DescriptorLeak && !m_descriptorsMeasured)
         return Check::incomplete("the JVM did not say how many descriptors it has open");
@@ -278,7 +280,7 @@ Result<bool> GrowthDetector::reproduce(Finding& finding)
     const RecipeSource source = sourceFor(finding, finding.recipe);
     m_inspection.fire(source());
     collect();
-    if (!(finding.kind == Kind::Retention ? m_heapMeasured : finding.kind == Kind::ClassLeak || m_descriptorsMeasured))
+    if (!(finding.kind == Kind::DescriptorLeak ? m_descriptorsMeasured : m_heapMeasured))
         return cannotTell(conclude(finding.kind).reason);
     GrowthHunt hunt(m_inspection);
     const auto seen = hunt.follow(finding.kind, source);

@@ -87,6 +87,7 @@ struct ErrorCount {
 struct GrowthTrend {
     bool judged = false;
     bool heapMeasured = false;
+    std::string reason; // why it was not judged
     std::vector<std::pair<std::string, std::vector<std::pair<int64_t, int64_t>>>> curves; // by kind
 };
 

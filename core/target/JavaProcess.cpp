@@ -129,9 +129,11 @@ int64_t JavaProcess::pid() const
 
 void addSecretsOf(const JavaSettings& settings, TypedSecrets& typed)
 {
-    for (const std::string& option : settings.options)
+    JavaSettings filled = settings;
+    fillInVariables(filled); // one that is not set is reported when the JVM starts
+    for (const std::string& option : filled.options)
         typed.addSetting(option);
-    for (const auto& [name, value] : settings.environment)
+    for (const auto& [name, value] : filled.environment)
         typed.addSetting(name + "=" + value);
 }
 

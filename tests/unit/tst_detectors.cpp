@@ -85,6 +85,15 @@ private slots:
         CHECK_EQUAL(campaign.target.restarts, 0);
     }
 
+    void checkSaysThatItMissedVirtualThreads()
+    {
+        ScriptedCampaign campaign("/a");
+        campaign.target.on("/a");
+        campaign.target.about.handshake->virtualThreadsUnavailable = "the JDK is closed to us";
+        CHECK_EQUAL(campaign.run(), 0);
+        CHECK_EQUAL(campaign.check(Kind::Spin, true), "checked: not on virtual threads");
+    }
+
     void budgetsHaveDefaults()
     {
         ScriptedCampaign campaign("/slow\n/hungry\n/near");
@@ -264,7 +273,7 @@ private slots:
         CHECK_EQUAL(incompleteWhen([](auto& target) { target.reportsStatus = false; }),
                     "3 deadlock spin thread-leak executor-leak");
         CHECK_EQUAL(incompleteWhen([](auto& target) { target.dropped = 1; }), "3 thread-leak executor-leak");
-        CHECK_EQUAL(incompleteWhen([](auto& target) { target.measuresHeap = false; }), "3 retention");
+        CHECK_EQUAL(incompleteWhen([](auto& target) { target.measuresHeap = false; }), "3 retention class-leak");
         CHECK_EQUAL(incompleteWhen([](auto& target) { target.reportsGauges = false; }),
                     "3 retention descriptor-leak class-leak");
         CHECK_CONTAINS(incompleteWhen([](auto& target) { target.measuresRequests = false; }), " latency heap");

@@ -152,9 +152,12 @@ private slots:
         TypedSecrets typed;
         typed.addSetting("-Ddb.url=jdbc:h2:mem?password=Optionzq&x=1");
         typed.addSetting("PROFILE=staging");
+        qputenv("TEST_DB_SECRET", "Variablezq");
+        addSecretsOf({.environment = {{"DB_PASSWORD", "${env:TEST_DB_SECRET}"}}}, typed);
         SecretMasker secrets;
         Redaction(secrets).setTypedSecrets(typed);
         LogMasker log;
+        CHECK_EQUAL(log.mask("as Variablezq", secrets), "as [redacted]");
         CHECK_EQUAL(log.mask("staging\nrefused Optionzq", secrets), "staging\nrefused [redacted]");
         CHECK_EQUAL(log.mask("refused Optionzq\nnext", SecretMasker()), "refused [redacted]\nnext");
     }
