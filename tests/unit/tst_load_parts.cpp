@@ -2,6 +2,7 @@
 #include "campaign/Figures.h"
 #include "campaign/Timeline.h"
 #include "grammar/Encoding.h"
+#include "http/Tallying.h"
 #include "load/CorpusFile.h"
 #include "model/LoadPlan.h"
 #include "support/Checks.h"
