@@ -1,3 +1,4 @@
+#include "campaign/Verdict.h"
 #include "report/Comparison.h"
 #include "report/FindingExport.h"
 #include "report/Reports.h"

@@ -25,8 +25,8 @@ Trial trialOf(const QString& grammarText, int line)
             peer.respond(200, {}, "done");
     });
     TrialSession session({});
-    return *session.fire({server.url()}, recipeAtLine(grammarOf(grammarText), line, 1).value(), {},
-                         std::chrono::seconds(30));
+    const Grammar grammar = grammarOf(grammarText);
+    return *session.fire({server.url()}, grammar, recipeAtLine(grammar, line, 1).value(), {}, std::chrono::seconds(30));
 }
 
 } // namespace
