@@ -8,7 +8,7 @@ namespace {
 template <typename Reply>
 void readAs(const Json& body)
 try {
-    jsonText(body.get<Reply>());
+    [[maybe_unused]] const auto reply = body.get<Reply>();
 } catch (const Json::exception&) {
     return; // the client calls that a reply that cannot be read
 }
