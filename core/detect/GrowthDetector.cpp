@@ -48,8 +48,10 @@ void GrowthDetector::collect()
         return;
     record.gauges.retainedBytes = gauges->retainedBytes;
     auto& memory = record.summary.memory;
-    memory = MemorySummary{memory ? memory->firstRetainedBytes : *gauges->retainedBytes, *gauges->retainedBytes,
-                           gauges->sessions, gauges->sessionBytes};
+    memory = memory.value_or(MemorySummary{*gauges->retainedBytes});
+    memory->lastRetainedBytes = *gauges->retainedBytes;
+    if (gauges->sessions >= memory->sessions) // each reading expires them, so the last may find none
+        std::tie(memory->sessions, memory->sessionBytes) = std::tie(gauges->sessions, gauges->sessionBytes);
 }
 
 // Under load, collections are forced only before the first request and after the last, so that none is in the

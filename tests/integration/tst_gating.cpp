@@ -167,7 +167,7 @@ void TestGating::compareTellsGoneFromNotRetested()
 {
     const std::string status = "\n/status?code=${code}\n";
     const Results before = runCampaign(campaign("explore", "$code = 503" + status + "/fail\n/loop"));
-    const Results after = runCampaign(campaign("explore", "$code = 400" + status + "/fail\n/fail?why=new")
+    const Results after = runCampaign(campaign("explore", "$code = 204" + status + "/fail\n/fail?why=new")
                                       + Arguments{"--strict-grammar"});
     const Ended compared = runBasquin({"compare", before.folder, after.folder, "--format", "json"});
     CHECK_EXIT(compared, 1);

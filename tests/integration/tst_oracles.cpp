@@ -215,7 +215,7 @@ private slots:
 
     void replayChecksAFix()
     {
-        const Results demo = runCampaign({"demo", "--duration", "5s"});
+        const Results demo = runCampaign({"demo"});
         CHECK_EXIT(demo, 0);
         const auto broken = TestTomcat::serve(inBuild("share/basquin/demo/shop"));
         const auto fixed = TestTomcat::serve(inBuild("share/basquin/demo/shop"), {"--jvm=-Dshop.fixed=true"});
