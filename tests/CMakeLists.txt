@@ -9,8 +9,12 @@ function(basquin_add_test name)
     target_precompile_headers(tst_${name} REUSE_FROM basquin_test_headers)
     set_target_properties(tst_${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
     add_test(NAME ${name} COMMAND tst_${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900
-        ENVIRONMENT "BASQUIN_SOURCE_DIR=${PROJECT_SOURCE_DIR};QT_QPA_PLATFORM=offscreen")
+    set(variables "BASQUIN_SOURCE_DIR=${PROJECT_SOURCE_DIR}" QT_QPA_PLATFORM=offscreen)
+    # Most JVMs here end before the optimising compiler has paid for itself. These tests keep it.
+    if(NOT name MATCHES "^(in_process|load|tomcats)$")
+        list(APPEND variables JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1)
+    endif()
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${variables}")
 endfunction()
 
 foreach(part apps unit integration gui bench fuzz)

@@ -12,6 +12,8 @@
     <jacoco.version>0.8.16</jacoco.version>
     <tomcat9.version>9.0.112</tomcat9.version>
     <tomcat11.version>11.0.29</tomcat11.version>
+    <!-- The pool uses nothing of Tomcat but its log, so it need not be of the same release. -->
+    <tomcat11.dbcp.version>11.0.18</tomcat11.dbcp.version>
     <!-- CMake points both into its binary folder. -->
     <basquin.work>${project.basedir}/target</basquin.work>
     <basquin.share>${basquin.work}/share</basquin.share>
@@ -147,6 +149,7 @@
                 <artifactItem><groupId>org.apache.tomcat.embed</groupId><artifactId>tomcat-embed-websocket</artifactId><version>${tomcat9.version}</version></artifactItem>
                 <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat-annotations-api</artifactId><version>${tomcat9.version}</version></artifactItem>
                 <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat-jdbc</artifactId><version>${tomcat9.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat-dbcp</artifactId><version>${tomcat9.version}</version></artifactItem>
                 <artifactItem><groupId>org.eclipse.jdt</groupId><artifactId>ecj</artifactId><version>3.46.100</version></artifactItem>
               </artifactItems>
             </configuration>
@@ -166,6 +169,7 @@
                 <artifactItem><groupId>org.apache.tomcat.embed</groupId><artifactId>tomcat-embed-websocket</artifactId><version>${tomcat11.version}</version></artifactItem>
                 <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat-annotations-api</artifactId><version>${tomcat11.version}</version></artifactItem>
                 <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat-jdbc</artifactId><version>${tomcat11.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat-dbcp</artifactId><version>${tomcat11.dbcp.version}</version></artifactItem>
                 <artifactItem><groupId>org.eclipse.jdt</groupId><artifactId>ecj</artifactId><version>3.46.100</version></artifactItem>
               </artifactItems>
             </configuration>

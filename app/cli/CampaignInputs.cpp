@@ -46,7 +46,7 @@ ExitCode readInputsAndRun(CampaignSettings settings)
         const auto baseline = readBaseline(settings.baselinePath);
         if (!baseline)
             return report(baseline.problem());
-        settings.policy.known = knownIds(*baseline);
+        settings.policy.known = knownFaultsOf(*baseline);
     }
     if (!settings.corpusPath.empty()) {
         auto recipes = readRecipes(settings.corpusPath);

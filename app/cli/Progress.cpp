@@ -23,7 +23,9 @@ public:
                 printNote("warning: " + warning);
         }
         for (const Finding& finding : snapshot.changedFindings) {
-            if (m_findings.insert(finding.id).second && !snapshot.summary.exitCode)
+            const std::string& fault = m_faultOf[finding.id] = faultIdOf(finding);
+            const bool isNewFinding = m_faultOf.size() > std::exchange(m_findingCount, m_faultOf.size());
+            if (m_announced.insert(fault).second && isNewFinding && !snapshot.summary.exitCode)
                 printNote((finding.known ? "found known " : "found ") + std::string(nameOf(finding.kind)) + ": "
                           + elided(finding.route, 100));
         }
@@ -62,11 +64,16 @@ private:
             line += "  p99 " + millisecondsText(summary.latencyMs->p99);
         if (summary.measurements && summary.measurements->missed > 0)
             line += "  " + withThousands(summary.measurements->missed) + " missed";
-        return line + "  " + counted(std::ssize(m_findings), "finding") + "  " + snapshot.activity;
+        std::set<std::string_view> faults;
+        for (const auto& [finding, fault] : m_faultOf)
+            faults.insert(fault);
+        return line + "  " + counted(std::ssize(faults), "fault") + "  " + snapshot.activity;
     }
 
     const bool m_live = isatty(STDERR_FILENO) == 1;
-    std::set<std::string> m_findings;
+    std::map<std::string, std::string> m_faultOf; // by finding; a profile may change it
+    size_t m_findingCount = 0;
+    std::set<std::string> m_announced;
     std::set<std::string> m_warnings;
     std::optional<CampaignState> m_state;
     Instant m_lastLine;

@@ -3,6 +3,7 @@
 #include "SettingOptions.h"
 #include "campaign/Replay.h"
 #include "project/SettingsTable.h"
+#include "report/FindingExport.h"
 #include "report/TextReport.h"
 
 namespace basquin {
@@ -30,26 +31,36 @@ TargetSettings targetFor(CampaignSettings given, const StoredCampaign& campaign)
     return given.target;
 }
 
-ExitCode replay(const ReplayOptions& options)
+// One finding, or all of a fault's.
+Result<std::vector<const Finding*>> findingsNamed(const ReplayOptions& options, const StoredCampaign& campaign)
 {
-    const auto campaign = readCampaign(options.folder);
-    if (!campaign)
-        return report(campaign.problem());
-    std::vector<const Finding*> matches;
-    for (const Finding& finding : campaign->findings) {
-        if (finding.id.starts_with(options.findingId))
-            matches.push_back(&finding);
+    std::vector<std::vector<const Finding*>> ofFindings;
+    std::vector<std::vector<const Finding*>> ofFaults;
+    for (const Fault& fault : faultsOf(campaign.findings)) {
+        if (fault.id.starts_with(options.findingId))
+            ofFaults.push_back(fault.findings);
+        for (const Finding* finding : fault.findings) {
+            if (finding->id.starts_with(options.findingId))
+                ofFindings.push_back({finding});
+        }
     }
-    if (matches.size() != 1)
-        return report({ExitCode::BadInput,
-                       options.folder + " has "
-                           + (matches.empty() ? "no finding " : "several findings that start with ") + options.findingId
-                           + "; 'basquin report " + options.folder + "' lists them"});
+    const auto& matches = ofFindings.empty() ? ofFaults : ofFindings;
+    if (matches.size() == 1)
+        return matches.front();
+    return Problem{ExitCode::BadInput,
+                   options.folder + " has "
+                       + (matches.empty() ? "no finding or fault " : "several findings that start with ")
+                       + options.findingId + "; 'basquin report " + options.folder + "' lists them"};
+}
 
+ExitCode replayOne(const ReplayOptions& options, const StoredCampaign& campaign, const Finding& finding)
+{
     static std::atomic<bool> stop = false;
+    if (stop)
+        return ExitCode::Untrustworthy;
     stopOnSignal(stop);
-    const auto outcome = replayFinding(options.folder, campaign->setup, *matches.front(),
-                                       targetFor(options.given, *campaign), options.minimise, stop);
+    const auto outcome = replayFinding(options.folder, campaign.setup, finding, targetFor(options.given, campaign),
+                                       options.minimise, stop);
     if (!outcome)
         return report(outcome.problem());
     if (!outcome->stillHappens) {
@@ -64,6 +75,36 @@ ExitCode replay(const ReplayOptions& options)
     return ExitCode::Findings;
 }
 
+// A fault is gone only when it is gone on every route.
+ExitCode replay(const ReplayOptions& options)
+{
+    const auto campaign = readCampaign(options.folder);
+    const auto findings = campaign ? findingsNamed(options, *campaign) : campaign.problem();
+    if (!findings)
+        return report(findings.problem());
+    ExitCode worst = ExitCode::Clean;
+    for (const Finding* finding : *findings) {
+        const ExitCode code = replayOne(options, *campaign, *finding);
+        if (code == ExitCode::Findings || code == ExitCode::BadInput)
+            return code;
+        worst = std::max(worst, code);
+    }
+    return worst;
+}
+
+ExitCode printCurl(const ReplayOptions& options)
+{
+    const auto campaign = readCampaign(options.folder);
+    const auto findings = campaign ? findingsNamed(options, *campaign) : campaign.problem();
+    if (!findings)
+        return report(findings.problem());
+    const std::string& url = options.given.target.url;
+    if (url.empty() && !campaign->summary.target.application.empty())
+        printNote("warning: the campaign's own server has ended; start one with 'basquin serve', and give its --url");
+    printData(curlScript(*findings->front(), url.empty() ? campaign->summary.target.url : url));
+    return ExitCode::Clean;
+}
+
 } // namespace
 
 void addReplayCommand(CommandLine& line)
@@ -72,10 +113,16 @@ void addReplayCommand(CommandLine& line)
     Command& command =
         line.add("replay", "See whether a finding still happens, by default on the campaign's own target");
     command.argument("DIR", options->folder, "The campaign's folder");
-    command.argument("FINDING_ID", options->findingId, "The finding's id, or its start");
+    command.argument("ID", options->findingId, "The id of a finding or a fault, or its start");
     command.flag("--minimise", "Also shrink its input", [options] { options->minimise = true; });
     addSettings(command, Setting::Replay, options->given);
     command.onRun([options] { return replay(*options); });
+
+    Command& curl = line.add("curl", "Print the curl command, or the script, that reproduces a finding");
+    curl.argument("DIR", options->folder, "The campaign's folder");
+    curl.argument("ID", options->findingId, "The id of a finding or a fault, or its start");
+    curl.text("--url", "URL", options->given.target.url, "Where to send it (default the campaign's target)");
+    curl.onRun([options] { return printCurl(*options); });
 }
 
 } // namespace basquin

@@ -35,7 +35,7 @@ void addServeCommand(CommandLine& line)
     const auto settings = std::make_shared<CampaignSettings>();
     settings->target.tomcat.port = 8080;
     Command& command = line.add("serve", "Run an application in an instrumented Tomcat on loopback");
-    command.argument("APP", settings->target.tomcat.application, "A WAR or its folder");
+    command.argument("APP", settings->target.tomcat.application, "A WAR or a Spring Boot jar, or its folder");
     addSettings(command, Setting::Serve, *settings);
     command.onRun([settings] { return serve(settings->target.tomcat); });
 }

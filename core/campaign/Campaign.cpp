@@ -15,7 +15,6 @@
 namespace basquin {
 namespace {
 
-constexpr size_t maxPaths = 256;
 constexpr rlim_t spareDescriptors = 64;
 
 std::optional<Problem> allowConnections(int count)
@@ -36,15 +35,10 @@ std::optional<Problem> allowConnections(int count)
 // All the steps that the campaign may fire, in the grammar's order.
 Steps stepsOf(const CampaignSettings& settings)
 {
+    if (settings.grammar) // a corpus is then only where the search starts
+        return settings.grammar->allSteps();
     Steps steps;
     const auto add = [&steps](const Steps& more) { steps.insert(steps.end(), more.begin(), more.end()); };
-    if (settings.grammar) {
-        add(settings.grammar->login ? settings.grammar->login->steps : Steps());
-        for (const Entry& entry : settings.grammar->entries)
-            add(entry.steps);
-    }
-    if (settings.grammar) // a corpus is then only where the search starts
-        return steps;
     for (const Recipe& recipe : settings.corpus) {
         add(recipe.login ? recipe.login->steps : Steps());
         add(recipe.steps);
@@ -81,13 +75,7 @@ RunOptions runOptionsOf(const CampaignSettings& settings, const Steps& steps)
     options.coverage = !load;
     if (load) // a user's session must outlast all that the other users open meanwhile
         options.keepSessions = 10'000 + 4 * settings.plan.users();
-    std::set<std::string> paths;
-    for (const auto& step : steps) {
-        const Part& first = step->target.front();
-        if (first.kind != Part::Kind::Capture && paths.size() < maxPaths)
-            paths.emplace(first.kind == Part::Kind::Literal ? splitOnce(first.text, '?').first : "/");
-    }
-    options.paths.assign(paths.begin(), paths.end());
+    options.paths = pathsOf(steps);
     return options;
 }
 

@@ -217,8 +217,10 @@ void ExploreRun::digest(size_t replica, Firing firing, Duration took)
         m_record.summary.retested = m_context.retest.findingIds;
     if (firing.failed()) // the status may say what held it up
         takeStatus(replica);
-    const auto refused = [](const Exchange& exchange) { return exchange.outcome.verdict == Verdict::Refused; };
-    firing.strays = std::ranges::any_of(firing.exchanges, refused)
+    const auto wentWrong = [](const Exchange& exchange) {
+        return exchange.outcome.verdict == Verdict::Refused || (exchange.cost && exchange.cost->exception);
+    };
+    firing.strays = std::ranges::any_of(firing.exchanges, wentWrong)
         && (stream.isRetest ? std::ranges::any_of(firing.recipe.bindings, &Binding::strays)
                             : m_search.strays(firing.recipe, pick.entry));
     detectors.observeFiring(firing);
@@ -247,13 +249,15 @@ void ExploreRun::count(size_t replica, const Firing& firing)
     for (const Exchange& exchange : firing.exchanges) {
         const auto& cost = exchange.cost;
         std::optional<Duration> latency;
-        if (cost || exchange.response.failure == Failure::Timeout)
+        if (cost || exchange.response.failure == Failure::Timeout || exchange.response.leftStreaming)
             latency = cost ? std::chrono::nanoseconds(cost->ns) : exchange.roundTrip;
         countRequest(tally, exchange.route,
                      {*exchange.step, firing.recipe, exchange.response, exchange.outcome, m_record.secrets, latency});
         if (cost) {
             ++measurements.received;
             tally.route(exchange.route).add(*cost);
+        } else if (exchange.response.leftStreaming) {
+            m_record.warn("streams", "Event streams were left after their first event, so their cost is not measured.");
         } else if (!exchange.response.failure && !exchange.stall) {
             ++(exchange.rejected ? measurements.rejected : measurements.missed);
         }

@@ -38,7 +38,7 @@ JavaSettings javaSettingsOf(const CampaignSettings& settings, const std::string&
         set("threads", std::to_string(*policy.threads));
     // The runner would stop at a known finding too.
     if (policy.modeOf(Kind::Latency) == Policy::Mode::Hard && policy.modeOf(Kind::Heap) == Policy::Mode::Hard
-        && policy.known.empty())
+        && policy.known.ids.empty())
         set("mode", "hard");
     if (settings.resetWhenDirty) {
         set("reset", "classloader");

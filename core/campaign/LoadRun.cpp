@@ -70,6 +70,7 @@ LoadRun::LoadRun(DriverContext& context, const std::vector<Target*>& targets)
     , m_corpusByEntry(groupedByEntry(m_settings.corpus))
     , m_random(~m_settings.seed)
     , m_replicas(context.watch(targets, inputSources()))
+    , m_starvation(targets.front()->facts().origin.isLoopback())
 {
     for (const Target* target : targets) {
         if (const auto server = target->address().server; std::ranges::count(m_share.servers, server) == 0)
@@ -185,6 +186,8 @@ void LoadRun::supervise(Instant now)
     }
     if (now - m_lastJudged >= judgePeriod) {
         m_lastJudged = now;
+        if (!m_replicas.front()->inspection.target.facts().handshake)
+            m_starvation.read(std::nullopt, StarvationWatch::readOwn(), m_record.tally);
         m_replicas.front()->each(&Detector::observeLoad, m_figures);
     }
     // Requests that are stuck behind a deadlock or a spin would only time out.
@@ -219,6 +222,7 @@ void LoadRun::gather()
     std::vector<Incident> incidents;
     {
         const std::lock_guard lock(m_share.mutex);
+        m_starvation.add(m_share.tally);
         m_record.tally.drain(m_share.tally);
         incidents.swap(m_share.incidents);
         for (const uint64_t fingerprint : std::exchange(m_share.fingerprints, {}))
@@ -231,6 +235,8 @@ void LoadRun::gather()
         if (const auto status = replica->inspection.target.polledStatus()) {
             replica->observeStatus(*status);
             takeErrors(*replica, *status);
+            if (replica == m_replicas.front() && status->processors)
+                m_starvation.read(status->processors, StarvationWatch::readOwn(), m_record.tally);
         }
     }
 }
@@ -325,6 +331,11 @@ void LoadRun::describeDriver()
         m_record.warn("rate",
                       "The rate was not held: " + counted(load.late, "request") + " went out late, and "
                           + withThousands(load.unsent) + " never did. Latencies count from when each was due.");
+    if (m_starvation.starvedSeconds() > 0)
+        m_record.warn("starved",
+                      "Other processes starved the target or the driver of CPU for "
+                          + fixed(m_starvation.starvedSeconds(), 1)
+                          + " s. The latencies shown include that time, but no finding rests on it.");
     if (load.driverSaturated)
         m_record.warn("saturated",
                       "A driver thread used all of its core, so some latency may be the driver's. Try more --workers.");

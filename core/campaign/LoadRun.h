@@ -2,6 +2,7 @@
 
 #include "campaign/DriverContext.h"
 #include "load/LoadWorker.h"
+#include "load/StarvationWatch.h"
 
 namespace basquin {
 
@@ -32,6 +33,7 @@ private:
     std::vector<std::vector<const Recipe*>> m_corpusByEntry;
     Random m_random; // for this thread's draws
     DetectorSets m_replicas;
+    StarvationWatch m_starvation;
     LoadShare m_share;
     LoadFigures m_figures;
     int64_t m_stuckInTarget = 0;

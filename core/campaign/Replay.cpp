@@ -105,8 +105,10 @@ Result<ReplayOutcome> replayFindingOn(const TargetOpener& open, const std::strin
     if (!environment)
         return environment.problem();
 
-    const RunOptions options{setup.policy.latencyBudgetMs(), setup.policy.heapBudgetKb(), setup.policy.threads,
-                             fromSeconds(setup.timeoutSeconds)};
+    const Grammar grammar = setup.grammar ? parseGrammarSources(*setup.grammar).grammar : Grammar();
+    RunOptions options{setup.policy.latencyBudgetMs(), setup.policy.heapBudgetKb(), setup.policy.threads,
+                       fromSeconds(setup.timeoutSeconds)};
+    options.paths = pathsOf(setup.grammar ? grammar.allSteps() : finding.recipe.steps);
     const auto target = open(options);
     if (!target)
         return target.problem();
@@ -117,7 +119,6 @@ Result<ReplayOutcome> replayFindingOn(const TargetOpener& open, const std::strin
     for (const JournalEntry& entry : context->history)
         record.routes.add(entry.recipe);
     // For a leak that needs values which the target has not seen.
-    const Grammar grammar = setup.grammar ? parseGrammarSources(*setup.grammar).grammar : Grammar();
     Random random(static_cast<uint64_t>(Clock::now().time_since_epoch().count()));
     std::vector<InputSource> inputs;
     for (const Entry& entry : grammar.entries) {

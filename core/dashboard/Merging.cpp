@@ -137,7 +137,6 @@ Json viewOf(const Round& round, bool withFindings, int64_t nowMs)
     double rate = 0;
     Counts statuses;
     Counts failures;
-    std::set<std::string> ids;
     for (const Driver* driver : round) {
         const Summary& summary = driver->summary;
         requests += summary.requests;
@@ -146,8 +145,6 @@ Json viewOf(const Round& round, bool withFindings, int64_t nowMs)
             statuses[status] += count;
         for (const auto& [cause, count] : summary.failures)
             failures[cause] += count;
-        for (const auto& [id, finding] : driver->findings)
-            ids.insert(id);
         view["drivers"].push_back({{"shard", summary.shard ? Json(summary.shard->index) : Json()},
                                    {"seed", summary.seed},
                                    {"state", stateOf(*driver, nowMs)},
@@ -157,17 +154,16 @@ Json viewOf(const Round& round, bool withFindings, int64_t nowMs)
     std::set<std::string> doubts;
     addDoubts(doubts, round, nowMs);
     view["coverage"] = coverageOf(round, doubts);
+    const auto findings = findingsOf(round);
     view.update({{"requests", requests},
                  {"requestsPerSecond", rate},
                  {"statuses", statuses},
                  {"failures", failures},
-                 {"findingCount", ids.size()},
+                 {"findingCount", findings.size()},
+                 {"faultCount", faultsOf(findings).size()},
                  {"doubts", doubts}});
-    if (withFindings) {
-        view["findings"] = Json::array();
-        for (const Finding& finding : findingsOf(round))
-            view["findings"].push_back(toSummaryJson(finding));
-    }
+    if (withFindings)
+        addFaultsAndFindings(view, findings);
     return view;
 }
 

@@ -54,12 +54,14 @@ std::optional<Check> CostDetector::lacks(Kind kind) const
 std::vector<Finding> CostDetector::breachesOf(const Measurement& cost, const Step& step) const
 {
     std::vector<Finding> findings;
-    if (cost.latencyMs() > policy().latencyBudgetMs() && policy().watches(Kind::Latency)) {
+    if (cost.ownLatencyMs() > policy().latencyBudgetMs() && policy().watches(Kind::Latency)) {
         Finding& slow = findings.emplace_back(
             overBudget(Kind::Latency, step, "took", cost.latencyMs(), policy().latencyBudgetMs()));
         setProfile(slow, cost.samples, Unit::Milliseconds);
         if (cost.cpuNs() && !cost.async)
             slow.setFact("CPU time", millisecondsText(static_cast<double>(*cost.cpuNs()) / 1e6));
+        if (cost.starvedMs > 0)
+            slow.setFact("Waited for other processes", millisecondsText(static_cast<double>(cost.starvedMs)));
         if (cost.gcMs > 0)
             slow.setFact("Paused for collections", millisecondsText(static_cast<double>(cost.gcMs)));
     }
@@ -121,6 +123,10 @@ void CostDetector::observeFiring(const Firing& firing)
         if (exchange.cost->async && policy().watches(Kind::Heap))
             m_inspection.record.warn(
                 "async", "Some requests are asynchronous. What they allocate on other threads is not counted.");
+        if (exchange.cost->latencyMs() > policy().latencyBudgetMs() && exchange.cost->starvedMs > 0)
+            m_inspection.record.warn("starved",
+                                     "Other processes starved the target of CPU. The time that a request waited for "
+                                     "a core was not held against it, but the latencies shown include it.");
         if (exchange.repeats) {
             takeRepeats(exchange, firing.recipe);
         } else if (m_inspection.canFire() && mayBeWarmUp(exchange)) {

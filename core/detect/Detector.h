@@ -45,6 +45,8 @@ public:
     virtual Result<bool> reproduce(Finding& finding) = 0;
     // One quick try of an input, with an empty cookie jar.
     virtual bool showsAgain(const Finding& finding, const Recipe& recipe) = 0;
+    // Adds what the minimised input does differently, so that nothing shown beside it is another input's.
+    virtual void describeMinimised(Finding& /*finding*/) { }
     // For the kinds that a firing shows by itself.
     virtual bool isShownBy(const Finding& /*finding*/, const Firing& /*firing*/) const { return false; }
 

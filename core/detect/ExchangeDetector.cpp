@@ -39,7 +39,9 @@ std::optional<Finding> ExchangeDetector::findIn(const Firing& firing, const Find
     for (const Exchange& exchange : firing.exchanges) {
         for (Finding& seen : judge(exchange)) {
             // A cause is only known with a valve, and a hot exception may have lost its stack.
-            const bool sameCause = seen.cause == finding.cause || seen.stack.empty() || finding.stack.empty();
+            const bool sameCause = seen.cause == finding.cause || finding.stack.empty()
+                || (seen.stack.empty()
+                    && (!exchange.cost || exchange.cost->exception || seen.kind != Kind::ServerError));
             if (seen.kind == finding.kind && seen.route == finding.route && sameCause) {
                 seen.recipe = firing.recipe;
                 complete(seen, exchange);
@@ -80,7 +82,8 @@ void ExchangeDetector::replay(Finding& finding, const Recipe* fallback)
     if (Finding other = finding; finding.proof == Finding::Proof::NotReproduced && fallback && score(other, *fallback)
         && other.proof == Finding::Proof::Reproduced) {
         if (auto shown = show(finding, *fallback)) { // the worst hit was a fluke, and so were its figures
-            std::tie(shown->count, shown->history) = std::tie(finding.count, finding.history);
+            std::tie(shown->count, shown->history, shown->malformedOnly) =
+                std::tie(finding.count, finding.history, finding.malformedOnly);
             recordScore(*shown, other.reproduced, other.replays, true);
             finding = std::move(*shown);
         }

@@ -35,8 +35,19 @@ void PercentileDetector::observeLoad(const LoadFigures& figures)
         const Histogram warm = tally.failures.contains(Failure::Timeout) && policy().watches(Kind::Hang)
             ? Histogram()
             : warmLatencyOf(tally);
-        judgeBudgets(route, tally.latency, warm);
-        judgeSpread(route, warm);
+        // A breach must also show without the starved stretches. If they are most of the run, nothing can be said.
+        Histogram calm = tally.latency;
+        Histogram calmWarm = warm;
+        calm.remove(tally.starvedLatency);
+        calmWarm.remove(warm.count() > 0 ? tally.starvedLatency : Histogram());
+        const auto take = [&](std::optional<Finding> ofAll, std::optional<Finding> ofCalm) {
+            if (ofAll && calm.count() * 2 < tally.latency.count())
+                m_starved.insert(ofAll->kind);
+            else if (ofAll && ofCalm)
+                stateFromFigures(m_inspection.record, std::move(*ofCalm), route);
+        };
+        take(judgeBudgets(route, tally.latency, warm), judgeBudgets(route, calm, calmWarm));
+        take(judgeSpread(route, warm), judgeSpread(route, calmWarm));
     }
 }
 
@@ -49,7 +60,7 @@ Finding PercentileDetector::findingOn(int route, Kind kind, double worstMs) cons
     return finding;
 }
 
-void PercentileDetector::judgeBudgets(int route, const Histogram& all, const Histogram& warm)
+std::optional<Finding> PercentileDetector::judgeBudgets(int route, const Histogram& all, const Histogram& warm) const
 {
     struct Threshold {
         std::string name;
@@ -70,24 +81,25 @@ void PercentileDetector::judgeBudgets(int route, const Histogram& all, const His
         finding.count = std::max<int64_t>(1, latency.countAboveMs(*budgetMs));
         finding.summary = "Its " + name + " was " + amountText(finding.worst, finding.unit) + ", against a budget of "
             + millisecondsText(*budgetMs) + ".";
-        return stateFromFigures(m_inspection.record, std::move(finding), route);
+        return finding;
     }
+    return std::nullopt;
 }
 
-void PercentileDetector::judgeSpread(int route, const Histogram& warm)
+std::optional<Finding> PercentileDetector::judgeSpread(int route, const Histogram& warm) const
 {
     if (warm.count() < spreadMinRequests)
-        return;
+        return std::nullopt;
     const double median = warm.quantileMs(0.5);
     const double tail = warm.quantileMs(0.99);
     if (tail < spreadFloorMs || tail < spreadFactor * median)
-        return;
+        return std::nullopt;
     Finding finding = findingOn(route, Kind::LatencySpread, tail);
     finding.count = warm.countAboveMs(std::max(spreadFloorMs, spreadFactor * median));
     finding.tolerated = tail <= policy().latencyMs;
     finding.summary =
         "Its p99 was " + millisecondsText(tail) + ", while its median was " + millisecondsText(median) + ".";
-    stateFromFigures(m_inspection.record, std::move(finding), route);
+    return finding;
 }
 
 Check PercentileDetector::conclude(Kind kind) const
@@ -103,6 +115,8 @@ Check PercentileDetector::conclude(Kind kind) const
         if (tally.latency.count() - cold < needed)
             tooFew.push_back(record.routes.find(route)->text);
     }
+    if (m_starved.contains(kind))
+        return Check::incomplete("other processes took the CPU while a route was slow", "Run it on a quiet machine.");
     if (!timed)
         return Check::incomplete("no request was timed");
     return Check::checked(tooFew.empty() ? ""

@@ -16,8 +16,10 @@ public:
 
 private:
     Finding findingOn(int route, Kind kind, double worstMs) const;
-    void judgeBudgets(int route, const Histogram& all, const Histogram& warm);
-    void judgeSpread(int route, const Histogram& warm);
+    std::optional<Finding> judgeBudgets(int route, const Histogram& all, const Histogram& warm) const;
+    std::optional<Finding> judgeSpread(int route, const Histogram& warm) const;
+
+    std::set<Kind> m_starved;
 };
 
 } // namespace basquin

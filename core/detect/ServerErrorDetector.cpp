@@ -7,6 +7,27 @@
 namespace basquin {
 namespace {
 
+constexpr const char* otherInputFact = "Input";
+constexpr int drawsToFindAnInput = 200;
+
+// Whether the input is to blame for the exception: something that reads or checks values has refused one that the
+// search invented, or names the value that it could not read. When in doubt, it is not.
+bool isFromMalformedInput(const Thrown& exception, const Recipe& recipe, bool invented)
+{
+    static const Regex refusal(
+        "(?i)IllegalArgument|Format|Pars(e|ing)|Mismatch|Malformed|Decod|Unrecognized|Invalid"
+        "|NotValid|Unsupported(Media|Encoding|Charset)|NotAcceptable|NotSupported|NotReadable"
+        "|MissingServlet|ConstraintViolation|EOF|IndexOutOfBounds|NoResourceFound|NoHandlerFound");
+    if (!refusal.find(lastParts(exception.type, 1)))
+        return false;
+    return invented || std::ranges::any_of(recipe.rulesUsedBy(recipe.steps), [&](const std::string& rule) {
+               const Template& value = *recipe.valueOf(rule);
+               return value.size() == 1 && !value[0].text.empty()
+                   && (contains(exception.message, '"' + value[0].text + '"')
+                       || contains(exception.message, '\'' + value[0].text + '\''));
+           });
+}
+
 // A status of 0 is for code with no HTTP in front.
 Finding serverError(const std::string& route, int line, int status, const std::optional<Thrown>& exception)
 {
@@ -15,7 +36,7 @@ Finding serverError(const std::string& route, int line, int status, const std::o
         makeFinding(Kind::ServerError, route, line,
                     exception ? exception->type + " in " + exception->site : "status " + std::to_string(status));
     finding.proof = Finding::Proof::Evidence;
-    finding.summary = answered + ", with no exception that Tomcat saw.";
+    finding.summary = answered + ", and no exception was seen.";
     if (exception) {
         finding.summary = (status == 0         ? "It threw "
                                : status >= 500 ? answered + " after "
@@ -23,7 +44,7 @@ Finding serverError(const std::string& route, int line, int status, const std::o
             + exception->type + ".";
         finding.stack = exception->stack;
         if (!exception->message.empty())
-            finding.setFact("Message", exception->message);
+            finding.setFact(messageFact, exception->message);
     }
     return finding;
 }
@@ -72,7 +93,10 @@ std::map<std::string, ErrorRow> errorRowsOf(const LoadFigures& figures, Campaign
             const Incident* incident =
                 incidentOf(figures, Incident::Type::ServerError, error.route, error.status, error.requestId);
             if (error.exception && (!incident || incident->requestId != error.requestId))
-                finding.facts = {{"Input", "The request that threw this was not kept; another of its route is shown."}};
+                finding.facts = {
+                    {otherInputFact, "The request that threw this was not kept; another of its route is shown."}};
+            else if (error.exception)
+                finding.malformedOnly = isFromMalformedInput(*error.exception, incident->recipe, false);
             const std::string id = finding.id;
             ErrorRow& row =
                 rows.try_emplace(id, ErrorRow{std::move(finding), error.route, incident, 0, error.status < 500})
@@ -133,6 +157,53 @@ std::vector<Finding> ServerErrorDetector::judge(const Exchange& exchange) const
         return {};
     return {serverError(step.route, step.line, mode() == CampaignMode::InProcess ? 0 : response.status,
                         exchange.cost->exception)};
+}
+
+void ServerErrorDetector::observeFiring(const Firing& firing)
+{
+    for (const Exchange& exchange : firing.exchanges) {
+        for (Finding& finding : judge(exchange)) {
+            finding.malformedOnly = mode() != CampaignMode::InProcess && exchange.cost && exchange.cost->exception
+                && isFromMalformedInput(*exchange.cost->exception, firing.recipe, firing.strays);
+            file(std::move(finding), exchange, firing.recipe);
+        }
+    }
+}
+
+void ServerErrorDetector::explain()
+{
+    replayAll(Kind::ServerError);
+    findMissingInputs();
+}
+
+// Load keeps only a few of a route's failed requests, so some causes have none.
+void ServerErrorDetector::findMissingInputs()
+{
+    for (Finding& finding : m_inspection.ownFindings(Kind::ServerError)) {
+        const auto source = std::ranges::find(m_inspection.inputs, finding.recipe.entry, &InputSource::name);
+        if (!finding.fact(otherInputFact) || source == m_inspection.inputs.end()
+            || m_inspection.hasShown(*source, harmsTarget))
+            continue;
+        m_inspection.record.setActivity("Looking for an input that fails on " + finding.route);
+        for (int draw = 0; draw < drawsToFindAnInput && !m_inspection.mustStop(); ++draw) {
+            if (const auto shown = show(finding, source->draw()); shown && shown->id == finding.id) {
+                std::tie(finding.recipe, finding.facts, finding.response) =
+                    std::tie(shown->recipe, shown->facts, shown->response);
+                book().replace(finding);
+                break;
+            }
+        }
+    }
+}
+
+void ServerErrorDetector::describeMinimised(Finding& finding)
+{
+    const auto shown = finding.minimised ? show(finding, *finding.minimised) : std::nullopt;
+    if (!shown)
+        finding.minimised.reset();
+    std::erase_if(finding.facts, [](const auto& fact) { return fact.first == minimisedMessageFact; });
+    if (shown && briefMessageOf(*shown) != briefMessageOf(finding))
+        finding.setFact(minimisedMessageFact, briefMessageOf(*shown));
 }
 
 void ServerErrorDetector::observeLoad(const LoadFigures& figures)

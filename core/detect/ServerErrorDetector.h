@@ -12,11 +12,14 @@ public:
     {
     }
 
+    void observeFiring(const Firing& firing) override;
     void observeLoad(const LoadFigures& figures) override;
     // The error is its own proof, so its replays can wait.
-    void explain() override { replayAll(Kind::ServerError); }
+    void explain() override;
+    void describeMinimised(Finding& finding) override;
 
 private:
+    void findMissingInputs();
     std::vector<Finding> judge(const Exchange& exchange) const override;
 };
 

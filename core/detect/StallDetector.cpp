@@ -11,6 +11,8 @@ using namespace std::chrono_literals;
 
 // How long after a request a spin that it started is first suspected.
 constexpr Duration spinNotice = 1200ms;
+// A spin is certain after ten seconds, or later on a busy machine.
+constexpr Duration spinPatience = 25s;
 constexpr size_t maxHeldUpRequests = 4096;
 
 std::string stackText(const Stack& stack)
@@ -64,8 +66,13 @@ std::vector<Finding> StallDetector::judge(const Exchange& exchange) const
     if (exchange.response.failure != Failure::Timeout && !exchange.stall)
         return {};
     const Step& step = *exchange.step;
-    Finding finding = exchange.stall ? stallFinding(*exchange.stall, step.route, step.line)
-                                     : makeFinding(Kind::Hang, step.route, step.line);
+    std::optional<Stall> stall = exchange.stall;
+    if (stall && stall->pending) { // it computes, and has not yet done so for long enough to be a spin
+        stall->kind = nameOf(Kind::Hang);
+        stall->samples.clear();
+    }
+    Finding finding =
+        stall ? stallFinding(*stall, step.route, step.line) : makeFinding(Kind::Hang, step.route, step.line);
     if (finding.kind == Kind::Hang) {
         finding.worst = millisecondsOf(exchange.roundTrip);
         finding.summary = "It had not ended after " + millisecondsText(*finding.worst) + ".";
@@ -77,10 +84,25 @@ void StallDetector::observeFiring(const Firing& firing)
 {
     for (const Exchange& exchange : firing.exchanges) {
         for (Finding& finding : judge(exchange)) {
-            if (finding.kind != Kind::Hang || !m_heldUpRequests.contains(exchange.id))
+            if (exchange.stall && exchange.stall->pending && m_inspection.canFire() && policy().watches(Kind::Spin))
+                m_computing.insert({exchange.id, {firing.recipe, exchange}});
+            else if (finding.kind != Kind::Hang || !m_heldUpRequests.contains(exchange.id))
                 file(std::move(finding), exchange, firing.recipe);
         }
     }
+}
+
+void StallDetector::settleComputing(const std::vector<Stall>& stalls)
+{
+    std::erase_if(m_computing, [&](const auto& each) {
+        const auto& [recipe, exchange] = each.second;
+        const auto stall = std::ranges::find_if(stalls, [&](const Stall& one) {
+            return one.requestId == each.first && one.inRequest && one.kind == nameOf(Kind::Spin);
+        });
+        if (stall == stalls.end())
+            file(judge(exchange).front(), exchange, recipe);
+        return stall == stalls.end() || !stall->pending;
+    });
 }
 
 void StallDetector::observeStatus(const TargetStatus& status)
@@ -89,6 +111,7 @@ void StallDetector::observeStatus(const TargetStatus& status)
     std::set<std::string> filed;
     for (const Stall& stall : status.stalls)
         observeStall(stall, filed);
+    settleComputing(status.stalls);
 }
 
 void StallDetector::observeStall(const Stall& stall, std::set<std::string>& filed)
@@ -164,7 +187,7 @@ void StallDetector::awaitSuspects()
         return !heard || (m_suspected.empty() && !tooSoon());
     };
     const bool waited = settled() || !m_inspection.canFire()
-        || m_inspection.waitUntil(std::max<Duration>(8s, m_inspection.settings.timeout + 2s), settled);
+        || m_inspection.waitUntil(std::max<Duration>(spinPatience, m_inspection.settings.timeout + 2s), settled);
     for (const Kind kind : {Kind::Deadlock, Kind::Spin}) {
         const bool undecided = m_suspected.contains(kind) || (kind == Kind::Spin && tooSoon());
         m_checks[kind] = !heard && !m_inspection.whyDown()
@@ -182,6 +205,7 @@ void StallDetector::confirm()
         m_inspection.record.setActivity("Waiting for threads to settle");
         awaitSuspects();
     }
+    settleComputing({});
     replayAll(Kind::Hang);
 }
 
@@ -252,7 +276,7 @@ bool StallDetector::showsAgain(const Finding& finding, const Recipe& recipe)
     // It may be on another thread.
     bool seen = false;
     const Instant fired = m_inspection.target.now();
-    m_inspection.waitUntil(15s, [&] {
+    m_inspection.waitUntil(spinPatience, [&] {
         bool undecided = m_inspection.target.now() - fired < 2s;
         for (const Stall& stall : m_inspection.target.status().value_or(TargetStatus()).stalls) {
             const bool same = stall.kind == nameOf(finding.kind) && stall.site == finding.cause;

@@ -27,6 +27,8 @@ private:
     std::pair<int, int> replaysFor(const Finding& /*finding*/) const override { return {1, 1}; }
 
     void observeStall(const Stall& stall, std::set<std::string>& filed);
+    // Those that are no longer among the stalls have ended, and so were hangs.
+    void settleComputing(const std::vector<Stall>& stalls);
     void awaitSuspects();
     // Which of the campaign's inputs sets one more thread running in the spin's code.
     std::optional<Recipe> findTrigger(const std::string& site);
@@ -40,6 +42,8 @@ private:
     std::set<std::string> m_traced; // the causes of those whose request it found
     // Requests that have not ended because of a spin or deadlock on another thread.
     std::set<std::string> m_heldUpRequests;
+    // By id, the requests that timed out while they computed, and may yet turn out to spin.
+    std::map<std::string, std::pair<Recipe, Exchange>> m_computing;
 };
 
 } // namespace basquin

@@ -36,6 +36,15 @@ struct Grammar {
     std::vector<Entry> entries;
     std::shared_ptr<const Login> login;
     GrammarSources sources;
+
+    // The login's, and then those of each entry.
+    Steps allSteps() const
+    {
+        Steps steps = login ? login->steps : Steps();
+        for (const Entry& entry : entries)
+            steps.insert(steps.end(), entry.steps.begin(), entry.steps.end());
+        return steps;
+    }
 };
 
 } // namespace basquin

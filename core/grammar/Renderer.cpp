@@ -258,9 +258,8 @@ std::optional<Request> render(const Step& step, const Recipe& recipe, const Live
         return makeMultipart(step, recipe, live, request) ? std::optional(std::move(request)) : std::nullopt;
     if (!typed && !step.body.empty())
         request.headers.emplace_back("Content-Type",
-                                     step.bodyKind == Step::Body::Json
-                                         ? "application/json"
-                                         : "application/x-www-form-urlencoded; charset=UTF-8");
+                                     step.bodyKind == Step::Body::Json ? "application/json"
+                                                                       : "application/x-www-form-urlencoded");
     return request;
 }
 
@@ -280,6 +279,28 @@ std::vector<std::string> describe(const Recipe& recipe)
     for (const auto& step : recipe.steps)
         lines.push_back(describe(*step, recipe));
     return lines;
+}
+
+std::vector<std::string> describeWithHeaders(const Recipe& recipe)
+{
+    const LiveValues live;
+    const auto textOf = [&](const Template& parts, Syntax syntax) {
+        std::string text;
+        Writer(recipe, live, syntax, text).write(parts);
+        return printable(text);
+    };
+    std::vector<std::string> requests;
+    for (const auto& step : recipe.steps) {
+        std::string& request = requests.emplace_back(describe(*step, recipe));
+        if (step->bodyKind == Step::Body::Json || step->bodyKind == Step::Body::Multipart)
+            request += step->bodyKind == Step::Body::Json ? "\n  @json" : "\n  @multipart";
+        for (const HeaderTemplate& header : step->headers)
+            request += "\n  @header " + printable(header.name) + ": " + textOf(header.value, Syntax::Header);
+        for (const FileTemplate& file : step->files)
+            request += "\n  @file " + file.field + "=" + textOf(file.fileName, Syntax::Text) + " " + file.contentType
+                + " " + elided(textOf(file.contents, Syntax::Text), 200);
+    }
+    return requests;
 }
 
 std::set<std::string> environmentNames(const Recipe& recipe)

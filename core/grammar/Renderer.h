@@ -41,6 +41,8 @@ std::optional<Request> render(const Step& step, const Recipe& recipe, const Live
 // "METHOD target [body]" on one line. Secrets stay placeholders, as does the nonce unless one is given.
 std::string describe(const Step& step, const Recipe& recipe, std::string_view nonce = {});
 std::vector<std::string> describe(const Recipe& recipe);
+// The same, with each request's headers and files on further lines, as a grammar has them.
+std::vector<std::string> describeWithHeaders(const Recipe& recipe);
 
 // The variables that must be set to fire it.
 std::set<std::string> environmentNames(const Grammar& grammar);

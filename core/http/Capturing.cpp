@@ -25,9 +25,26 @@ std::optional<Captured> present(const std::string* value)
 
 } // namespace
 
+const Charset& Capturing::charset()
+{
+    return m_charset ? *m_charset : m_charset.emplace(m_response);
+}
+
 const Html& Capturing::page()
 {
-    return m_page ? *m_page : m_page.emplace(m_response.body);
+    return m_page ? *m_page : m_page.emplace(charset().decoded(m_response.body));
+}
+
+Pairs Capturing::submitted(Pairs fields, const Html::Element* form)
+{
+    const std::string* accepted = form ? form->attribute("accept-charset") : nullptr;
+    const Charset bytes = accepted ? Charset(*accepted) : charset();
+    for (auto& [name, value] : fields) {
+        replaceAll(value, "\r\n", "\n");
+        replaceAll(value, "\n", "\r\n");
+        std::tie(name, value) = std::pair(bytes.encoded(name), bytes.encoded(value));
+    }
+    return fields;
 }
 
 std::optional<Captured> Capturing::take(const Capture& capture)
@@ -39,8 +56,10 @@ std::optional<Captured> Capturing::take(const Capture& capture)
         return present(m_cookies.valueOf(capture.argument));
     case Capture::Kind::Json:
         return fromJson(m_response.body, capture.argument);
-    case Capture::Kind::Regex:
-        return capture.pattern.find(m_response.body);
+    case Capture::Kind::Regex: {
+        const auto found = capture.pattern.find(charset().decoded(m_response.body));
+        return found ? std::optional<Captured>(charset().encoded(*found)) : std::nullopt;
+    }
     default:
         return m_response.body.empty() ? std::nullopt : fromPage(capture);
     }
@@ -52,16 +71,17 @@ std::optional<Captured> Capturing::fromPage(const Capture& capture)
     for (size_t i = 0; i < elements.size(); ++i) {
         const Html::Element& element = elements[i];
         const std::string* name = element.isField() ? element.attribute("name") : nullptr;
+        const Html::Element* form = element.form ? &elements[*element.form] : nullptr;
         if (capture.kind == Capture::Kind::Input && name && *name == capture.argument)
-            return element.value;
+            return submitted({{*name, element.value}}, form).front().second;
         if (capture.kind == Capture::Kind::InputPair && name && capture.pattern.matchesWhole(*name)
             && capture.valuePattern.matchesWhole(element.value))
-            return Pairs{{*name, element.value}};
+            return submitted({{*name, element.value}}, form);
         if (capture.kind == Capture::Kind::Form && element.tag == "form" && element.matches(capture.selector))
-            return page().fieldsOf(i);
+            return submitted(page().fieldsOf(i), &element);
         if (capture.kind == Capture::Kind::Attribute && element.matches(capture.selector)
             && element.attribute(capture.argument))
-            return *element.attribute(capture.argument);
+            return page().againstBase(element, capture.argument);
     }
     return std::nullopt;
 }

@@ -1,10 +1,13 @@
 #include "http/Connection.h"
 
+#include "http/Proxy.h"
+
 #include <utility> // Boost 1.74 forgets it
 
 #include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/read_until.hpp>
 #include <boost/asio/ssl.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
@@ -20,6 +23,7 @@ using Tcp = asio::ip::tcp;
 using Socket = asio::basic_stream_socket<Tcp, asio::io_context::executor_type>;
 
 constexpr auto tickPeriod = std::chrono::milliseconds(20);
+constexpr auto firstEventPatience = std::chrono::milliseconds(250);
 constexpr size_t readBytes = 32 * 1024;
 
 Failure failureOf(const Error& error, bool connecting)
@@ -39,6 +43,7 @@ Failure failureOf(const Error& error, bool connecting)
 struct Server::Impl {
     std::vector<Tcp::endpoint> addresses;
     std::shared_ptr<asio::ssl::context> tls;
+    std::string tunnelRequest; // if the addresses are a proxy's
 };
 
 Server::~Server() = default;
@@ -66,6 +71,21 @@ Result<std::shared_ptr<const Server>> Server::resolve(const Origin& origin, cons
             return Problem{ExitCode::BadInput,
                            "cannot use " + caFile + " as a CA: it must be a readable PEM certificate"};
     }
+    return std::shared_ptr<const Server>(server);
+}
+
+Result<std::shared_ptr<const Server>> Server::resolveWithProxy(const Origin& origin)
+{
+    const auto proxy = proxyFor(origin);
+    if (!proxy || !*proxy)
+        return proxy ? resolve(origin) : proxy.problem();
+    const auto reached = resolve({true, (*proxy)->host, (*proxy)->port});
+    if (!reached)
+        return Problem{reached.problem().code, "HTTPS_PROXY: " + reached.problem().message};
+    const std::shared_ptr<Server> server(new Server);
+    server->m_origin = origin;
+    server->m_impl = std::make_unique<Impl>(*(*reached)->m_impl);
+    server->m_impl->tunnelRequest = (*proxy)->tunnelRequest;
     return std::shared_ptr<const Server>(server);
 }
 
@@ -177,6 +197,7 @@ private:
         std::string incoming = std::string(readBytes, '\0');
         size_t pending = 0;
         bool abandoned = false;
+        std::optional<asio::steady_timer> firstEvent;
     };
 
     template <typename Continuation>
@@ -212,8 +233,26 @@ private:
                                            Error ignored;
                                            m_stream->socket.set_option(Tcp::no_delay(true), ignored);
                                            m_stream->socket.non_blocking(true, ignored);
+                                           if (!m_server->m_impl->tunnelRequest.empty())
+                                               return openTunnel();
                                            m_server->m_impl->tls ? shakeHands() : write();
                                        }));
+    }
+
+    void openTunnel()
+    {
+        Error ignored; // the read reports it
+        m_stream->socket.write_some(asio::buffer(m_server->m_impl->tunnelRequest), ignored);
+        m_stream->incoming.clear();
+        asio::async_read_until(m_stream->socket, asio::dynamic_buffer(m_stream->incoming, readBytes), "\r\n\r\n",
+                               then([this](const Error& error, size_t) {
+                                   const auto answer = splitOnce(splitOnce(m_stream->incoming, '\r').first, ' ').second;
+                                   if (!error && answer.starts_with('2'))
+                                       return shakeHands();
+                                   fail(Failure::Unreachable,
+                                        error ? "the proxy: " + error.message()
+                                              : "the proxy answered " + printable(elided(answer, 100)));
+                               }));
     }
 
     // A request that took the server down was not refused, though its repeat is.
@@ -272,7 +311,17 @@ private:
         const size_t used = m_parser.feed({stream.incoming.data(), available});
         stream.pending = available - used;
         std::copy_n(stream.incoming.data() + used, stream.pending, stream.incoming.data());
+        if (m_parser.inEventStream() && !stream.firstEvent)
+            awaitFirstEvent();
         m_parser.done() ? finish() : read();
+    }
+
+    void awaitFirstEvent()
+    {
+        m_stream->firstEvent.emplace(m_context, firstEventPatience).async_wait(then([this](const Error&) {
+            m_parser.leaveStream();
+            finish();
+        }));
     }
 
     void ended(const Error& error)
@@ -290,7 +339,7 @@ private:
 
     void finish()
     {
-        if (m_stream && (!m_parser.keepAlive() || m_stream->pending > 0))
+        if (m_stream && (!m_parser.keepAlive() || m_stream->pending > 0 || m_stream->firstEvent))
             close();
         busy = false;
         m_handler(m_parser.response());

@@ -14,6 +14,8 @@ class Server {
 public:
     // The CA file is trusted beside the system's certificates.
     static Result<std::shared_ptr<const Server>> resolve(const Origin& origin, const std::string& caFile = {});
+    // For a service beyond the target: an HTTPS origin is reached through HTTPS_PROXY, unless NO_PROXY names it.
+    static Result<std::shared_ptr<const Server>> resolveWithProxy(const Origin& origin);
     ~Server();
 
     const Origin& origin() const { return m_origin; }

@@ -246,7 +246,8 @@ bool Conversation::follow(const Response& response)
         return text;
     };
     m_chain.push_back(identity(m_request));
-    m_outcome.redirectLoop = m_hop >= maxHops || std::count(m_chain.begin(), m_chain.end(), identity(m_nextHop)) > 0;
+    // Coming back once is no loop, since the page in between may have changed the session.
+    m_outcome.redirectLoop = m_hop >= maxHops || std::ranges::count(m_chain, identity(m_nextHop)) > 1;
     return !m_outcome.redirectLoop;
 }
 

@@ -1,6 +1,7 @@
 #include "http/Destination.h"
 
 #include "grammar/Encoding.h"
+#include "http/Charset.h"
 
 #include <QString>
 
@@ -129,7 +130,8 @@ bool matchesAny(const std::vector<Condition>& conditions, const Response& respon
         case Condition::Kind::Status:
             return matchesGlob(std::to_string(response.status), condition.pattern);
         case Condition::Kind::Text:
-            return contains(response.body, condition.pattern);
+            return contains(response.body, condition.pattern)
+                || contains(response.body, Charset(response).encoded(condition.pattern));
         default:
             return !destination.empty() && matchesDestination(condition.pattern, destination, exact);
         }

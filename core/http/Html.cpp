@@ -66,6 +66,37 @@ bool isInside(const GumboNode* node, const GumboNode* ancestor)
     return node != nullptr;
 }
 
+// A disabled fieldset spares what is in its legend.
+bool isDisabled(const GumboNode* node)
+{
+    constexpr int maxDepth = 256;
+    const GumboNode* child = nullptr;
+    for (int depth = 0; node && node->type == GUMBO_NODE_ELEMENT && depth < maxDepth; ++depth) {
+        const GumboElement& element = node->v.element;
+        const bool reaches = !child || element.tag == GUMBO_TAG_OPTGROUP
+            || (element.tag == GUMBO_TAG_FIELDSET && child->v.element.tag != GUMBO_TAG_LEGEND);
+        if (reaches && gumbo_get_attribute(&element.attributes, "disabled"))
+            return true;
+        child = std::exchange(node, node->parent);
+    }
+    return false;
+}
+
+void addOption(Html::Element& select, const Html::Element& option, bool& anyChosen)
+{
+    const bool multiple = select.attribute("multiple") != nullptr;
+    const std::string* size = select.attribute("size");
+    const bool dropsDown = !multiple && (!size || parseInteger(*size).value_or(1) <= 1);
+    if (!option.attribute("selected") && (anyChosen || !dropsDown || option.disabled))
+        return;
+    anyChosen = true;
+    select.value = option.value;
+    if (!multiple)
+        select.selected.clear();
+    if (!option.disabled)
+        select.selected.push_back(option.value);
+}
+
 Html::Element describe(const GumboElement& source)
 {
     Html::Element element;
@@ -136,6 +167,7 @@ Html::Html(const std::string& text, Labels labels)
         pending.insert(pending.end(), children.rbegin(), children.rend());
 
         Element element = describe(source);
+        element.disabled = (element.isField() || source.tag == GUMBO_TAG_OPTION) && isDisabled(node);
         if (labels == Labels::Read && (source.tag == GUMBO_TAG_A || source.tag == GUMBO_TAG_BUTTON))
             element.label = labelInside(source);
         if (source.tag == GUMBO_TAG_FORM) {
@@ -145,11 +177,8 @@ Html::Html(const std::string& text, Labels labels)
         } else if (source.tag == GUMBO_TAG_SELECT) {
             select = m_elements.size();
             optionChosen = false;
-        } else if (source.tag == GUMBO_TAG_OPTION && select
-                   && (!std::exchange(optionChosen, true) || element.attribute("selected"))) {
-            m_elements[*select].value = element.value;
-            if (element.attribute("selected"))
-                m_elements[*select].selected.push_back(element.value);
+        } else if (source.tag == GUMBO_TAG_OPTION && select) {
+            addOption(m_elements[*select], element, optionChosen);
         }
         if ((element.isField() || source.tag == GUMBO_TAG_BUTTON) && form
             && (source.start_pos.offset < formEnd || isInside(node, formNode)))
@@ -166,11 +195,11 @@ Pairs Html::fieldsOf(size_t form) const
         const std::string* name = element.attribute("name");
         const std::string* owner = element.attribute("form");
         const bool inForm = owner ? formId && *owner == *formId : element.form == form;
-        if (!inForm || !element.isField() || !name || element.attribute("disabled"))
+        if (!inForm || !element.isField() || !name || name->empty() || element.disabled)
             continue;
         const std::string type = element.inputType();
         const bool unchecked = (type == "checkbox" || type == "radio") && !element.attribute("checked");
-        if (element.tag == "select" && element.attribute("multiple")) {
+        if (element.tag == "select") {
             for (const std::string& value : element.selected)
                 fields.emplace_back(*name, value);
         } else if (!unchecked && !hasWord("submit button image reset file", type)) {
@@ -178,6 +207,31 @@ Pairs Html::fieldsOf(size_t form) const
         }
     }
     return fields;
+}
+
+std::string Html::againstBase(const Element& element, const std::string& attribute) const
+{
+    const std::string& value = *element.attribute(attribute);
+    const auto base = std::ranges::find_if(
+        m_elements, [](const Element& each) { return each.tag == "base" && each.attribute("href"); });
+    const std::string link(trimmed(value));
+    static const Regex absolute(R"(^(?:[A-Za-z][\w+.-]*:|//))");
+    // A form with an empty action goes to its own page.
+    if (base == m_elements.end() || &*base == &element || !hasWord("href src action formaction", attribute)
+        || absolute.find(link) || (link.empty() && attribute.ends_with("action")))
+        return value;
+    static const Regex origin(R"(^(?:[A-Za-z][\w+.-]*:)?//[^/?]*)");
+    const std::string_view href = splitOnce(trimmed(*base->attribute("href")), '#').first;
+    const std::string start = origin.find(href).value_or("");
+    std::string path(splitOnce(href.substr(start.size()), '?').first);
+    path.insert(0, !start.empty() && path.empty() ? "/" : "");
+    if (link.empty() || link.starts_with('#'))
+        return std::string(href);
+    return start
+        + (link.starts_with('/')       ? ""
+               : link.starts_with('?') ? path
+                                       : path.substr(0, path.rfind('/') + 1))
+        + link;
 }
 
 } // namespace basquin

@@ -10,6 +10,7 @@ struct Response {
     Pairs headers;
     std::string body; // decompressed
     size_t bodyBytes = 0;
+    bool leftStreaming = false; // an event stream has no end to wait for, so the body is only its start
 
     std::optional<Failure> failure;
     std::string failureDetail;

@@ -1,5 +1,7 @@
 #include "http/ResponseExcerpt.h"
 
+#include "http/Charset.h"
+
 namespace basquin {
 
 std::string responseExcerpt(const Response& response, const SecretMasker& secrets)
@@ -18,7 +20,7 @@ std::string responseExcerpt(const Response& response, const SecretMasker& secret
     const auto body = leading(response.body, 4 * excerptBytes); // more than is kept, so that no secret is cut in two
     text += "\n"
         + (contains(body, {"\0", 1}) ? "(" + bytesText(static_cast<double>(response.bodyBytes)) + " of binary data)"
-                                     : std::string(body));
+                                     : Charset(response).decoded(std::string(body)));
     return elided(secrets.mask(std::move(text)), excerptBytes);
 }
 

@@ -67,6 +67,7 @@ public:
     }
 
     bool compressed = false;
+    bool eventStream = false;
 
 private:
     using Error = boost::beast::error_code;
@@ -79,8 +80,10 @@ private:
         const auto& added = m_response.headers.emplace_back(std::string(name), std::string(value));
         if (field == http::field::content_encoding)
             compressed = contains(lowered(added.second), "gzip") || equalsIgnoringCase(added.second, "deflate");
+        if (field == http::field::content_type)
+            eventStream = lowered(added.second).starts_with("text/event-stream");
     }
-    void on_header_impl(Error&) override { m_keepBody |= compressed || m_response.status >= 400; }
+    void on_header_impl(Error&) override { m_keepBody |= compressed || eventStream || m_response.status >= 400; }
     void on_body_init_impl(const boost::optional<uint64_t>&, Error&) override { }
     size_t on_body_impl(View bytes, Error&) override { return append(bytes); }
     void on_chunk_header_impl(uint64_t, View, Error&) override { }
@@ -127,6 +130,7 @@ void ResponseParser::begin(const Expectation& expectation)
     if (response.body.capacity() > maxIdleBodyBytes)
         response.body.shrink_to_fit();
     response.bodyBytes = 0;
+    response.leftStreaming = false;
     response.failure.reset();
     response.failureDetail.clear();
     m_state->expectation = expectation;
@@ -154,7 +158,19 @@ size_t ResponseParser::feed(std::string_view bytes)
         else if (done())
             m_state->finish();
     }
+    if (inEventStream() && (contains(response.body, "\n\n") || contains(response.body, "\r\n\r\n")))
+        leaveStream();
     return used;
+}
+
+bool ResponseParser::inEventStream() const
+{
+    return m_state->parser->eventStream && m_state->parser->is_header_done() && !done();
+}
+
+void ResponseParser::leaveStream()
+{
+    m_state->response.leftStreaming = true;
 }
 
 void ResponseParser::endOfStream()
@@ -171,12 +187,13 @@ void ResponseParser::endOfStream()
 
 bool ResponseParser::done() const
 {
-    return m_state->response.failure || m_state->parser->is_done();
+    return m_state->response.failure || m_state->response.leftStreaming || m_state->parser->is_done();
 }
 
 bool ResponseParser::keepAlive() const
 {
-    return !m_state->response.failure && m_state->response.status != 101 && m_state->parser->keep_alive();
+    const Response& response = m_state->response;
+    return !response.failure && !response.leftStreaming && response.status != 101 && m_state->parser->keep_alive();
 }
 
 Response& ResponseParser::response()

@@ -23,6 +23,10 @@ public:
     size_t feed(std::string_view bytes);
     void endOfStream();
 
+    // Whether the headers of an event stream have come. It is done after its first event, or with leaveStream().
+    bool inEventStream() const;
+    void leaveStream();
+
     bool done() const;
     bool keepAlive() const;
     Response& response();

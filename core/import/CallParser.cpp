@@ -71,6 +71,7 @@ void addBody(Call& call, std::string_view contentType, std::string_view body)
         call.contentType = trimmed(splitOnce(type, ';').first) == "application/json" ? "" : contentType;
         call.fields.insert(call.fields.end(), fields.begin(), fields.end());
     } else if (contains(type, "x-www-form-urlencoded")) {
+        call.contentType = contains(type, "charset") ? contentType : "";
         addFormFields(call, Place::Form, body);
     } else {
         call.bodyKind = contains(type, "xml") ? Step::Body::Xml : Step::Body::Text;

@@ -2,6 +2,7 @@
 
 #include "grammar/CaptureParser.h"
 #include "grammar/Encoding.h"
+#include "http/Charset.h"
 #include "import/CallParser.h"
 #include "import/NameHeuristics.h"
 
@@ -61,8 +62,10 @@ bool isPage(const Call& call)
     return !body.empty() && body.size() <= maxParsedBytes && (call.answersWith("html") || body.starts_with('<'));
 }
 
+// A HAR holds the text of a page already decoded, whatever its headers say.
 Page::Page(const Call& call)
-    : m_html(call.response.body, Html::Labels::Read)
+    : m_html(isUtf8(call.response.body) ? call.response.body : Charset(call.response).decoded(call.response.body),
+             Html::Labels::Read)
     , m_origin(originOf(call))
     , m_target(legalTarget(call))
     , m_base(m_target)

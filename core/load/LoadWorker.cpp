@@ -17,6 +17,7 @@ constexpr Duration lateAfter = 50ms;
 constexpr Duration pauseAfterRefusal = 50ms;
 constexpr size_t maxFingerprints = 4096;
 constexpr int incidentsOfOneSort = 4;
+constexpr int serverErrorsOfOneSort = 16; // one route may have several causes
 constexpr double saturatedShare = 0.9;
 
 double threadCpuSeconds()
@@ -229,7 +230,8 @@ void LoadWorker::noteIncident(User& user, const Response& response, const Conver
         : response.failure                                 ? Type::Failed
         : outcome.verdict == Verdict::Refused              ? Type::Refused
                                                            : Type::ServerError;
-    if (++m_incidentCounts[{user.route, type, response.status}] > incidentsOfOneSort)
+    if (++m_incidentCounts[{user.route, type, response.status}]
+        > (type == Type::ServerError ? serverErrorsOfOneSort : incidentsOfOneSort))
         return;
     m_incidents.push_back({type, user.route, response.status, m_idPrefix + std::to_string(user.number),
                            Clock::now() - user.sent, user.conversation.recipe(),

@@ -1,7 +1,6 @@
 #include "model/Finding.h"
 
 #include <QCryptographicHash>
-#include <map>
 
 namespace basquin {
 
@@ -14,16 +13,30 @@ void Finding::setFact(const std::string& label, std::string text)
         known->second = std::move(text);
 }
 
+const std::string* Finding::fact(std::string_view label) const
+{
+    const auto found = std::ranges::find_if(facts, [&](const auto& each) { return each.first == label; });
+    return found == facts.end() ? nullptr : &found->second;
+}
+
+std::string shortHash(const std::string& identity)
+{
+    return QCryptographicHash::hash(QByteArrayView(identity), QCryptographicHash::Sha256)
+        .toHex()
+        .left(10)
+        .toStdString();
+}
+
+std::string findingIdOf(Kind kind, const std::string& route, const std::string& cause)
+{
+    // A deadlock is one finding, however many routes run into it.
+    return shortHash(std::string(nameOf(kind)) + "\n" + (kind == Kind::Deadlock ? "" : route) + "\n" + cause);
+}
+
 Finding makeFinding(Kind kind, std::string route, int line, std::string cause)
 {
     Finding finding;
-    // A deadlock is one fault, however many routes run into it.
-    const std::string identity =
-        std::string(nameOf(kind)) + "\n" + (kind == Kind::Deadlock ? "" : route) + "\n" + cause;
-    finding.id = QCryptographicHash::hash(QByteArray::fromStdString(identity), QCryptographicHash::Sha256)
-                     .toHex()
-                     .left(10)
-                     .toStdString();
+    finding.id = findingIdOf(kind, route, cause);
     finding.kind = kind;
     finding.unit = infoOf(kind).unit;
     finding.route = std::move(route);
@@ -35,8 +48,9 @@ Finding makeFinding(Kind kind, std::string route, int line, std::string cause)
 bool isGraver(const Finding& one, const Finding& other)
 {
     const auto rank = [](const Finding& finding) {
-        return std::tuple<bool, Kind, double, const std::string&>(!finding.failsRun(), finding.kind,
-                                                                  -finding.worst.value_or(0), finding.id);
+        return std::tuple<bool, bool, Kind, double, bool, const std::string&>(
+            !finding.failsRun(), finding.malformedOnly, finding.kind, -finding.worst.value_or(0),
+            finding.reproduced == 0, finding.id);
     };
     return rank(one) < rank(other);
 }
@@ -62,22 +76,30 @@ void setProfile(Finding& finding, const std::vector<WeightedStack>& profile, Uni
         return;
     finding.profile = profile;
     finding.profileUnit = unit;
-    // One line of the application often spreads its cost over many stacks inside a library.
-    std::map<std::string, int64_t> byLine;
-    for (const auto& [weight, stack] : profile)
-        byLine[culpritFrame(stack)] += weight;
-    finding.stack = std::max_element(profile.begin(), profile.end(), [&](const auto& a, const auto& b) {
-                        return byLine[culpritFrame(a.stack)] < byLine[culpritFrame(b.stack)];
-                    })->stack;
+    if (const auto sites = sitesOf(profile); !sites.empty())
+        finding.stack = *sites.front().stack;
 }
 
-std::string culpritFrame(const Stack& stack)
+std::vector<ProfileSite> topSitesOf(const Finding& finding)
 {
-    for (const std::string& frame : stack) {
-        if (frame.starts_with(ownFrameMark))
-            return frame.substr(ownFrameMark.size());
-    }
-    return stack.empty() ? "" : stack.front();
+    constexpr size_t maxSites = 5;
+    constexpr double leastShare = 0.03;
+    auto sites = sitesOf(finding.profile);
+    sites.resize(std::min(sites.size(), maxSites));
+    std::erase_if(sites, [](const ProfileSite& site) { return site.share < leastShare; });
+    return sites;
+}
+
+const Recipe& briefRecipeOf(const Finding& finding)
+{
+    return finding.minimised && !finding.budget ? *finding.minimised : finding.recipe;
+}
+
+std::string briefMessageOf(const Finding& finding)
+{
+    const std::string* message = finding.fact(minimisedMessageFact);
+    message = message ? message : finding.fact(messageFact);
+    return message ? *message : "";
 }
 
 } // namespace basquin

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "common/Text.h"
+#include "model/Frames.h"
 #include "model/Kind.h"
-#include "model/Measurement.h"
 #include "model/Recipe.h"
 
 namespace basquin {
@@ -34,6 +34,7 @@ struct Finding {
     int replays = 0;
     bool tolerated = false; // within a threshold that the user set
     bool known = false; // the baseline has it
+    bool malformedOnly = false; // an error that no well-formed input has given
 
     Recipe recipe; // has no steps when no request is known to be at fault
     std::optional<Recipe> minimised;
@@ -51,21 +52,34 @@ struct Finding {
     std::vector<std::string> replicas; // where it was seen, if the target has several
 
     bool failsRun() const { return proof != Proof::NotReproduced && !tolerated && !known; }
+    // Null if it has none.
+    const std::string* fact(std::string_view label) const;
     void setFact(const std::string& label, std::string text);
 };
 
 // The route of a finding that no request could be blamed for.
 constexpr std::string_view unknownRoute = "(route unknown)";
 
+// The labels of facts that views pick out.
+constexpr const char* messageFact = "Message";
+constexpr const char* minimisedMessageFact = "Message when minimised";
+
+// Ten hex digits of its SHA-256.
+std::string shortHash(const std::string& identity);
+std::string findingIdOf(Kind kind, const std::string& route, const std::string& cause);
 Finding makeFinding(Kind kind, std::string route, int line, std::string cause = {});
-// Those that fail the run first, then by kind and size.
+// Those that fail the run first, errors on malformed input last, and else by kind and size.
 bool isGraver(const Finding& one, const Finding& other);
 
 // "reproduced 5 of 5" and the like.
 std::string proofText(const Finding& finding);
 // Its heaviest stack becomes the finding's. An empty profile changes nothing.
 void setProfile(Finding& finding, const std::vector<WeightedStack>& profile, Unit unit);
-// The application's innermost frame, else the innermost; without its mark.
-std::string culpritFrame(const Stack& stack);
+// The few that matter in its profile.
+std::vector<ProfileSite> topSitesOf(const Finding& finding);
+// The input to show in brief, which is the minimised one unless the finding's figure is that of the whole, and the
+// message that this very input gave.
+const Recipe& briefRecipeOf(const Finding& finding);
+std::string briefMessageOf(const Finding& finding);
 
 } // namespace basquin

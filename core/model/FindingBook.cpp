@@ -1,5 +1,7 @@
 #include "model/FindingBook.h"
 
+#include "model/Fault.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -29,7 +31,6 @@ Finding* FindingBook::knownOrAdd(Finding& finding, const Amendment& complete)
 {
     if (!m_policy.watches(finding.kind))
         return nullptr;
-    finding.known = m_policy.known.contains(finding.id);
     if (const auto known = m_findings.find(finding.id); known != m_findings.end()) {
         // Under load, the valve can report a stall before any request of its route is on record.
         if (known->second.recipe.steps.empty() && !finding.recipe.steps.empty()) {
@@ -42,6 +43,7 @@ Finding* FindingBook::knownOrAdd(Finding& finding, const Amendment& complete)
     }
     if (complete)
         complete(finding);
+    finding.known = m_policy.known.accepts(finding);
     stopIfHard(finding);
     replace(std::move(finding));
     return nullptr;
@@ -54,7 +56,12 @@ void FindingBook::hit(Finding finding, const Amendment& complete)
         return;
     m_changed.insert(known->id);
     known->count += 1;
-    if (finding.worst > known->worst && known->replays == 0) {
+    if (known->malformedOnly && !finding.malformedOnly) { // a well-formed input is the better evidence
+        if (complete)
+            complete(finding);
+        finding.count = known->count;
+        replace(std::move(finding));
+    } else if (finding.worst > known->worst && known->replays == 0) {
         finding.history = known->history;
         if (complete)
             complete(finding);
@@ -93,12 +100,22 @@ void FindingBook::state(Finding finding, const Amendment& complete)
 void FindingBook::replace(Finding finding)
 {
     m_mask(finding);
-    finding.known = m_policy.known.contains(finding.id);
+    if (m_policy.known.ids.contains(finding.id) && m_policy.known.ids.insert(faultIdOf(finding)).second)
+        acceptAgain();
+    finding.known = m_policy.known.accepts(finding);
     if (const auto kept = m_findings.find(finding.id); kept != m_findings.end())
         finding.replicas = kept->second.replicas;
     nameReplicas(finding);
     const std::string& id = *m_changed.insert(finding.id).first;
     m_findings[id] = std::move(finding);
+}
+
+void FindingBook::acceptAgain()
+{
+    for (auto& [id, finding] : m_findings) {
+        if (!finding.known && (finding.known = m_policy.known.accepts(finding)))
+            m_changed.insert(id);
+    }
 }
 
 void FindingBook::noteReplica(const std::string& id, const std::string& replica)

@@ -38,6 +38,8 @@ public:
 private:
     // Null when it is new and has now been added, or when its kind is off.
     Finding* knownOrAdd(Finding& finding, const Amendment& complete);
+    // After a finding has shown which fault an entry of the baseline stands for.
+    void acceptAgain();
     void stopIfHard(Finding& finding);
 
     Policy m_policy;

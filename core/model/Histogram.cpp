@@ -55,6 +55,14 @@ void Histogram::remove(const Histogram& part)
     m_count -= part.m_count;
 }
 
+double Histogram::totalMs() const
+{
+    double microseconds = 0;
+    for (size_t bucket = 0; bucket < m_buckets.size(); ++bucket)
+        microseconds += static_cast<double>(m_buckets[bucket]) * middleOf(bucket);
+    return microseconds / 1000;
+}
+
 void Histogram::clear()
 {
     m_buckets.clear();

@@ -23,6 +23,7 @@ public:
     // The least latency that this share of all is at or below; 0.99 gives p99. The histogram must not be empty.
     double quantileMs(double share) const;
     double maxMs() const { return static_cast<double>(m_maxUs) / 1000; }
+    double totalMs() const;
     int64_t countAboveMs(double milliseconds) const;
     Spread spreadMs() const;
 

@@ -9,7 +9,8 @@
 
 namespace basquin {
 
-// The gravest first, which is the order that findings are shown in. Each has the row of kindTable in the same place.
+// In the order that faults are shown in: what can take a server down, then costs, then errors. Each has the row of
+// kindTable in the same place.
 enum class Kind {
     TargetDown,
     Deadlock,
@@ -20,13 +21,13 @@ enum class Kind {
     Retention,
     DescriptorLeak,
     ClassLeak,
+    Heap,
+    Latency,
+    LatencySpread,
+    ColdStart,
     ServerError,
     SilentRejection,
-    RedirectLoop,
-    Latency,
-    Heap,
-    LatencySpread,
-    ColdStart
+    RedirectLoop
 };
 
 struct KindInfo {
@@ -35,6 +36,13 @@ struct KindInfo {
         Replay, // one firing shows it again
         LeftRunning, // firings in a row each leave something alive
         Growth // batches of firings make a gauge climb
+    };
+    // What makes findings on several routes one fault. Where that is not known, each route is one.
+    enum class Grouping {
+        ByRoute,
+        ByCause,
+        BySite, // the application's method that has most of its profile
+        AllInOne
     };
     enum Trait : unsigned {
         NeedsValve = 1U << 0,
@@ -51,50 +59,52 @@ struct KindInfo {
     std::string_view name;
     Unit unit;
     Confirmation confirmation;
+    Grouping grouping;
     unsigned traits;
     std::string_view advice;
 };
 
 inline constexpr auto kindTable = [] {
     using enum KindInfo::Confirmation;
+    using enum KindInfo::Grouping;
     using enum KindInfo::Trait;
     return std::to_array<KindInfo>({
-        {Kind::TargetDown, "target-down", Unit::None, Evidence, CostsResponses | HarmsTarget,
+        {Kind::TargetDown, "target-down", Unit::None, Evidence, ByRoute, CostsResponses | HarmsTarget,
          "Read the target's log and the last requests: look for an exit, a crash or exhausted memory or threads."},
-        {Kind::Deadlock, "deadlock", Unit::None, Evidence, NeedsValve | CostsResponses | HarmsTarget,
+        {Kind::Deadlock, "deadlock", Unit::None, Evidence, ByCause, NeedsValve | CostsResponses | HarmsTarget,
          "Take these locks in one order everywhere, or hold only one at a time."},
-        {Kind::Spin, "spin", Unit::Milliseconds, Evidence, NeedsValve | CostsResponses | HarmsTarget,
-         "Give the loop an end, or make it wait. A loop inside a collection means that it is shared without a lock."},
+        {Kind::Spin, "spin", Unit::Milliseconds, Evidence, ByCause, NeedsValve | CostsResponses | HarmsTarget,
+         "Give the loop an end, or make it wait."},
         // Not minimised, since each try costs a time-out.
-        {Kind::Hang, "hang", Unit::Milliseconds, Replay, CostsResponses | HarmsTarget,
+        {Kind::Hang, "hang", Unit::Milliseconds, Replay, ByCause, CostsResponses | HarmsTarget,
          "Put a time limit on the wait, and find what should have ended it."},
-        {Kind::ThreadLeak, "thread-leak", Unit::Count, LeftRunning, NeedsValve | HarmsTarget | Minimisable,
+        {Kind::ThreadLeak, "thread-leak", Unit::Count, LeftRunning, ByCause, NeedsValve | HarmsTarget | Minimisable,
          "End the thread when its work is done, or hand the work to one shared, bounded pool."},
-        {Kind::ExecutorLeak, "executor-leak", Unit::Count, LeftRunning, NeedsValve | HarmsTarget | Minimisable,
+        {Kind::ExecutorLeak, "executor-leak", Unit::Count, LeftRunning, ByCause, NeedsValve | HarmsTarget | Minimisable,
          "Create it once and share it, or shut it down in a finally block."},
-        {Kind::Retention, "retention", Unit::Bytes, Growth, NeedsValve,
+        {Kind::Retention, "retention", Unit::Bytes, Growth, BySite, NeedsValve,
          "Bound whatever collects these objects, or remove them when the request ends."},
-        {Kind::DescriptorLeak, "descriptor-leak", Unit::Count, Growth, NeedsValve,
+        {Kind::DescriptorLeak, "descriptor-leak", Unit::Count, Growth, BySite, NeedsValve,
          "Close the file or socket on every path, with try-with-resources."},
-        {Kind::ClassLeak, "class-leak", Unit::Count, Growth, NeedsValve,
+        {Kind::ClassLeak, "class-leak", Unit::Count, Growth, BySite, NeedsValve,
          "Reuse the generated class or its loader, or drop the last reference to it."},
-        {Kind::ServerError, "server-error", Unit::None, Replay, Minimisable,
-         "Check the input before it reaches this code, and answer 4xx when it is bad."},
-        // Not minimised, since a write without its fields is refused too, for another reason.
-        {Kind::SilentRejection, "silent-rejection", Unit::None, Replay, LoadJudgesRoute | NotInProcess,
-         "See where the refused writes were sent: a stale token, a lost login and a conflict each have their page."},
-        // Load reads redirects, and does not follow them.
-        {Kind::RedirectLoop, "redirect-loop", Unit::None, Replay, Minimisable | NotInLoad | NotInProcess,
-         "Find the condition that both pages disagree on."},
-        {Kind::Latency, "latency", Unit::Milliseconds, Replay, Minimisable | LoadJudgesRoute,
-         "Bound the work that one input can ask for, or move it off the request."},
-        {Kind::Heap, "heap", Unit::Bytes, Replay, Minimisable,
+        {Kind::Heap, "heap", Unit::Bytes, Replay, BySite, Minimisable,
          "Stream or page the data, and cap the size that a request can ask for."},
-        {Kind::LatencySpread, "latency-spread", Unit::Milliseconds, Evidence,
+        {Kind::Latency, "latency", Unit::Milliseconds, Replay, BySite, Minimisable | LoadJudgesRoute,
+         "Bound the work that one input can ask for, or move it off the request."},
+        {Kind::LatencySpread, "latency-spread", Unit::Milliseconds, Evidence, ByRoute,
          LoadJudgesRoute | NotInExplore | NotInProcess,
          "Compare the worst input with the usual ones; if they are alike, look for a contended lock or pool."},
-        {Kind::ColdStart, "cold-start", Unit::Milliseconds, Evidence, 0,
+        {Kind::ColdStart, "cold-start", Unit::Milliseconds, Evidence, AllInOne, 0,
          "Do this work at start-up, before the instance takes traffic."},
+        {Kind::ServerError, "server-error", Unit::None, Replay, ByCause, Minimisable,
+         "Handle the exception where it is thrown, or remove its cause."},
+        // Not minimised, since a write without its fields is refused too, for another reason.
+        {Kind::SilentRejection, "silent-rejection", Unit::None, Replay, ByRoute, LoadJudgesRoute | NotInProcess,
+         "See where the refused writes were sent: a stale token, a lost login and a conflict each have their page."},
+        // Load reads redirects, and does not follow them.
+        {Kind::RedirectLoop, "redirect-loop", Unit::None, Replay, ByRoute, Minimisable | NotInLoad | NotInProcess,
+         "Find the condition that both pages disagree on."},
     });
 }();
 

@@ -10,6 +10,7 @@ const MeasurementCountMembers& measurementCounts()
 {
     static const MeasurementCountMembers members{{"ns", &Measurement::ns},
                                                  {"gcMs", &Measurement::gcMs},
+                                                 {"starvedMs", &Measurement::starvedMs},
                                                  {"classes", &Measurement::classes},
                                                  {"threads", &Measurement::threads},
                                                  {"executors", &Measurement::executors},

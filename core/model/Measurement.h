@@ -42,6 +42,7 @@ struct Measurement {
     PerMetric<std::optional<int64_t>> figures;
     std::optional<int64_t> newProbes;
     int64_t gcMs = 0;
+    int64_t starvedMs = 0;
     int64_t classes = 0;
     int64_t threads = 0;
     int64_t executors = 0;
@@ -64,7 +65,9 @@ struct Measurement {
         return figure ? std::optional(static_cast<double>(*figure) * metricTable.at(metric).scale) : std::nullopt;
     }
     double latencyMs() const { return static_cast<double>(ns) / 1e6; }
-    double latencyWithoutGcMs() const { return latencyMs() - static_cast<double>(gcMs); }
+    // Without its wait for cores that other processes had.
+    double ownLatencyMs() const { return latencyMs() - static_cast<double>(starvedMs); }
+    double latencyWithoutGcMs() const { return ownLatencyMs() - static_cast<double>(gcMs); }
 };
 
 // The figures that are zero when the valve leaves them out, by their names in the protocol.

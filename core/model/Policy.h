@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/Kind.h"
+#include "model/KnownFaults.h"
 
 #include <map>
 #include <set>
@@ -22,8 +23,7 @@ struct Policy {
     std::optional<int> threads;
     double coldStartMs = 500;
     std::map<Kind, Mode> modes;
-    // The ids of findings that are recorded, but neither stop nor fail the run.
-    std::set<std::string> known;
+    KnownFaults known; // they are recorded, but neither stop nor fail the run
 
     double latencyBudgetMs() const { return latencyMs.value_or(defaultLatencyMs); }
     double heapBudgetKb() const { return heapKb.value_or(defaultHeapKb); }

@@ -37,6 +37,8 @@ struct RouteTally {
 
     // Load only: those of `latency` that were sent before the route's first answer, and so waited for its warm-up.
     Histogram coldLatency;
+    // Load only: the warm ones that were answered while other processes starved the target or the driver.
+    Histogram starvedLatency;
     // Not under load.
     PerMetric<MetricTally> metrics;
     int64_t newProbes = 0;

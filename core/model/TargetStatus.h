@@ -91,6 +91,14 @@ struct GrowthTrend {
     std::vector<std::pair<std::string, std::vector<std::pair<int64_t, int64_t>>>> curves; // by kind
 };
 
+// Running totals: the JVM's CPU time, its threads' wait for a core, and its machine's busy and whole time.
+struct ProcessorUse {
+    int64_t ownMs = 0;
+    int64_t waitedMs = 0;
+    int64_t busyMs = 0;
+    int64_t capacityMs = 0;
+};
+
 struct TargetStatus {
     std::optional<int64_t> covered;
     Gauges gauges;
@@ -99,6 +107,7 @@ struct TargetStatus {
     std::vector<ErrorCount> faults;
     int64_t faultsDropped = 0;
     int64_t dropped = 0;
+    std::optional<ProcessorUse> processors; // under load
     std::optional<GrowthTrend> trend;
 };
 

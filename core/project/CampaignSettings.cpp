@@ -1,5 +1,6 @@
 #include "project/CampaignSettings.h"
 
+#include "project/ProjectSecrets.h"
 #include "project/SettingsTable.h"
 
 #include <QDir>
@@ -9,7 +10,7 @@ namespace {
 
 bool isStored(const Setting& setting, CampaignMode mode)
 {
-    return setting.isKeptFor(mode) && !setting.details.masked;
+    return setting.isKeptFor(mode) && setting.flag != "--url"; // the set-up has that in a place of its own
 }
 
 } // namespace
@@ -17,6 +18,7 @@ bool isStored(const Setting& setting, CampaignMode mode)
 CampaignSetup setupOf(const CampaignSettings& settings)
 {
     CampaignSettings kept = settings;
+    kept.target = withoutSecrets(kept.target);
     std::map<std::string, std::vector<std::string>> stored;
     for (const Setting& setting : allSettings()) {
         auto texts = setting.type.textsOf(setting.member.get(kept));

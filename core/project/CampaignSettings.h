@@ -52,6 +52,8 @@ struct CampaignSettings {
     std::optional<Shard> shard; // it takes a seed of its own, and its share of the rate, the users and the count
     JacocoServer jacoco; // for load, which gets no coverage from the valve
 
+    std::vector<std::string> sources; // folders and jars, for reports
+
     // The files that were named. Whoever starts the campaign reads them into the members above.
     std::string projectPath;
     std::string grammarPath;

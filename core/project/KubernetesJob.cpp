@@ -1,5 +1,6 @@
 #include "project/KubernetesJob.h"
 
+#include "common/Files.h"
 #include "common/Json.h"
 #include "common/Regex.h"
 #include "common/Text.h"
@@ -11,12 +12,13 @@
 namespace basquin {
 namespace {
 
-constexpr size_t maxConfigMapBytes = 1 << 20;
+// kubectl apply copies an object into an annotation, and those may have 256 KiB together.
+constexpr size_t maxConfigMapBytes = 250 << 10;
 constexpr int driverUser = 10001;
 
 std::optional<std::string> mistakeIn(const JobSettings& settings)
 {
-    // The pods' host names are this and their index.
+    // The pods' host names are this, a suffix and their index.
     if (!Regex("[a-z]([a-z0-9-]{0,48}[a-z0-9])?").matchesWhole(settings.name))
         return "the name must be at most 50 lower-case letters, digits and dashes";
     if (const auto origin = parseOrigin(settings.dashboard); !origin)
@@ -60,33 +62,64 @@ Json containerOf(const JobSettings& settings)
     return container;
 }
 
+// kubectl's own JSON spells <, > and & as six characters each.
+size_t appliedSizeOf(const std::string& text)
+{
+    return jsonText(text).size() + 64 + 5 * static_cast<size_t>(std::ranges::count_if(text, [](char c) {
+                                            return contains("<>&", {&c, 1});
+                                        }));
+}
+
+Result<Pairs> filesOf(const GrammarSources& grammar)
+{
+    Pairs files{{"job.grammar", grammar.text}};
+    for (auto [name, values] : Pairs(grammar.valueFiles.begin(), grammar.valueFiles.end())) {
+        replaceAll(name, "\\", "/");
+        if (name.starts_with('/') || contains("/" + name, "/.."))
+            return Problem{ExitCode::BadInput,
+                           "the value file " + name + " is outside the grammar's folder; move it inside"};
+        files.emplace_back(std::filesystem::path(name).lexically_normal().string(), values);
+    }
+    return files;
+}
+
 } // namespace
 
 Result<std::string> jobManifest(const JobSettings& settings, const GrammarSources& grammar)
 {
     if (const auto mistake = mistakeIn(settings))
         return Problem{ExitCode::BadInput, *mistake};
-    Json files{{"job.grammar", grammar.text}};
-    Json items = Json::array({{{"key", "job.grammar"}, {"path", "job.grammar"}}});
-    size_t bytes = grammar.text.size();
-    for (auto [name, values] :
-         std::vector<std::pair<std::string, std::string>>(grammar.valueFiles.begin(), grammar.valueFiles.end())) {
-        replaceAll(name, "\\", "/");
-        if (name.starts_with('/') || contains("/" + name, "/.."))
-            return Problem{ExitCode::BadInput,
-                           "the value file " + name + " is outside the grammar's folder; move it inside"};
-        const std::string key = "values-" + std::to_string(items.size());
-        files[key] = values;
-        items.push_back({{"key", key}, {"path", std::filesystem::path(name).lexically_normal().string()}});
-        bytes += values.size();
-    }
-    if (bytes > maxConfigMapBytes)
-        return Problem{ExitCode::BadInput,
-                       "the grammar and its value files are larger than the 1 MB that a ConfigMap holds"};
+    const auto files = filesOf(grammar);
+    if (!files)
+        return files.problem();
+    // A Job runs once, and cannot be changed, so each manifest has a name of its own.
+    const std::string name = settings.name + "-" + lowered(randomWord(5));
+    const auto metadata = [&](const std::string& own) {
+        return Json{{"name", own}, {"labels", {{"basquin/campaign", settings.name}}}};
+    };
 
-    Json configMap{{"apiVersion", "v1"}, {"kind", "ConfigMap"}, {"data", files}};
-    Json job{{"apiVersion", "batch/v1"}, {"kind", "Job"}};
-    configMap["metadata"]["name"] = job["metadata"]["name"] = settings.name;
+    Json objects = Json::array();
+    Json sources = Json::array();
+    size_t room = 0;
+    for (const auto& [path, text] : *files) {
+        const size_t size = appliedSizeOf(text);
+        if (size > maxConfigMapBytes)
+            return Problem{ExitCode::BadInput,
+                           (objects.empty() ? "the grammar" : "the value file " + path)
+                               + " is larger than the 250 KB that kubectl applies at once; split it into value files"};
+        if (size > room) {
+            const std::string part = name + "-" + std::to_string(objects.size());
+            objects.push_back({{"apiVersion", "v1"}, {"kind", "ConfigMap"}, {"metadata", metadata(part)}});
+            sources.push_back({{"configMap", {{"name", part}}}});
+            room = maxConfigMapBytes;
+        }
+        room -= size;
+        const std::string key = "file-" + std::to_string(objects.back()["data"].size());
+        objects.back()["data"][key] = text;
+        sources.back()["configMap"]["items"].push_back({{"key", key}, {"path", path}});
+    }
+
+    Json job{{"apiVersion", "batch/v1"}, {"kind", "Job"}, {"metadata", metadata(name)}};
     // Exit code 1 means findings, so a shard is not run again, and the others go on.
     job["spec"] = {{"completionMode", "Indexed"},
                    {"completions", settings.shards},
@@ -94,9 +127,10 @@ Result<std::string> jobManifest(const JobSettings& settings, const GrammarSource
                    {"backoffLimitPerIndex", 0}};
     Json& pod = job["spec"]["template"]["spec"] = {{"restartPolicy", "Never"}, {"automountServiceAccountToken", false}};
     pod["containers"][0] = containerOf(settings);
-    pod["volumes"] = {{{"name", "grammar"}, {"configMap", {{"name", settings.name}, {"items", items}}}},
+    pod["volumes"] = {{{"name", "grammar"}, {"projected", {{"sources", sources}}}},
                       {{"name", "tmp"}, {"emptyDir", Json::object()}}};
-    return jsonText({{"apiVersion", "v1"}, {"kind", "List"}, {"items", Json::array({configMap, job})}}, 2) + "\n";
+    objects.push_back(job);
+    return jsonText({{"apiVersion", "v1"}, {"kind", "List"}, {"items", objects}}, 2) + "\n";
 }
 
 } // namespace basquin

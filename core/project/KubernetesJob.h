@@ -14,7 +14,7 @@ struct JobSettings {
     std::vector<std::string> arguments; // "explore" or "load", and its options
 };
 
-// A ConfigMap with the grammar and an Indexed Job of drivers, as JSON for kubectl.
+// ConfigMaps with the grammar and an Indexed Job of drivers, as JSON for kubectl.
 Result<std::string> jobManifest(const JobSettings& settings, const GrammarSources& grammar);
 
 } // namespace basquin

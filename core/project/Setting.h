@@ -27,7 +27,7 @@ struct Setting {
         std::string restKey; // the project file has a list's first item under `key`, and the others under this
         // What is wrong with an item, beyond its type; empty if nothing is.
         std::string (*check)(const std::string&) = nullptr;
-        // For what may hold a secret: an item as it may be shown. Such a setting is not stored with a campaign.
+        // For what may hold a secret: an item as it may be shown. A campaign stores it with placeholders.
         std::string (*masked)(const std::string&) = nullptr;
     };
 

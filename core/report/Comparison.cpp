@@ -171,6 +171,72 @@ std::vector<std::string> doubtsAbout(const Summary& before, const Summary& after
     return doubts;
 }
 
+using FindingsById = std::map<std::string, const Finding*>;
+
+// An error whose exception went unseen before is the same as one that has it now.
+const Finding* counterpartOf(const Finding& finding, const FindingsById& earlier)
+{
+    if (earlier.contains(finding.id))
+        return earlier.at(finding.id);
+    for (const std::string& id : statusOnlyIdsOf(finding)) {
+        if (earlier.contains(id))
+            return earlier.at(id);
+    }
+    return nullptr;
+}
+
+void compareFaults(Comparison& result, const StoredCampaign& before, const StoredCampaign& after,
+                   const FindingsById& earlierById)
+{
+    using State = Comparison::FaultChange::State;
+    const auto add = [&](State state, const Fault& fault, std::string detail) {
+        auto& change = result.faults.emplace_back(Comparison::FaultChange{state, fault.id, {}, std::move(detail)});
+        for (const Finding* finding : fault.findings)
+            change.findings.push_back(*finding);
+    };
+    const auto earlierFaults = faultsOf(before.findings);
+    std::map<std::string, const Fault*> earlier; // by its own id, and by those of its findings
+    for (const Fault& fault : earlierFaults) {
+        earlier[fault.id] = &fault;
+        for (const Finding* finding : fault.findings)
+            earlier[finding->id] = &fault;
+    }
+
+    std::set<const Fault*> stillThere;
+    for (const Fault& fault : faultsOf(after.findings)) {
+        std::vector<const Fault*> matches;
+        Reason how;
+        if (earlier.contains(fault.id))
+            matches.push_back(earlier.at(fault.id));
+        for (const Finding* finding : fault.findings) {
+            if (const Finding* same = counterpartOf(*finding, earlierById)) {
+                matches.push_back(earlier.at(same->id));
+                how = how ? how : howChanged(*same, *finding);
+            }
+        }
+        stillThere.insert(matches.begin(), matches.end());
+        const bool wasFault = std::ranges::any_of(matches, [](const Fault* each) {
+            return std::ranges::any_of(each->findings, [](const Finding* finding) { return isFault(*finding); });
+        });
+        if (fault.failsRun() && !wasFault)
+            result.exitCode = ExitCode::Findings;
+        add(matches.empty() ? State::New
+                : how       ? State::Changed
+                            : State::Unchanged,
+            fault, how.value_or(fault.lead().summary));
+    }
+
+    std::map<std::string, std::string> reasons;
+    for (const auto& [finding, reason] : result.notRetested)
+        reasons.try_emplace(earlier.at(finding.id)->id, reason);
+    for (const Fault& fault : earlierFaults) {
+        if (const bool doubted = reasons.contains(fault.id); !stillThere.contains(&fault))
+            add(doubted ? State::NotRetested : State::Gone, fault,
+                doubted ? reasons.at(fault.id) : fault.lead().summary);
+    }
+    std::ranges::stable_sort(result.faults, {}, &Comparison::FaultChange::state);
+}
+
 } // namespace
 
 Comparison compareCampaigns(const StoredCampaign& before, const StoredCampaign& after)
@@ -184,20 +250,19 @@ Comparison compareCampaigns(const StoredCampaign& before, const StoredCampaign& 
         || (!unchecked.empty() && unchecked.front().check.state == Check::State::Incomplete))
         result.exitCode = ExitCode::Untrustworthy;
 
-    std::map<std::string, const Finding*> unmatched;
+    FindingsById earlierById;
     for (const Finding& finding : before.findings)
-        unmatched[finding.id] = &finding;
+        earlierById[finding.id] = &finding;
+    FindingsById unmatched = earlierById;
     for (const Finding& finding : after.findings) {
-        const auto match = unmatched.extract(finding.id);
-        const Finding* earlier = match ? match.mapped() : nullptr;
+        const Finding* earlier = counterpartOf(finding, earlierById);
+        unmatched.erase(earlier ? earlier->id : "");
         if (!earlier)
             result.added.push_back(finding);
         else if (const auto how = howChanged(*earlier, finding))
             result.changed.push_back({*earlier, finding, *how});
         else
             result.unchanged.push_back(finding);
-        if (finding.failsRun() && !(earlier && isFault(*earlier)))
-            result.exitCode = ExitCode::Findings;
     }
 
     const Routes routesBefore = routesOf(before.summary);
@@ -213,6 +278,7 @@ Comparison compareCampaigns(const StoredCampaign& before, const StoredCampaign& 
         else
             result.gone.push_back(finding);
     }
+    compareFaults(result, before, after, earlierById);
 
     for (const RouteSummary& each : after.summary.routes)
         result.routes.push_back({each.route, costIn(routesBefore, each.route), costIn(routesAfter, each.route)});

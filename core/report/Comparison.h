@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/Fault.h"
 #include "store/StoredCampaign.h"
 
 namespace basquin {
@@ -15,6 +16,16 @@ struct Comparison {
         Finding finding;
         std::string reason; // "the route was not requested"
     };
+    struct FaultChange {
+        enum class State { New, Changed, Gone, NotRetested, Unchanged };
+
+        State state = State::New;
+        std::string id;
+        std::vector<Finding> findings; // of the later campaign, if it has the fault
+        std::string detail;
+
+        Fault fault() const { return faultOf(id, findings); }
+    };
     struct Cost {
         int64_t requests = 0;
         std::optional<Percentiles> latencyMs;
@@ -25,6 +36,9 @@ struct Comparison {
         std::optional<Cost> before; // empty when that campaign does not have it
         std::optional<Cost> after;
     };
+
+    std::vector<FaultChange> faults; // by state, and then the most dangerous first
+    int64_t count(FaultChange::State state) const { return std::ranges::count(faults, state, &FaultChange::state); }
 
     std::vector<Finding> added; // the new ones
     std::vector<Finding> gone;
@@ -37,7 +51,7 @@ struct Comparison {
     std::vector<Route> routes;
     std::vector<std::string> doubts; // sentences on why the two are hard to compare
 
-    // Findings if one fails the later run that was absent from the earlier, or harmless there. Otherwise
+    // Findings if a fault fails the later run that was absent from the earlier, or harmless there. Otherwise
     // Untrustworthy if the later run is.
     ExitCode exitCode = ExitCode::Clean;
 };

@@ -1,14 +1,28 @@
 #include "report/Comparison.h"
+#include "report/TextReport.h"
 #include "report/Wording.h"
 #include "store/RecordJson.h"
 
 namespace basquin {
 namespace {
 
-std::string entry(const Finding& finding, const std::string& remark)
+using FaultState = Comparison::FaultChange::State;
+
+std::string faultSection(const Comparison& comparison, FaultState state, const std::string& title)
 {
-    return "  " + finding.id + "  " + std::string(nameOf(finding.kind)) + "  " + printable(elided(finding.route, 100))
-        + "\n" + (remark.empty() ? "" : "      " + printable(remark) + "\n");
+    std::string text;
+    for (const Comparison::FaultChange& change : comparison.faults) {
+        if (change.state != state)
+            continue;
+        const Fault fault = change.fault();
+        text += "  " + printable(faultHeading(fault)) + "\n";
+        if (state != FaultState::Gone && state != FaultState::Unchanged)
+            text += "      " + printable(change.detail)
+                + (state == FaultState::New ? " (" + standingText(fault.lead()) + ")\n" : "\n");
+        for (size_t i = 0; fault.findings.size() > 1 && i < fault.findings.size(); ++i)
+            text += "      " + fault.findings[i]->id + "  " + printable(elided(fault.findings[i]->route, 100)) + "\n";
+    }
+    return text.empty() ? text : "\n" + title + "\n" + text;
 }
 
 template <typename Item, typename Describe>
@@ -106,6 +120,15 @@ Json jsonOf(const Comparison::NotRetested& untested)
     return json;
 }
 
+Json jsonOf(const Comparison::FaultChange& change)
+{
+    constexpr std::array states{"new", "changed", "gone", "notRetested", "unchanged"};
+    Json json = toSummaryJson(change.fault());
+    json["state"] = states.at(static_cast<size_t>(change.state));
+    json["detail"] = change.detail;
+    return json;
+}
+
 Json jsonOf(const Comparison::Route& route)
 {
     return {{"route", route.route}, {"before", jsonOf(route.before)}, {"after", jsonOf(route.after)}};
@@ -127,19 +150,14 @@ std::string comparisonText(const Comparison& comparison)
     std::string text;
     for (const std::string& doubt : comparison.doubts)
         text += "Warning   " + printable(doubt) + "\n";
-    const auto size = [](const auto& items) { return withThousands(std::ssize(items)); };
-    const auto brief = [](const Finding& finding) { return entry(finding, ""); };
-    return text + "Findings  " + size(comparison.added) + " new, " + size(comparison.gone) + " gone, "
-        + size(comparison.changed) + " changed, " + size(comparison.unchanged) + " unchanged, "
-        + size(comparison.notRetested) + " not retested\nCoverage  " + coverageText(comparison.coverageBefore) + " → "
-        + coverageText(comparison.coverageAfter) + "\n"
-        + section("New", comparison.added,
-                  [](const Finding& each) { return entry(each, each.summary + " (" + standingText(each) + ")"); })
-        + section("Gone", comparison.gone, brief)
-        + section("Changed", comparison.changed, [](const auto& each) { return entry(each.after, each.how); })
-        + section("Not retested", comparison.notRetested,
-                  [](const auto& each) { return entry(each.finding, each.reason); })
-        + section("Unchanged", comparison.unchanged, brief) + comparedRoutesText(comparison.routes);
+    using enum FaultState;
+    const auto size = [&](FaultState state) { return withThousands(comparison.count(state)); };
+    return text + "Faults    " + size(New) + " new, " + size(Gone) + " gone, " + size(Changed) + " changed, "
+        + size(Unchanged) + " unchanged, " + size(NotRetested) + " not retested\nCoverage  "
+        + coverageText(comparison.coverageBefore) + " → " + coverageText(comparison.coverageAfter) + "\n"
+        + faultSection(comparison, New, "New") + faultSection(comparison, Gone, "Gone")
+        + faultSection(comparison, Changed, "Changed") + faultSection(comparison, NotRetested, "Not retested")
+        + faultSection(comparison, Unchanged, "Unchanged") + comparedRoutesText(comparison.routes);
 }
 
 std::string comparisonJson(const Comparison& comparison)
@@ -147,6 +165,7 @@ std::string comparisonJson(const Comparison& comparison)
     return jsonText({{"formatVersion", 1},
                      {"exitCode", static_cast<int>(comparison.exitCode)},
                      {"doubts", comparison.doubts},
+                     {"faults", listOf(comparison.faults)},
                      {"new", listOf(comparison.added)},
                      {"gone", listOf(comparison.gone)},
                      {"changed", listOf(comparison.changed)},

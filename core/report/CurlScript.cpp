@@ -107,24 +107,32 @@ bool hasLiveValues(const Recipe& recipe)
 
 std::string curlScript(const Finding& finding, const std::string& baseUrl)
 {
-    const Recipe& recipe = finding.minimised ? *finding.minimised : finding.recipe;
+    const Recipe& recipe = briefRecipeOf(finding);
     if (recipe.steps.empty())
         return comment("No request is known to cause finding " + finding.id + ".");
     const Step& first = *recipe.steps.front();
     if (first.line == 0 && first.method == "RUN")
         return comment("Finding " + finding.id + " is from an in-process run, which sends no requests.");
 
+    if (finding.shownBy == Finding::ShownBy::ItsHistory || (finding.replays > 0 && finding.reproduced == 0))
+        return comment("Finding " + finding.id + " did not show again from its own requests, so no curl reproduces it.")
+            + comment("'basquin replay' sends what came before them too.");
+
     const std::string base = baseUrl.substr(0, baseUrl.find_last_not_of('/') + 1);
     const auto request = shellRequest(first, recipe, {});
+    const std::string caveat = finding.reproduced < finding.replays
+        ? comment("It was " + proofText(finding) + ", so this may have to be run more than once.")
+        : "";
     if (!request || recipe.steps.size() > 1 || recipe.login || hasLiveValues(recipe) || needsRedirects(finding))
-        return script(finding, recipe, base);
+        return script(finding, recipe, base) + caveat;
     const Captures none;
     const Request plain = render(first, recipe, {&none}).value();
     const std::string method = first.method == "HEAD"           ? " --head"
         : first.method == (plain.body.empty() ? "GET" : "POST") ? ""
                                                                 : " -X " + shellWord(first.method);
     return command("curl --include --globoff --path-as-is" + method + " " + shellWord(base + plain.target),
-                   request->headers, request->body);
+                   request->headers, request->body)
+        + caveat;
 }
 
 } // namespace basquin

@@ -4,7 +4,7 @@
 
 namespace basquin {
 
-// For bash, with the minimised input if there is one. A plain route is one curl command. Anything else is a script that
+// For bash, with the input that is shown in brief. A plain route is one curl command. Anything else is a script that
 // logs in, redoes the captures and reads ${env:NAME} when it runs. With no request to send, it is a comment.
 std::string curlScript(const Finding& finding, const std::string& baseUrl);
 

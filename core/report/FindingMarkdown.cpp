@@ -50,10 +50,12 @@ std::string section(const std::string& title, const std::string& text)
 std::string findingMarkdown(const Finding& finding)
 {
     std::string text = "### " + std::string(nameOf(finding.kind)) + " on " + code(finding.route) + "\n\n"
-        + prose(finding.summary) + " " + std::string(infoOf(finding.kind).advice) + "\n\n- Finding: " + code(finding.id)
-        + " (" + standingText(finding) + ")\n";
+        + prose(finding.summary) + " " + adviceOf(finding) + "\n\n- Finding: " + code(finding.id) + " ("
+        + standingText(finding) + ")\n";
     if (!finding.stack.empty())
         text += "- At: " + code(culpritFrame(finding.stack)) + "\n";
+    for (const ProfileSite& site : topSitesOf(finding))
+        text += "- " + fixed(100 * site.share, 0) + "% at " + code(siteText(site)) + "\n";
     std::string longFacts;
     for (const auto& [label, fact] : finding.facts) {
         if (contains(fact, "\n"))
@@ -61,10 +63,10 @@ std::string findingMarkdown(const Finding& finding)
         else
             text += "- " + prose(label) + ": " + code(fact) + "\n";
     }
-    const auto requests = describe(finding.recipe);
+    const auto requests = describeWithHeaders(finding.recipe);
     text += section("Requests", joined(requests, "\n"));
-    if (finding.minimised && describe(*finding.minimised) != requests)
-        text += section("Minimised", joined(describe(*finding.minimised), "\n"));
+    if (finding.minimised && describeWithHeaders(*finding.minimised) != requests)
+        text += section("Minimised", joined(describeWithHeaders(*finding.minimised), "\n"));
     return text + longFacts + section("Stack", joined(shortStack(finding.stack), "\n"))
         + section("Response", finding.response);
 }

@@ -9,7 +9,6 @@ namespace basquin {
 namespace {
 
 constexpr size_t maxRequestBytes = 4000;
-constexpr size_t maxProfileLines = 5;
 
 Markup kindBadge(const Finding& finding)
 {
@@ -29,7 +28,7 @@ Markup block(const Markup& content)
 
 Markup requestsOf(const Recipe& recipe)
 {
-    std::vector<std::string> lines = describe(recipe);
+    std::vector<std::string> lines = describeWithHeaders(recipe);
     for (std::string& line : lines)
         line = elided(line, maxRequestBytes);
     return block(joined(lines, "\n"));
@@ -47,20 +46,11 @@ Markup stackOf(const Stack& stack)
 
 Markup profileOf(const Finding& finding)
 {
-    std::map<std::string, int64_t> byLine;
-    int64_t total = 0;
-    for (const auto& [weight, stack] : finding.profile) {
-        byLine[culpritFrame(stack)] += weight;
-        total += weight;
-    }
-    const auto ranked = largestFirst(byLine);
     Markup rows;
-    for (size_t i = 0; total > 0 && i < std::min(ranked.size(), maxProfileLines); ++i) {
-        const double share = static_cast<double>(ranked[i].second) / static_cast<double>(total);
+    for (const ProfileSite& site : topSitesOf(finding))
         rows += tag("div.ranked.profile",
-                    tag("code", ranked[i].first) + bar({{"series0", share}})
-                        + tag("span.number", amountText(share, Unit::Share)));
-    }
+                    tag("code", siteText(site)) + bar({{"series0", site.share}})
+                        + tag("span.number", amountText(site.share, Unit::Share)));
     return rows;
 }
 
@@ -77,27 +67,58 @@ Markup growthOf(const Finding& finding)
     return chartFigure(chart);
 }
 
-} // namespace
-
-Markup findingsTable(const std::vector<Finding>& findings)
+Markup faultRows(const std::vector<Fault>& faults)
 {
     Markup rows;
-    for (const Finding& finding : findings) {
-        rows += tag("tr",
-                    tag("td", kindBadge(finding))
-                        + tag("td", tagWith("a", {{"href", "#finding-" + finding.id}}, tag("code", finding.route)))
-                        + tag("td.number", amountText(finding.worst, finding.unit))
-                        + tag("td.number.muted", amountText(finding.budget, finding.unit))
-                        + tag("td.number", withThousands(finding.count))
-                        + tag("td.whole", proofText(finding) + (finding.known ? ", known" : "")));
+    for (const Fault& fault : faults) {
+        const Finding& lead = fault.lead();
+        const std::string cause = causeText(lead);
+        rows += tag(
+            "tr",
+            tag("td", kindBadge(lead))
+                + tag("td",
+                      tagWith("a", {{"href", "#fault-" + fault.id}}, tag("code", cause.empty() ? lead.route : cause))
+                          + (cause.empty() ? Markup() : tag("small.muted", routesText(fault))))
+                + tag("td.number", amountText(lead.worst, lead.unit))
+                + tag("td.number.muted", amountText(lead.budget, lead.unit))
+                + tag("td.number", withThousands(fault.hits()))
+                + tag("td.whole", proofText(lead) + (fault.isKnown() ? ", known" : "")));
     }
-    return table({"Kind", "Route", ">Worst", ">Budget", ">Hits", "Standing"}, rows);
+    return faults.empty() ? rows : table({"Kind", "Cause", ">Worst", ">Budget", ">Hits", "Standing"}, rows);
 }
 
-Markup findingArticle(const Finding& finding)
+Markup routesOfFault(const Fault& fault)
 {
+    Markup routes;
+    for (const Finding* finding : fault.findings)
+        routes +=
+            tagWith("div", {{"id", "finding-" + finding->id}},
+                    tag("code", finding->route)
+                        + tag("span.muted",
+                              " · " + finding->id + " · "
+                                  + (finding->worst ? amountText(finding->worst, finding->unit) + ", " : "")
+                                  + standingText(*finding)
+                                  + (finding->line > 0 ? " · grammar line " + std::to_string(finding->line) : "")));
+    return routes;
+}
+
+} // namespace
+
+Markup faultsTable(const std::vector<Fault>& faults)
+{
+    const auto malformed = std::ranges::find_if(faults, &Fault::isMalformedOnly);
+    const std::string title = counted(faults.end() - malformed, "error") + " " + malformedLabel;
+    return faultRows({faults.begin(), malformed})
+        + (malformed == faults.end()
+               ? Markup()
+               : tag("details.folded", tag("summary", title) + faultRows({malformed, faults.end()})));
+}
+
+Markup faultArticle(const Fault& fault)
+{
+    const Finding& finding = fault.lead();
     Markup evidence = row("Requests", requestsOf(finding.recipe));
-    if (finding.minimised && describe(*finding.minimised) != describe(finding.recipe))
+    if (finding.minimised && describeWithHeaders(*finding.minimised) != describeWithHeaders(finding.recipe))
         evidence += row("Minimised", requestsOf(*finding.minimised));
     for (const auto& [label, fact] : finding.facts)
         evidence += row(label, contains(fact, "\n") ? block(fact) : Markup(fact));
@@ -108,13 +129,11 @@ Markup findingArticle(const Finding& finding)
             row("Response",
                 tag("details",
                     tag("summary", elided(splitOnce(finding.response, '\n').first, 100)) + block(finding.response)));
-    return tagWith("article.panel", {{"id", "finding-" + finding.id}},
-                   tag("h3", kindBadge(finding) + tag("code", finding.route)) + tag("p.lead", finding.summary)
-                       + tag("p", infoOf(finding.kind).advice)
-                       + tag("p.muted",
-                             tag("code", finding.id) + " · " + standingText(finding)
-                                 + (finding.line > 0 ? " · grammar line " + std::to_string(finding.line) : ""))
-                       + (evidence.empty() ? evidence : tag("dl", evidence)));
+    evidence += row(fault.findings.size() == 1 ? "Route" : "Routes", routesOfFault(fault));
+    const std::string advice = adviceOf(finding);
+    return tagWith("article.panel", {{"id", "fault-" + fault.id}},
+                   tag("h3", kindBadge(finding) + tag("code", faultTitle(fault))) + tag("p.lead", finding.summary)
+                       + (advice.empty() ? Markup() : tag("p", advice)) + tag("dl", evidence));
 }
 
 } // namespace basquin

@@ -27,12 +27,12 @@ Markup head(const std::string& title)
 
 Markup verdict(const StoredCampaign& campaign)
 {
-    const auto failing = std::ranges::count_if(campaign.findings, &Finding::failsRun);
+    const auto failing = std::ranges::count_if(faultsOf(campaign.findings), &Fault::failsRun);
     if (failing > 0)
-        return tag("p.verdict.bad", counted(failing, "finding") + (failing == 1 ? " fails" : " fail") + " the run");
+        return tag("p.verdict.bad", counted(failing, "fault") + (failing == 1 ? " fails" : " fail") + " the run");
     if (untrustedBecause(campaign.summary))
         return tag("p.verdict.doubtful", "No trustworthy result");
-    return tag("p.verdict.good", campaign.findings.empty() ? "Nothing was found" : "No finding fails the run");
+    return tag("p.verdict.good", campaign.findings.empty() ? "Nothing was found" : "No fault fails the run");
 }
 
 Markup header(const StoredCampaign& campaign, const std::string& name)
@@ -98,12 +98,13 @@ std::string htmlReport(const StoredCampaign& campaign)
         name.erase(0, name.rfind('/') + 1);
     }
     Markup articles;
-    for (const Finding& finding : campaign.findings)
-        articles += findingArticle(finding);
+    const auto faults = faultsOf(campaign.findings);
+    for (const Fault& fault : faults)
+        articles += faultArticle(fault);
     const Markup body = header(campaign, name) + doubtList(summary) + metricCards(summary) + coveragePanel(summary)
-        + section("Findings", campaign.findings.empty() ? Markup() : findingsTable(campaign.findings))
-        + section("Over time", timelineCharts(summary)) + section("Routes", routeTable(summary))
-        + section("Redirect destinations", destinationPanels(summary)) + section("Evidence", articles)
+        + section("Faults", faultsTable(faults)) + section("Over time", timelineCharts(summary))
+        + section("Routes", routeTable(summary)) + section("Redirect destinations", destinationPanels(summary))
+        + section("Evidence", articles)
         + tag("footer.muted",
               "Basquin Workbench " BASQUIN_VERSION ". Latency was measured "
                   + std::string(summary.mode == CampaignMode::Load ? "at the driver." : "inside the JVM."));

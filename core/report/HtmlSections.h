@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Finding.h"
+#include "model/Fault.h"
 #include "model/Summary.h"
 #include "report/Markup.h"
 
@@ -14,8 +14,8 @@ Markup routeTable(const Summary& summary);
 // Empty when there was no redirect.
 Markup destinationPanels(const Summary& summary);
 
-Markup findingsTable(const std::vector<Finding>& findings);
-Markup findingArticle(const Finding& finding);
+Markup faultsTable(const std::vector<Fault>& faults);
+Markup faultArticle(const Fault& fault);
 
 // A heading that starts with '>' is that of a column of numbers.
 Markup table(const std::vector<std::string>& headings, const Markup& rows);

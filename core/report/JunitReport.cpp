@@ -23,11 +23,14 @@ std::vector<Case> casesOf(const StoredCampaign& campaign)
     const auto untrusted = untrustedBecause(summary);
     std::vector<Case> cases{{"campaign", "has a trustworthy result", untrusted ? "error" : "", untrusted.value_or("")}};
     std::set<Kind> found;
-    for (const Finding& finding : campaign.findings) {
-        found.insert(finding.kind);
-        cases.push_back({std::string(nameOf(finding.kind)), finding.route + " [" + finding.id + "]",
-                         finding.failsRun() ? "failure" : "skipped",
-                         finding.summary + " (" + standingText(finding) + ")", findingText(finding, true)});
+    for (const Fault& fault : faultsOf(campaign.findings)) {
+        const Finding& lead = fault.lead();
+        found.insert(lead.kind);
+        // A name that stays the same while the fault shows on more or fewer routes.
+        cases.push_back({std::string(nameOf(lead.kind)),
+                         (canSpanRoutes(lead) ? causeText(lead) : lead.route) + " [" + fault.id + "]",
+                         fault.failsRun() ? "failure" : "skipped", lead.summary + " (" + standingText(lead) + ")",
+                         faultText(fault, true)});
     }
     for (const auto& [check, names] : uncheckedIn(summary)) {
         for (const std::string& name : names) {

@@ -22,8 +22,8 @@ std::string renderReport(const StoredCampaign& campaign, ReportFormat format)
         break;
     }
     std::string text = textReport(campaign.summary, {});
-    for (const Finding& finding : campaign.findings)
-        text += "\n" + findingText(finding, true);
+    for (const Fault& fault : faultsOf(campaign.findings))
+        text += "\n" + faultText(fault, true);
     return readable(text);
 }
 

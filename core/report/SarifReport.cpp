@@ -1,5 +1,7 @@
 #include "grammar/Encoding.h"
+#include "grammar/Renderer.h"
 #include "report/Reports.h"
+#include "report/SourcePaths.h"
 #include "report/Wording.h"
 #include "store/RecordJson.h"
 
@@ -17,66 +19,92 @@ Json message(const std::string& given)
     return {{"text", text}};
 }
 
-// A frame names its file below a source root, as "shop/Cart.java". Null for one that has no line.
-Json sourceOfFrame(const std::string& frame)
+std::string uriOf(const std::string& path)
+{
+    std::string uri = percentEncoded(path);
+    replaceAll(uri, "%2F", "/");
+    return uri;
+}
+
+// A frame names its file below a source root, as "shop/Cart.java", or a JSP its page. Null for one that has no line.
+Json sourceOfFrame(const std::string& frame, const SourcePaths& sources)
 {
     static const QRegularExpression pattern(R"(([^\s/(]+\.)?[^.\s/(]+\.[^.(]+\(([^:()]+):([1-9]\d{0,8})\)$)");
     const auto match = pattern.match(QString::fromStdString(frame));
     if (!match.hasMatch())
         return {};
-    std::string uri = percentEncoded(match.captured(1).toStdString());
-    replaceAll(uri, ".", "/");
+    const bool isPage = frame.starts_with("org.apache.jsp.") && !match.captured(2).endsWith(".java");
+    const std::string ending = ((isPage ? "" : match.captured(1).replace('.', '/')) + match.captured(2)).toStdString();
+    const auto path = sources.find(ending);
     return {{"artifactLocation",
-             {{"uri", uri + percentEncoded(match.captured(2).toStdString())}, {"uriBaseId", "JAVASRC"}}},
+             path ? Json{{"uri", uriOf(*path)}} : Json{{"uri", uriOf(ending)}, {"uriBaseId", "JAVASRC"}}},
             {"region", {{"startLine", match.captured(3).toInt()}}}};
 }
 
-Json sarifFramesOf(const Stack& stack)
+Json sarifFramesOf(const Stack& stack, const SourcePaths& sources)
 {
     Json frames = Json::array();
     for (const std::string& marked : stack) {
         const bool own = marked.starts_with(ownFrameMark);
         const std::string frame = marked.substr(own ? ownFrameMark.size() : 0);
         Json location{{"message", message(frame)}};
-        if (const Json source = own ? sourceOfFrame(frame) : Json(); !source.is_null())
+        if (const Json source = own ? sourceOfFrame(frame, sources) : Json(); !source.is_null())
             location["physicalLocation"] = source;
         frames.push_back({{"location", location}});
     }
     return frames;
 }
 
-Json resultOf(const Finding& finding)
+std::string sarifTextOf(const Fault& fault)
 {
-    const Json frames = sarifFramesOf(finding.stack);
-    // Viewers insist on a file, so a finding with none of the application's lines points at the campaign's summary.
-    Json source{{"artifactLocation", {{"uri", "summary.json"}, {"uriBaseId", "CAMPAIGN"}}},
-                {"region", {{"startLine", 1}}}};
-    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame)
-        source = frame->at("location").value("physicalLocation", source);
-    Json properties = toSummaryJson(finding);
+    const Finding& lead = fault.lead();
+    std::string text = faultTitle(fault) + ": " + lead.summary + " (" + standingText(lead) + ")";
+    for (const std::string& request : describeWithHeaders(briefRecipeOf(lead)))
+        text += "\n" + elided(request, 500);
+    for (const std::string& more : {elided(briefMessageOf(lead), 500), adviceOf(lead)})
+        text += more.empty() ? "" : "\n" + more;
+    return text;
+}
+
+Json resultOf(const Fault& fault, const SourcePaths& sources)
+{
+    const Finding& lead = fault.lead();
+    const Json frames = sarifFramesOf(lead.stack, sources);
+    Json flow = Json::array(); // GitHub shows this, and no stack
+    std::copy_if(frames.rbegin(), frames.rend(), std::back_inserter(flow),
+                 [](const Json& frame) { return frame.at("location").contains("physicalLocation"); });
+    // Viewers insist on a file, so a fault with none of the application's lines points at the campaign's summary.
+    const Json source = flow.empty() ? Json{{"artifactLocation", {{"uri", "summary.json"}, {"uriBaseId", "CAMPAIGN"}}},
+                                            {"region", {{"startLine", 1}}}}
+                                     : flow.back().at("location").at("physicalLocation");
+    Json properties = toSummaryJson(lead);
     for (const char* elsewhere : {"id", "kind", "summary", "stack", "ownFrames"})
         properties.erase(elsewhere);
-    const Json route{{"name", finding.route}, {"kind", "resource"}};
-    Json result{
-        {"ruleId", nameOf(finding.kind)},
-        {"ruleIndex", static_cast<int>(finding.kind)},
-        {"level", finding.failsRun() || finding.known ? "error" : "note"},
-        {"message", message(finding.route + ": " + finding.summary + " (" + standingText(finding) + ")")},
-        {"locations", Json::array({{{"physicalLocation", source}, {"logicalLocations", Json::array({route})}}})},
-        {"fingerprints", {{"basquinFindingId/v1", finding.id}}},
-        {"partialFingerprints", {{"primaryLocationLineHash", finding.id}}},
-        {"occurrenceCount", std::max<int64_t>(finding.count, 1)},
-        {"suppressions", Json::array()},
-        {"properties", properties}};
+    Json routes = Json::array();
+    for (const Finding* finding : fault.findings) {
+        routes.push_back({{"name", finding->route}, {"kind", "resource"}});
+        properties["findings"].push_back(finding->id);
+    }
+    Json result{{"ruleId", nameOf(lead.kind)},
+                {"ruleIndex", static_cast<int>(lead.kind)},
+                {"level",
+                 !fault.failsRun()             ? "note"
+                     : fault.isMalformedOnly() ? "warning"
+                                               : "error"},
+                {"message", message(sarifTextOf(fault))},
+                {"locations", Json::array({{{"physicalLocation", source}, {"logicalLocations", routes}}})},
+                {"fingerprints", {{"basquinFaultId/v1", fault.id}, {"basquinFindingId/v1", lead.id}}},
+                {"partialFingerprints", {{"primaryLocationLineHash", fault.id}}},
+                {"occurrenceCount", std::max<int64_t>(fault.hits(), 1)},
+                {"properties", properties}};
     if (!frames.empty())
         result["stacks"].push_back({{"frames", frames}});
-    if (finding.known)
-        result["suppressions"].push_back(
-            {{"kind", "external"}, {"status", "accepted"}, {"justification", "It is in the baseline."}});
+    if (!flow.empty())
+        result["codeFlows"][0]["threadFlows"][0]["locations"] = flow;
     return result;
 }
 
-Json invocationOf(const Summary& summary)
+Json invocationOf(const Summary& summary, int64_t knownFaults)
 {
     Json notes = Json::array();
     const auto add = [&notes](const char* level, const std::string& text) {
@@ -85,6 +113,8 @@ Json invocationOf(const Summary& summary)
     const auto untrusted = untrustedBecause(summary);
     if (untrusted)
         add("error", "There is no trustworthy result: " + *untrusted + ".");
+    if (knownFaults > 0)
+        add("note", "Left out " + counted(knownFaults, "fault") + " that the baseline accepts.");
     for (const std::string& warning : summary.warnings)
         add("warning", warning);
     for (const auto& [check, names] : uncheckedIn(summary)) {
@@ -116,13 +146,17 @@ std::string sarifReport(const StoredCampaign& campaign)
     }
     Json run;
     run["tool"]["driver"] = {{"name", "Basquin Workbench"}, {"version", BASQUIN_VERSION}, {"rules", rules}};
-    run["automationDetails"]["id"] = "basquin/" + nameOf(campaign.summary.mode) + "/";
     run["originalUriBaseIds"]["JAVASRC"]["description"] = message("The root of the application's Java sources.");
     run["originalUriBaseIds"]["CAMPAIGN"]["description"] = message("The campaign's folder.");
-    run["invocations"].push_back(invocationOf(campaign.summary));
+    auto faults = faultsOf(campaign.findings);
+    // GitHub would raise an alert for a suppressed result too.
+    const auto known = static_cast<int64_t>(std::erase_if(faults, std::mem_fn(&Fault::isKnown)));
+    run["invocations"].push_back(invocationOf(campaign.summary, known));
     run["results"] = Json::array();
-    for (const Finding& finding : campaign.findings)
-        run["results"].push_back(resultOf(finding));
+    const auto stored = campaign.setup.settings.find("sources");
+    const SourcePaths sources(stored == campaign.setup.settings.end() ? std::vector<std::string>() : stored->second);
+    for (const Fault& fault : faults)
+        run["results"].push_back(resultOf(fault, sources));
     return jsonText({{"$schema",
                       "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
                      {"version", "2.1.0"},

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace basquin {
 namespace {
@@ -104,45 +105,109 @@ std::string doubts(const Summary& summary)
     return text + (summary.problem ? row("Problem", *summary.problem) : "");
 }
 
+std::string indented(std::string text)
+{
+    replaceAll(text, "\n", "\n      ");
+    return "    " + text + "\n";
+}
+
+std::string requestLines(const Recipe& recipe, const std::string& prefix, size_t maxLineBytes)
+{
+    std::string text;
+    for (const std::string& request : describeWithHeaders(recipe)) {
+        std::vector<std::string> lines;
+        for (const auto line : split(request, '\n'))
+            lines.push_back(elided(line, maxLineBytes));
+        text += indented(prefix + joined(lines, "\n"));
+    }
+    return text;
+}
+
+std::string siteLines(const Finding& finding, size_t count)
+{
+    std::string text;
+    for (const ProfileSite& site : topSitesOf(finding) | std::views::take(count))
+        text += indented(fixed(100 * site.share, 0) + "% at " + siteText(site));
+    return text;
+}
+
+std::string briefEvidence(const Finding& finding)
+{
+    std::string text = requestLines(briefRecipeOf(finding), "> ", 140);
+    if (const std::string message = briefMessageOf(finding); !message.empty())
+        text += indented(elided(splitOnce(message, '\n').first, 140));
+    if (!finding.replicas.empty())
+        text += indented("on " + elided(joined(finding.replicas, ", "), 140));
+    const std::string sites = hasTrait(finding.kind, KindInfo::CostsResponses) ? "" : siteLines(finding, 3);
+    return text + (!sites.empty() || finding.stack.empty() ? sites : indented("at " + culpritFrame(finding.stack)));
+}
+
+std::string fullEvidence(const Finding& finding)
+{
+    std::string text = requestLines(finding.recipe, "> ", 4000);
+    if (finding.minimised && describeWithHeaders(*finding.minimised) != describeWithHeaders(finding.recipe))
+        text += requestLines(*finding.minimised, "minimised > ", 4000);
+    for (const auto& [label, fact] : finding.facts)
+        text += indented(std::string(label).append(": ").append(fact));
+    text += siteLines(finding, 5);
+    for (size_t i = 0; i < finding.stack.size(); ++i) {
+        if (const bool own = finding.stack[i].starts_with(ownFrameMark); own || i < maxFrames)
+            text += indented((own ? "" : "  ") + finding.stack[i]);
+    }
+    const std::string advice = adviceOf(finding);
+    return text + (advice.empty() ? "" : indented(advice));
+}
+
+std::string accountText(const Finding& finding, bool full)
+{
+    return indented(finding.summary + " (" + standingText(finding) + ")")
+        + (full ? fullEvidence(finding) : briefEvidence(finding));
+}
+
 } // namespace
 
 std::string findingText(const Finding& finding, bool full)
 {
-    const auto line = [](std::string text) {
-        replaceAll(text, "\n", "\n      ");
-        return "    " + text + "\n";
-    };
-    const auto requests = [&](const Recipe& recipe, const std::string& prefix) {
-        std::string text;
-        for (const std::string& request : describe(recipe))
-            text += line(prefix + elided(request, full ? 4000 : 140));
-        return text;
-    };
-    std::string text = finding.id + "  " + std::string(nameOf(finding.kind)) + "  " + elided(finding.route, 100) + "\n";
-    text += line(finding.summary + " (" + standingText(finding) + ")");
-    text += requests(full ? finding.recipe : finding.minimised.value_or(finding.recipe), "> ");
-    for (const auto& [label, fact] : finding.facts)
-        text += !full && label == "Message" ? line(elided(splitOnce(fact, '\n').first, 140)) : "";
-    if (!full && !finding.replicas.empty())
-        text += line("on " + elided(joined(finding.replicas, ", "), 140));
-    if (!full)
-        return text + (finding.stack.empty() ? "" : line("at " + culpritFrame(finding.stack)));
-    if (finding.minimised && describe(*finding.minimised) != describe(finding.recipe))
-        text += requests(*finding.minimised, "minimised > ");
-    for (const auto& [label, fact] : finding.facts)
-        text += line(std::string(label).append(": ").append(fact));
-    for (size_t i = 0; i < finding.stack.size(); ++i) {
-        if (const bool own = finding.stack[i].starts_with(ownFrameMark); own || i < maxFrames)
-            text += line((own ? "" : "  ") + finding.stack[i]);
+    return faultText({{}, {&finding}}, full);
+}
+
+std::string faultHeading(const Fault& fault)
+{
+    const Finding& lead = fault.lead();
+    const bool alone = fault.findings.size() == 1;
+    return (alone ? lead.id : fault.id) + "  " + std::string(nameOf(lead.kind)) + "  "
+        + elided(alone ? lead.route : faultTitle(fault), 100);
+}
+
+std::string faultText(const Fault& fault, bool full)
+{
+    constexpr size_t routesInBrief = 5;
+    std::string text = faultHeading(fault) + "\n" + accountText(fault.lead(), full);
+    const size_t count = fault.findings.size();
+    const size_t listed = count == 1 ? 0 : full || count <= routesInBrief + 1 ? count : routesInBrief;
+    for (const Finding* finding : fault.findings | std::views::take(listed)) {
+        const std::string amount = finding->worst ? amountText(finding->worst, finding->unit) + ", " : "";
+        text += indented(finding->id + "  " + elided(finding->route, full ? 1000 : 120) + "  (" + amount
+                         + (full ? standingText(*finding) : counted(finding->count, "hit")) + ")");
     }
-    return text + line(std::string(infoOf(finding.kind).advice));
+    return text + (listed > 0 && listed < count ? indented("and " + std::to_string(count - listed) + " more") : "");
 }
 
 std::string textReport(const Summary& summary, const std::vector<Finding>& findings)
 {
+    const auto faults = faultsOf(findings);
     std::string text = figures(summary) + doubts(summary);
-    for (const Finding& finding : findings)
-        text += "\n" + findingText(finding, false);
+    if (!faults.empty())
+        text += row("Found", counted(std::ssize(faults), "fault") + ", in " + counted(std::ssize(findings), "finding"));
+    std::string folded;
+    for (const Fault& fault : faults) {
+        if (!fault.isMalformedOnly())
+            text += "\n" + faultText(fault, false);
+        else
+            folded += "  " + fault.id + "  " + elided(faultTitle(fault), 110) + (fault.isKnown() ? " (known)\n" : "\n");
+    }
+    if (!folded.empty())
+        text += "\nErrors " + std::string(malformedLabel) + ", which 'basquin report' has in full:\n" + folded;
     return text + (summary.exitCode == 0 ? "\nNothing was found that fails the run.\n" : "");
 }
 

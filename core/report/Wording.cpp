@@ -24,7 +24,43 @@ std::string replicasText(const TargetSummary& target)
 
 std::string standingText(const Finding& finding)
 {
-    return counted(finding.count, "hit") + ", " + proofText(finding) + (finding.known ? ", known" : "");
+    return counted(finding.count, "hit") + ", " + proofText(finding) + (finding.known ? ", known" : "")
+        + (finding.malformedOnly ? std::string(", ") + malformedLabel : "");
+}
+
+std::string adviceOf(const Finding& finding)
+{
+    const auto innermostIn = [&](std::initializer_list<const char*> names) {
+        return !finding.stack.empty()
+            && std::ranges::any_of(names, [&](const char* name) { return contains(finding.stack.front(), name); });
+    };
+    if (finding.kind == Kind::ServerError) {
+        if (finding.cause.starts_with("java.lang.StackOverflowError"))
+            return "Bound the recursion, or the depth of the input that drives it.";
+        if (finding.cause.starts_with("java.lang.OutOfMemoryError"))
+            return "Cap the size that a request can ask for, and look at what fills the heap.";
+        return finding.malformedOnly ? "Check the input before it reaches this code, and answer 4xx when it is bad."
+                                     : "";
+    }
+    if (finding.kind == Kind::Spin && innermostIn({"java.util.HashMap", "java.util.WeakHashMap", "java.util.TreeMap"}))
+        return "A loop inside a map means that threads share it without a lock.";
+    if (finding.kind == Kind::Latency && innermostIn({".sleep", ".park", ".wait", "sun.nio.ch."}))
+        return "It spends its time waiting. Put a time limit on the wait, or move it off the request.";
+    return std::string(infoOf(finding.kind).advice);
+}
+
+std::string siteText(const ProfileSite& site)
+{
+    const std::string_view method = methodOf(site.frame);
+    return site.library.empty()
+        ? site.frame
+        : site.library + ", most in " + site.frame.substr(method.size() - lastParts(method, 2).size());
+}
+
+std::string faultTitle(const Fault& fault)
+{
+    const std::string cause = causeText(fault.lead());
+    return cause.empty() ? routesText(fault) : cause + ", on " + routesText(fault);
 }
 
 std::string countsText(const Counts& counts, std::string_view separator)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Finding.h"
+#include "model/Fault.h"
 #include "model/SummaryDigest.h"
 
 // What every report says in the same words.
@@ -16,6 +16,13 @@ std::string targetText(const Summary& summary);
 std::string replicasText(const TargetSummary& target);
 // "12 hits, reproduced 5 of 5, known".
 std::string standingText(const Finding& finding);
+// What its evidence suggests doing; empty when it suggests nothing.
+std::string adviceOf(const Finding& finding);
+// The frame, and for a library that it stands for all of it.
+std::string siteText(const ProfileSite& site);
+// Its cause and its routes, on one line.
+std::string faultTitle(const Fault& fault);
+constexpr const char* malformedLabel = "only on malformed input";
 // "812 × 200, 3 × 500": the commonest few.
 std::string countsText(const Counts& counts, std::string_view separator = ", ");
 // "Incomplete" or "Not checked".

@@ -22,6 +22,7 @@ void readReview(JsonObject& entry, Review& review)
     entry.text("note", review.note);
     entry.text("kind", review.kind);
     entry.text("route", review.route);
+    entry.text("fault", review.fault);
 }
 
 } // namespace
@@ -53,20 +54,54 @@ std::optional<Problem> writeBaseline(const std::string& path, const Baseline& ba
     Json findings = Json::object();
     for (const auto& [id, review] : baseline) {
         findings[id] = {{"state", nameOf(review.state)}, {"kind", review.kind}, {"route", review.route}};
+        if (!review.fault.empty())
+            findings[id]["fault"] = review.fault;
         if (!review.note.empty())
             findings[id]["note"] = review.note;
     }
     return writeFile(path, jsonText({{"formatVersion", baselineFormatVersion}, {"findings", findings}}, 2) + "\n");
 }
 
-std::set<std::string> knownIds(const Baseline& baseline)
+KnownFaults knownFaultsOf(const Baseline& baseline)
 {
-    std::set<std::string> ids;
+    KnownFaults known;
     for (const auto& [id, review] : baseline) {
-        if (review.state == Review::State::Confirmed || review.state == Review::State::AcceptedRisk)
-            ids.insert(id);
+        if (review.state == Review::State::New || review.state == Review::State::Fixed) {
+            known.reopened.insert(id);
+            continue;
+        }
+        known.ids.insert(id);
+        review.fault.empty() ? known.routes.insert(review.route) : known.ids.insert(review.fault);
     }
-    return ids;
+    return known;
+}
+
+std::map<std::string, Review> reviewsOf(const std::vector<Fault>& faults, const Baseline& baseline)
+{
+    std::map<std::string, Review> reviews;
+    for (const Fault& fault : faults) {
+        for (const Finding* finding : fault.findings) {
+            if (const auto entry = baseline.find(finding->id); entry != baseline.end())
+                reviews.try_emplace(fault.id, entry->second);
+        }
+    }
+    for (const auto& [id, review] : baseline)
+        reviews.try_emplace(review.fault, review);
+    return reviews;
+}
+
+Baseline entriesFor(const Fault& fault, Review review, const Baseline& baseline)
+{
+    review.kind = nameOf(fault.lead().kind);
+    review.fault = fault.id;
+    Baseline entries;
+    for (const auto& [id, old] : baseline) {
+        if (old.fault == fault.id)
+            (entries[id] = review).route = old.route;
+    }
+    for (const Finding* finding : fault.findings)
+        (entries[finding->id] = review).route = finding->route;
+    return entries;
 }
 
 } // namespace basquin

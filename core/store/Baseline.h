@@ -1,6 +1,8 @@
 #pragma once
 
 #include "common/Result.h"
+#include "model/Fault.h"
+#include "model/KnownFaults.h"
 
 #include <map>
 #include <optional>
@@ -9,15 +11,15 @@
 
 namespace basquin {
 
-// What somebody decided about a finding. It lasts from campaign to campaign.
+// What somebody decided about a finding, and so about its fault. It lasts from campaign to campaign.
 struct Review {
     enum class State { New, Confirmed, AcceptedRisk, Fixed };
 
     State state = State::New;
     std::string note;
-    // Only so that the file reads well.
     std::string kind;
     std::string route;
+    std::string fault; // its id; empty in an entry that was written without one
 
     bool operator==(const Review&) const = default;
 };
@@ -33,7 +35,11 @@ Result<Baseline> readBaseline(const std::string& path);
 // The file is replaced whole or not at all, and the same reviews always give the same text.
 [[nodiscard]] std::optional<Problem> writeBaseline(const std::string& path, const Baseline& baseline);
 
-// For Policy::known: those confirmed or accepted as a risk. A new finding, or a fixed one that is back, fails the run.
-std::set<std::string> knownIds(const Baseline& baseline);
+// Those confirmed or accepted as a risk. A new fault, or a fixed one that is back, fails the run.
+KnownFaults knownFaultsOf(const Baseline& baseline);
+// What the baseline says of each of these faults, by the fault's id.
+std::map<std::string, Review> reviewsOf(const std::vector<Fault>& faults, const Baseline& baseline);
+// The entries that give the fault this state and note: one for each of its findings, and those that it has already.
+Baseline entriesFor(const Fault& fault, Review review, const Baseline& baseline);
 
 } // namespace basquin

@@ -114,7 +114,7 @@ BASQUIN_JSON(JournalEntry, recipe, afresh)
 BASQUIN_JSON(Finding::History, journal, length)
 BASQUIN_JSON(Finding, id, kind, route, cause, line, summary, count, worst, budget, unit, proof, reproduced, replays,
              tolerated, known, recipe, minimised, needsFreshValues, stack, profile, profileUnit, facts, growth,
-             response, replicas, history, shownBy)
+             response, replicas, history, shownBy, malformedOnly)
 BASQUIN_JSON(GrammarSources, text, valueFiles)
 BASQUIN_JSON(Policy, latencyMs, heapKb, threads, coldStartMs)
 BASQUIN_JSON(TomcatSettings, application, contextPath, includes, major)
@@ -182,8 +182,12 @@ Json toSummaryJson(const Finding& finding)
             ownFrames.push_back(frames.size());
         frames.push_back(frame.substr(own ? ownFrameMark.size() : 0));
     }
+    Json sites = Json::array();
+    for (const ProfileSite& site : topSitesOf(finding))
+        sites.push_back({{"frame", site.frame}, {"library", site.library}, {"share", site.share}});
     const bool replayed = finding.proof != Finding::Proof::Unreplayed;
     return {{"id", finding.id},
+            {"fault", faultIdOf(finding)},
             {"kind", finding.kind},
             {"route", finding.route},
             {"line", finding.line},
@@ -200,12 +204,42 @@ Json toSummaryJson(const Finding& finding)
             {"known", finding.known},
             {"replicas", finding.replicas},
             {"failsRun", finding.failsRun()},
-            {"recipe", describe(finding.recipe)},
-            {"minimised", finding.minimised ? Json(describe(*finding.minimised)) : Json()},
+            {"malformedOnly", finding.malformedOnly},
+            {"recipe", describeWithHeaders(finding.recipe)},
+            {"minimised", finding.minimised ? Json(describeWithHeaders(*finding.minimised)) : Json()},
             {"stack", frames},
             {"ownFrames", ownFrames},
+            {"sites", sites},
             {"facts", std::map<std::string, std::string>(finding.facts.begin(), finding.facts.end())},
             {"growth", finding.growth}};
+}
+
+Json toSummaryJson(const Fault& fault)
+{
+    const Finding& lead = fault.lead();
+    Json json{{"id", fault.id},
+              {"kind", lead.kind},
+              {"cause", causeText(lead)},
+              {"summary", lead.summary},
+              {"at", culpritFrame(lead.stack)},
+              {"count", fault.hits()},
+              {"failsRun", fault.failsRun()},
+              {"known", fault.isKnown()},
+              {"malformedOnly", fault.isMalformedOnly()}};
+    for (const Finding* finding : fault.findings) {
+        json["findings"].push_back(finding->id);
+        json["routes"].push_back(finding->route);
+    }
+    return json;
+}
+
+void addFaultsAndFindings(Json& json, const std::vector<Finding>& findings)
+{
+    json["faults"] = json["findings"] = Json::array();
+    for (const Fault& fault : faultsOf(findings))
+        json["faults"].push_back(toSummaryJson(fault));
+    for (const Finding& finding : findings)
+        json["findings"].push_back(toSummaryJson(finding));
 }
 
 } // namespace basquin

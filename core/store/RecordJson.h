@@ -2,7 +2,7 @@
 
 #include "common/Json.h"
 #include "model/CorpusItem.h"
-#include "model/Finding.h"
+#include "model/Fault.h"
 #include "store/CampaignSetup.h"
 
 namespace basquin {
@@ -21,5 +21,7 @@ CorpusItem corpusItemFromJson(const Json& json);
 
 // As summary.json lists it, for people and scripts.
 Json toSummaryJson(const Finding& finding);
+Json toSummaryJson(const Fault& fault);
+void addFaultsAndFindings(Json& json, const std::vector<Finding>& findings);
 
 } // namespace basquin

@@ -154,9 +154,7 @@ std::string summaryText(const Summary& summary, std::vector<Finding> findings)
 {
     std::sort(findings.begin(), findings.end(), isGraver);
     Json json = toJson(summary);
-    json["findings"] = Json::array();
-    for (const Finding& finding : findings)
-        json["findings"].push_back(toSummaryJson(finding));
+    addFaultsAndFindings(json, findings);
     return jsonText(json, 2) + "\n";
 }
 

@@ -2,6 +2,7 @@
 
 #include "common/Result.h"
 
+#include <optional>
 #include <vector>
 
 namespace basquin {

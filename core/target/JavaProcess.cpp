@@ -53,9 +53,11 @@ QStringList argumentsFor(const JavaSettings& settings, const std::vector<std::st
     else // the valve's other way to virtual threads
         arguments.emplace_back("--add-exports=java.base/jdk.internal.vm=ALL-UNNAMED");
     arguments.insert(arguments.end(), settings.options.begin(), settings.options.end());
-    std::vector<std::string> classPath{installedFile("share/basquin/basquin-valve.jar")};
-    classPath.insert(classPath.end(), settings.classPath.begin(), settings.classPath.end());
-    arguments.insert(arguments.end(), {"-cp", joined(classPath, ":")});
+    std::vector<std::string> classPath = settings.classPath;
+    if (settings.valveOnClassPath)
+        classPath.insert(classPath.begin(), installedFile("share/basquin/basquin-valve.jar"));
+    if (!classPath.empty())
+        arguments.insert(arguments.end(), {"-cp", joined(classPath, ":")});
     arguments.insert(arguments.end(), mainAndArguments.begin(), mainAndArguments.end());
 
     QStringList list;

@@ -16,13 +16,14 @@ struct JavaSettings {
     std::vector<std::string> classPath;
     Pairs environment;
     bool nativeAgent = true;
+    bool valveOnClassPath = true; // not for an application that has a main class of its own
 };
 
 // Its log may repeat the passwords among its options and environment.
 void addSecretsOf(const JavaSettings& settings, TypedSecrets& typed);
 
-// A JVM that runs one of our main classes. Its standard input is a pipe from us, and it ends when that closes, so it
-// cannot outlive us however we end. Use it from one thread.
+// A JVM that runs one of our main classes, or an application under our agent. Its standard input is a pipe from us, and
+// it ends when that closes, so it cannot outlive us however we end. Use it from one thread.
 class JavaProcess {
 public:
     // Uses JAVA_HOME's java, else PATH's. Its output goes to the log file.

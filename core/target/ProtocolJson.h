@@ -37,6 +37,7 @@ BASQUIN_JSON(LeakSite, kind, route, requestId, site, name, stack, created, ended
 BASQUIN_JSON(Stall, kind, thread, site, stack, route, requestId, inRequest, active, inherited, pending, ageMs, lastedMs,
              coreShare, waitsFor, task, handedAt, samples, others)
 BASQUIN_JSON(ErrorCount, route, status, requestId, exception, count)
-BASQUIN_JSON(TargetStatus, covered, gauges, leaks, stalls, faults, faultsDropped, dropped)
+BASQUIN_JSON(ProcessorUse, ownMs, waitedMs, busyMs, capacityMs)
+BASQUIN_JSON(TargetStatus, covered, gauges, leaks, stalls, faults, faultsDropped, dropped, processors)
 
 } // namespace basquin

@@ -5,6 +5,7 @@
 #include "common/Json.h"
 
 #include <QTemporaryDir>
+#include <QXmlStreamReader>
 
 #include <filesystem>
 
@@ -14,7 +15,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr auto startLimit = std::chrono::minutes(5);
-// As com.basquin.launcher.Serve exits.
+// As com.basquin.launcher.Parent exits.
 constexpr int exitPortTaken = 3;
 constexpr int exitDeployFailed = 4;
 
@@ -29,6 +30,24 @@ std::string gistOf(const std::string& log)
     }
     lines.erase(lines.begin(), lines.end() - std::min<ptrdiff_t>(std::ssize(lines), 10));
     return joined(lines, "");
+}
+
+// Tomcat would only log that it has no users.
+std::optional<Problem> checkUsersFile(const std::string& path)
+{
+    QFile file(QString::fromStdString(path));
+    if (!file.open(QIODevice::ReadOnly))
+        return Problem{ExitCode::BadInput, "cannot open " + path + ": " + file.errorString().toStdString()};
+    QXmlStreamReader xml(&file);
+    bool hasUser = false;
+    while (!xml.atEnd())
+        hasUser |= xml.readNext() == QXmlStreamReader::StartElement && xml.name() == u"user";
+    if (xml.hasError())
+        return Problem{ExitCode::BadInput,
+                       path + ":" + std::to_string(xml.lineNumber()) + ": " + xml.errorString().toStdString()};
+    if (!hasUser)
+        return Problem{ExitCode::BadInput, path + " has no <user>; those in Tomcat's own file are commented out"};
+    return std::nullopt;
 }
 
 } // namespace
@@ -61,12 +80,59 @@ std::optional<Problem> Tomcat::inspect(TomcatSettings& settings)
     const Json found = Json::parse(log.substr(std::min(log.find('{'), log.size())), nullptr, false);
     if (!output || !found.is_object())
         return Problem{ExitCode::BadInput,
-                       "cannot read " + settings.application + " as a WAR with Java 17 or later:" + gistOf(log)};
+                       "cannot read " + settings.application
+                           + " as a WAR or a Spring Boot jar with Java 17 or later:" + gistOf(log)};
+    m_bootMainClass = found.value("mainClass", "");
+    if (!m_bootMainClass.empty() && (settings.major || !settings.usersFile.empty()))
+        return Problem{ExitCode::BadInput,
+                       settings.application + " brings its own Tomcat, so leave out --tomcat and --users"};
     if (!settings.major)
         settings.major = found.value("jakarta", true) ? 11 : 9;
     if (settings.includes.empty())
         settings.includes = found.value("includes", std::vector<std::string>());
     return std::nullopt;
+}
+
+std::vector<std::string> Tomcat::prepareWar(TomcatSettings& settings) const
+{
+    std::vector<std::string> options;
+    // As catalina.sh gives them.
+    for (const char* package :
+         {"java.base/java.lang", "java.base/java.lang.invoke", "java.base/java.lang.reflect", "java.base/java.io",
+          "java.base/java.util", "java.base/java.util.concurrent", "java.rmi/sun.rmi.transport"})
+        options.push_back(std::string("--add-opens=") + package + "=ALL-UNNAMED");
+    if (!settings.includes.empty())
+        options.push_back(jacocoOption(settings.includes));
+    JavaSettings& java = settings.java;
+    java.options.insert(java.options.begin(), options.begin(), options.end());
+    java.classPath.push_back(installedFile("share/basquin/tomcat" + std::to_string(settings.major.value_or(11)))
+                             + "/*");
+    std::vector<std::string> command{"com.basquin.launcher.Serve", settings.application, settings.contextPath,
+                                     std::to_string(settings.port), m_folder->path().toStdString()};
+    if (!settings.usersFile.empty())
+        command.push_back(fs::absolute(settings.usersFile));
+    return command;
+}
+
+// The agent moves every connector to loopback. Spring is told too, for the links that the application builds.
+std::vector<std::string> Tomcat::prepareBoot(TomcatSettings& settings) const
+{
+    const std::string folder = m_folder->path().toStdString();
+    const std::string port = std::to_string(settings.port);
+    JavaSettings& java = settings.java;
+    java.options.insert(java.options.begin(),
+                        {"-javaagent:" + installedFile("share/basquin/basquin-agent.jar")
+                             + (settings.includes.empty() ? "" : "=include=" + joined(settings.includes, ":")),
+                         "-Dbasquin.launch.folder=" + folder, "-Dbasquin.launch.port=" + port,
+                         "-Djava.io.tmpdir=" + folder, "-Dserver.address=127.0.0.1", "-Dserver.port=" + port,
+                         "-Dserver.ssl.enabled=false"});
+    if (!settings.contextPath.empty())
+        java.options.push_back("-Dserver.servlet.context-path=" + settings.contextPath);
+    java.valveOnClassPath = false;
+    if (java.classPath.empty() && !fs::is_directory(settings.application))
+        return {"-jar", settings.application};
+    java.classPath.insert(java.classPath.begin(), settings.application);
+    return {m_bootMainClass};
 }
 
 Result<std::unique_ptr<Tomcat>> Tomcat::launch(TomcatSettings settings, const std::string& token,
@@ -76,11 +142,16 @@ Result<std::unique_ptr<Tomcat>> Tomcat::launch(TomcatSettings settings, const st
     const fs::path application = fs::canonical(settings.application, error);
     if (error)
         return Problem{ExitCode::BadInput, "cannot open " + settings.application + ": " + error.message()};
-    if (fs::is_directory(application) && !fs::exists(application / "WEB-INF"))
-        return Problem{ExitCode::BadInput,
-                       settings.application + " has no WEB-INF; name a WAR or the folder that it unpacks to"};
+    if (fs::is_directory(application) && !fs::exists(application / "WEB-INF") && !fs::exists(application / "BOOT-INF"))
+        return Problem{
+            ExitCode::BadInput,
+            settings.application
+                + " has no WEB-INF or BOOT-INF; name a WAR, a Spring Boot jar, or the folder that it unpacks to"};
+    if (auto problem = settings.usersFile.empty() ? std::nullopt : checkUsersFile(settings.usersFile))
+        return *problem;
     settings.application = application;
-    std::string context = settings.contextPath.starts_with('/') ? settings.contextPath : "/" + settings.contextPath;
+    std::string& context = settings.contextPath;
+    context.insert(0, context.starts_with('/') ? "" : "/");
     context.erase(context.find_last_not_of('/') + 1);
 
     std::unique_ptr<Tomcat> tomcat(new Tomcat);
@@ -91,22 +162,17 @@ Result<std::unique_ptr<Tomcat>> Tomcat::launch(TomcatSettings settings, const st
     if (auto problem = tomcat->inspect(settings))
         return *problem;
 
-    JavaSettings java = settings.java;
-    if (!settings.includes.empty())
-        java.options.insert(java.options.begin(), jacocoOption(settings.includes));
+    const auto command = tomcat->m_bootMainClass.empty() ? tomcat->prepareWar(settings) : tomcat->prepareBoot(settings);
+    JavaSettings& java = settings.java;
     // A forced collection would shrink the heap, and the requests after it would pay for growing it again.
     java.options.insert(java.options.begin(), "-XX:MaxHeapFreeRatio=100");
-    java.classPath.push_back(installedFile("share/basquin/tomcat" + std::to_string(settings.major.value_or(11)))
-                             + "/*");
     java.environment.emplace_back("BASQUIN_TOKEN", token);
-    auto process = JavaProcess::start(
-        java, {"com.basquin.launcher.Serve", settings.application, context, std::to_string(settings.port), folder},
-        folder / "tomcat.log");
+    auto process = JavaProcess::start(java, command, folder / "tomcat.log");
     if (!process)
         return process.problem();
     tomcat->m_process = std::move(*process);
 
-    for (const Instant start = Clock::now(); !fs::exists(folder / "port");) {
+    for (const Instant start = Clock::now(); !fs::exists(folder / "address");) {
         if (const auto code = tomcat->m_process->exitCode(20))
             return tomcat->explainExit(*code, settings);
         if (cancelled && cancelled())
@@ -115,10 +181,10 @@ Result<std::unique_ptr<Tomcat>> Tomcat::launch(TomcatSettings settings, const st
             return Problem{ExitCode::Untrustworthy,
                            "the application did not start in 5 minutes:" + gistOf(tomcat->m_process->logTail(1 << 16))};
     }
-    const auto port = readTextFile(folder / "port", 16);
-    if (!port)
-        return port.problem();
-    tomcat->m_url = "http://127.0.0.1:" + *port + context;
+    const auto address = readTextFile(folder / "address", 4096);
+    if (!address)
+        return address.problem();
+    tomcat->m_url = "http://127.0.0.1:" + *address;
     return tomcat;
 }
 
@@ -128,7 +194,7 @@ Problem Tomcat::explainExit(int code, const TomcatSettings& settings) const
     if (code == exitPortTaken)
         return {ExitCode::BadInput,
                 "cannot listen on port " + std::to_string(settings.port) + "; choose another with --port:" + gist};
-    if (code == exitDeployFailed)
+    if (code == exitDeployFailed && m_bootMainClass.empty())
         return {ExitCode::Untrustworthy,
                 settings.application + " failed to deploy on Tomcat " + std::to_string(settings.major.value_or(11))
                     + ":" + gist};

@@ -222,6 +222,18 @@ std::optional<Measurement> ValveClient::result(const std::string& requestId, Dur
         call("result", "&id=" + requestId + "&waitMs=" + std::to_string(wholeMilliseconds(wait)), wait + quick));
 }
 
+std::vector<std::string> pathsOf(const Steps& steps)
+{
+    constexpr size_t maxPaths = 256;
+    std::set<std::string> paths;
+    for (const auto& step : steps) {
+        const Part& first = step->target.front();
+        if (first.kind != Part::Kind::Capture && paths.size() < maxPaths)
+            paths.emplace(first.kind == Part::Kind::Literal ? splitOnce(first.text, '?').first : "/");
+    }
+    return {paths.begin(), paths.end()};
+}
+
 std::optional<Stall> ValveClient::abandon(const std::string& requestId)
 {
     return read<Stall>(call("abandon", "&id=" + requestId, 3s));
@@ -229,7 +241,8 @@ std::optional<Stall> ValveClient::abandon(const std::string& requestId)
 
 std::optional<TargetStatus> ValveClient::status(Duration wait)
 {
-    auto status = read<TargetStatus>(call("status", "&waitMs=" + std::to_string(wholeMilliseconds(wait)), quick));
+    const std::string query = wait > Duration() ? "&processors&waitMs=" + std::to_string(wholeMilliseconds(wait)) : "";
+    auto status = read<TargetStatus>(call("status", query, quick));
     if (status)
         fillInStacks(status->faults);
     return status;

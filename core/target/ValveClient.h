@@ -35,6 +35,9 @@ struct RunOptions {
     bool resumed = false; // that coverage is still new to the search
 };
 
+// For RunOptions::paths: how the steps' targets begin.
+std::vector<std::string> pathsOf(const Steps& steps);
+
 // The control routes, on one connection and one thread. An empty reply means that the valve gave none.
 class ValveClient {
 public:
@@ -65,7 +68,8 @@ public:
     // Why the request has not returned. It gives up its turn.
     std::optional<Stall> abandon(const std::string& requestId);
 
-    // The valve waits that long before it looks, and keeps one of Tomcat's workers meanwhile.
+    // The valve waits that long before it looks, and keeps one of Tomcat's workers meanwhile. Such a poll is load's,
+    // and also reads the processors' use.
     std::optional<TargetStatus> status(Duration wait = {});
     std::optional<Gauges> gauges(Collect collect);
     std::optional<std::vector<WeightedStack>> retainedSites();

@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t logTailBytes = 16384;
 constexpr size_t triesPastALostReplica = 60;
+constexpr Duration streamEndPatience = std::chrono::milliseconds(500);
 // A campaign that is stopped still reads its last status and its coverage.
 constexpr Duration patienceOnceStopped = std::chrono::seconds(5);
 
@@ -71,6 +72,19 @@ ValveTarget::~ValveTarget()
         ValveClient(m_address).end();
 }
 
+// A grammar that was recorded or imported may already have the context path that we have only just found.
+std::string ValveTarget::launchedUrl() const
+{
+    const std::string url = m_tomcat->url();
+    const size_t context = std::min(url.find('/', std::string_view("http://").size()), url.size());
+    const auto hasContext = [&](const std::string& path) {
+        return (path + "/").starts_with(url.substr(context) + "/");
+    };
+    const bool inPaths = m_settings.tomcat.contextPath.empty() && !m_options.paths.empty()
+        && std::ranges::all_of(m_options.paths, hasContext);
+    return inPaths ? url.substr(0, context) : url;
+}
+
 Result<std::vector<Replica>> ValveTarget::locate()
 {
     const auto token = m_facts.launched ? randomWord(32) : readToken();
@@ -82,7 +96,7 @@ Result<std::vector<Replica>> ValveTarget::locate()
             return tomcat.problem();
         m_tomcat = std::move(*tomcat);
     }
-    return findReplicas(m_facts.launched ? std::vector{m_tomcat->url()} : m_settings.urls(), m_settings, *token, m_need,
+    return findReplicas(m_facts.launched ? std::vector{launchedUrl()} : m_settings.urls(), m_settings, *token, m_need,
                         std::max<Duration>(m_options.timeout, std::chrono::seconds(m_facts.launched ? 30 : 2)),
                         m_stopped);
 }
@@ -241,6 +255,16 @@ bool ValveTarget::wasLostInBalancer(Exchange& exchange)
     return neverArrived;
 }
 
+// Its request ends when a write fails, if at all, and neither that wait nor that failure is the application's fault.
+void ValveTarget::measureStream(Exchange& exchange)
+{
+    exchange.cost = m_valve->result(exchange.id, streamEndPatience);
+    if (!exchange.cost)
+        return void(m_valve->abandon(exchange.id));
+    exchange.cost->ns = std::min(exchange.cost->ns, std::chrono::nanoseconds(exchange.roundTrip).count());
+    exchange.cost->exception.reset();
+}
+
 void ValveTarget::fetchMeasurement(Exchange& exchange)
 {
     const Response& response = exchange.response;
@@ -250,6 +274,8 @@ void ValveTarget::fetchMeasurement(Exchange& exchange)
     }
     if (response.failure == Failure::Cancelled || response.failure == Failure::Refused)
         return;
+    if (response.leftStreaming)
+        return measureStream(exchange);
     const std::string* header = response.failure ? nullptr : response.header("X-Basquin-Cost");
     exchange.cost = header ? parseCostHeader(*header) : std::nullopt;
     if (exchange.cost)

@@ -52,6 +52,7 @@ public:
 private:
     ValveTarget(TargetSettings settings, RunOptions options, Valve valve, Client::Interrupt stopped);
 
+    std::string launchedUrl() const;
     // Launches Tomcat first, if it is ours.
     Result<std::vector<Replica>> locate();
     std::optional<Problem> begin(const Replica& replica, const std::string& run);
@@ -59,6 +60,7 @@ private:
     bool givesUp() const;
     void sendOnce(Exchange& exchange, std::string_view option);
     bool wasLostInBalancer(Exchange& exchange);
+    void measureStream(Exchange& exchange);
     void fetchMeasurement(Exchange& exchange);
 
     TargetSettings m_settings;

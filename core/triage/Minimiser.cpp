@@ -36,6 +36,7 @@ public:
             dropFields(i, &Step::target);
             if (m_best.steps[i]->bodyKind == Step::Body::Form || m_best.steps[i]->bodyKind == Step::Body::Multipart)
                 dropFields(i, &Step::body);
+            dropHeaders(i);
         }
         const auto used = m_best.rulesUsedBy(m_best.steps);
         const auto ofLogin = m_best.login ? m_best.rulesUsedBy(m_best.login->steps) : std::set<std::string>();
@@ -59,6 +60,17 @@ private:
             return false;
         m_best = std::move(candidate);
         return true;
+    }
+
+    void dropHeaders(size_t stepIndex)
+    {
+        for (auto i = std::ssize(m_best.steps[stepIndex]->headers); i-- > 0;) {
+            attempt([&](Recipe& recipe) {
+                Step step = *recipe.steps[stepIndex];
+                step.headers.erase(step.headers.begin() + i);
+                recipe.steps[stepIndex] = std::make_shared<const Step>(std::move(step));
+            });
+        }
     }
 
     void dropFields(size_t stepIndex, Template Step::*member)

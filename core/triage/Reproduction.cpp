@@ -54,7 +54,7 @@ std::optional<std::string> whyNotExercised(Inspection& inspection, const Finding
     if (firing.failed() || last == firing.exchanges.rend())
         return "it got no answer from " + finding.route;
     const int status = last->response.status;
-    if (inspection.target.facts().handshake && !last->cost && !last->rejected)
+    if (inspection.target.facts().handshake && !last->cost && !last->rejected && !last->response.leftStreaming)
         return "no measurement of " + finding.route + " arrived";
     if (status >= 400 && finding.kind != Kind::ServerError
         && finding.response.starts_with("HTTP " + std::to_string(status)))

@@ -1,5 +1,7 @@
 #include "triage/Triage.h"
 
+#include "model/Fault.h"
+#include "triage/EarlierSteps.h"
 #include "triage/History.h"
 #include "triage/Minimiser.h"
 
@@ -12,7 +14,13 @@ constexpr Duration maxMinimising = std::chrono::seconds(10);
 void minimiseAll(DetectorSet& detectors)
 {
     Inspection& inspection = detectors.inspection;
-    for (Finding& finding : inspection.ownFindings()) {
+    // Each fault's gravest finding is the one that is shown, so those come first.
+    auto findings = inspection.ownFindings();
+    std::set<std::string> leads;
+    for (const Fault& fault : faultsOf(findings))
+        leads.insert(fault.lead().id);
+    std::ranges::stable_partition(findings, [&](const Finding& each) { return leads.contains(each.id); });
+    for (Finding& finding : findings) {
         if (finding.reproduced == 0 || !finding.failsRun() || !hasTrait(finding.kind, KindInfo::Minimisable)
             || inspection.mustStop())
             continue;
@@ -41,6 +49,7 @@ void minimiseFinding(DetectorSet& detectors, Finding& finding)
     finding.minimised = minimise(
         finding.recipe, [&](const Recipe& recipe) { return detector.showsAgain(finding, recipe); },
         [&] { return inspection.mustStop() || inspection.target.now() > giveUp; });
+    detector.describeMinimised(finding);
 }
 
 void triage(const DetectorSets& replicas)
@@ -55,6 +64,8 @@ void triage(const DetectorSets& replicas)
         replica->each(&Detector::confirm);
     for (const auto& replica : replicas)
         replica->each(&Detector::explain);
+    for (const auto& replica : replicas)
+        addEarlierSteps(*replica);
 
     // Minimising needs the target as the campaign left it, so it comes before a restart, and leaves time for one.
     DetectorSet& first = *replicas.front();

@@ -10,19 +10,20 @@ auto identityOf(const TargetSettings& target)
     const TomcatSettings& tomcat = target.tomcat;
     return std::tie(target.url, target.moreUrls, target.caFile, tomcat.application, tomcat.contextPath, tomcat.includes,
                     tomcat.major, tomcat.java.options, tomcat.java.classPath, tomcat.java.environment,
-                    tomcat.java.nativeAgent);
+                    tomcat.java.nativeAgent, tomcat.usersFile);
 }
 
 } // namespace
 
-std::optional<Problem> TrialSession::connect(const TargetSettings& target, Duration timeout)
+std::optional<Problem> TrialSession::connect(const TargetSettings& target, const Grammar& grammar, Duration timeout)
 {
     // A valve that was restarted meanwhile no longer knows us.
     if (m_target && identityOf(m_settings) == identityOf(target) && m_timeout == timeout && m_target->facts().handshake
         && m_target->gauges(ValveClient::Collect::No))
         return std::nullopt;
     close();
-    auto opened = ValveTarget::open(target, {.timeout = timeout}, ValveTarget::Valve::Optional, m_interrupt);
+    auto opened = ValveTarget::open(target, {.timeout = timeout, .paths = pathsOf(grammar.allSteps())},
+                                    ValveTarget::Valve::Optional, m_interrupt);
     if (!opened)
         return opened.problem();
     m_settings = target;
@@ -39,7 +40,7 @@ Result<Trial> TrialSession::fire(const TargetSettings& target, const Grammar& gr
     const auto environment = readEnvironment(names, given);
     if (!environment)
         return environment.problem();
-    if (auto problem = connect(target, timeout))
+    if (auto problem = connect(target, grammar, timeout))
         return *problem;
 
     m_routes.add(recipe);

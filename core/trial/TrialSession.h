@@ -22,7 +22,7 @@ public:
     void close() { m_target.reset(); }
 
 private:
-    std::optional<Problem> connect(const TargetSettings& target, Duration timeout);
+    std::optional<Problem> connect(const TargetSettings& target, const Grammar& grammar, Duration timeout);
 
     Client::Interrupt m_interrupt;
     TargetSettings m_settings;

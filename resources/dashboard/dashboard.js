@@ -4,7 +4,7 @@
 const byId = (id) => document.getElementById(id);
 const number = (value) => Math.round(value).toLocaleString("en");
 const milliseconds = (value) => `${value.toFixed(value < 1 ? 2 : value < 100 ? 1 : 0)} ms`;
-const opened = new Set(); // the findings whose detail stays open from one refresh to the next
+const opened = new Set(); // the faults whose detail stays open from one refresh to the next
 let shown = "";
 
 /** The name may be followed by classes, as in "td.number". */
@@ -43,26 +43,41 @@ function fleetView({campaigns}) {
     return [element("p.panel", `No driver has reported yet. Run one with --dashboard ${location.origin}`)];
   }
   return [element("h1", "Fleet"), table(
-    ["Campaign", "Started", "Mode", "State", "Drivers#", "Requests#", "p99#", "Coverage#", "Findings#"],
+    ["Campaign", "Started", "Mode", "State", "Drivers#", "Requests#", "p99#", "Coverage#", "Faults#"],
     campaigns.map((each) => [
       Object.assign(element("a", each.campaign), {href: `#/${each.key}`}), new Date(each.startedAt).toLocaleString(),
       each.mode, each.state, number(each.drivers.length), number(each.requests),
-      each.latencyMs ? milliseconds(each.latencyMs.p99) : "–", coverageText(each.coverage), number(each.findingCount)]))];
+      each.latencyMs ? milliseconds(each.latencyMs.p99) : "–", coverageText(each.coverage), number(each.faultCount)]))];
 }
 
-function detailOf(campaign, finding) {
+function detailOf(campaign, fault) {
+  const finding = campaign.findings.find((each) => each.id === fault.findings[0]);
   const explain = element("button", "Explain this finding…");
   explain.onclick = () => offerExplanation(`campaigns/${campaign.key}/findings/${finding.id}/explanation`);
   const facts = Object.entries(finding.facts).map(([label, text]) => `${label}: ${text}`);
-  const lines = [...(finding.minimised ?? finding.recipe), ...facts, ...finding.stack.map((frame) => `  at ${frame}`)];
+  const lines = [...finding.recipe, ...(finding.minimised ?? []).map((request) => `minimised: ${request}`), ...facts,
+    ...finding.sites.map((site) => `${Math.round(100 * site.share)}% at ${site.library || site.frame}`),
+    ...finding.stack.map((frame) => `  at ${frame}`)];
   const detail = element("details", element("summary", finding.summary), element("pre", lines.join("\n")), explain);
-  detail.open = opened.has(finding.id);
-  detail.ontoggle = () => (detail.open ? opened.add(finding.id) : opened.delete(finding.id));
-  return detail;
+  return keptOpen(detail, fault.id);
+}
+
+function keptOpen(details, key) {
+  details.open = opened.has(key);
+  details.ontoggle = () => (details.open ? opened.add(key) : opened.delete(key));
+  return details;
+}
+
+function faultTable(campaign, faults) {
+  return faults.length === 0 ? "" : table(["Kind", "Cause and routes", "Detail", "Count#"], faults.map((fault) => [
+    element(fault.failsRun ? "b.bad" : "b.muted", fault.kind),
+    element("div", element("b", fault.cause), ...fault.routes.map((route) => element("div", element("code", route)))),
+    detailOf(campaign, fault), number(fault.count)]));
 }
 
 function campaignView(campaign) {
-  const {coverage, latencyMs: latency, findings} = campaign;
+  const {coverage, latencyMs: latency, faults} = campaign;
+  const malformed = faults.filter((fault) => fault.malformedOnly);
   const card = (name, value, note) =>
     element("div.panel", element("div.muted", name), element("b", value), element("div.muted", note));
   const cards = element("div.cards",
@@ -71,17 +86,17 @@ function campaignView(campaign) {
       latency ? `p50 ${milliseconds(latency.p50)} · max ${milliseconds(latency.max)}` : "not measured"),
     card("Coverage", coverageText(coverage),
       coverage ? `${number(coverage.covered)} of ${number(coverage.total)} instructions` : "not measured"),
-    card("Findings", number(findings.length), `${number(findings.filter((each) => each.failsRun).length)} failing the run`));
+    card("Faults", number(faults.length), `${number(faults.filter((each) => each.failsRun).length)} failing the run`));
   return [
     element("h1", campaign.campaign, element("span.muted", ` ${campaign.mode}, ${campaign.state}`)),
     campaign.doubts.length > 0 ? element("ul.doubts", ...campaign.doubts.map((doubt) => element("li", doubt))) : "",
     cards,
     coverage ? Object.assign(element("progress"), {max: coverage.total, value: coverage.covered, ariaLabel: "Coverage"}) : "",
-    element("h2", "Findings"),
-    findings.length === 0 ? element("p.panel", "None has been reported.") : table(
-      ["Kind", "Route", "Detail", "Count#"],
-      findings.map((each) => [element(each.failsRun ? "b.bad" : "b.muted", each.kind), element("code", each.route),
-        detailOf(campaign, each), number(each.count)])),
+    element("h2", "Faults"),
+    faults.length === 0 ? element("p.panel", "None has been reported.")
+      : faultTable(campaign, faults.filter((fault) => !fault.malformedOnly)),
+    malformed.length === 0 ? "" : keptOpen(element("details",
+      element("summary", `Errors only on malformed input: ${malformed.length}`), faultTable(campaign, malformed)), "malformed"),
     element("h2", "Drivers"),
     table(["Shard", "Target", "State", "Seed#", "Requests#"], campaign.drivers.map((each) =>
       [String(each.shard ?? "–"), each.target, each.state, String(each.seed), number(each.requests)]))];

@@ -1,5 +1,5 @@
 # Takes values from responses, and encodes them for the place where they are sent back.
-import html, json, os, re, sys
+import codecs, html, json, os, re, sys
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import quote, urljoin
@@ -7,11 +7,13 @@ from urllib.parse import quote, urljoin
 class Page(HTMLParser):
     def __init__(self, text):
         super().__init__()
-        self.elements, self.form, self.select, self.open = [], None, None, None
+        self.elements, self.form, self.select, self.open, self.groups = [], None, None, None, []
         self.feed(text.replace("\r\n", "\n"))
     def handle_starttag(self, tag, pairs):
         element = {name: text or "" for name, text in reversed(pairs)}
         element.update({"<tag": tag, "<form": self.form, "<text": "", "<options": []})
+        if any(self.groups): element["disabled"] = ""
+        if tag in ("fieldset", "optgroup"): self.groups.append("disabled" in element)
         self.elements.append(element)
         self.open = element if tag in ("textarea", "option") else None
         if tag == "form": self.form = element
@@ -21,6 +23,7 @@ class Page(HTMLParser):
     def handle_endtag(self, tag):
         self.open = None
         if tag == "form": self.form = None
+        if tag in ("fieldset", "optgroup"): del self.groups[-1:]
     def handle_data(self, text):
         if self.open: self.open["<text"] += text
 
@@ -29,8 +32,24 @@ def values(field):
     if tag == "textarea": return [html.unescape(re.sub(r"^\n", "", field["<text"]))]
     if tag == "option": return [field.get("value", field["<text"].strip())]
     if tag != "select": return [field.get("value", "on" if is_box(field) else "")]
-    chosen = [values(option)[0] for option in options if "selected" in option]
-    return chosen if "multiple" in field else chosen[-1:] or (values(options[0]) if options else [""])
+    chosen = [option for option in options if "selected" in option]
+    if "multiple" not in field:
+        chosen = chosen[-1:] or [o for o in options if "disabled" not in o and field.get("size", "1") in ("0", "1")][:1]
+    return [values(option)[0] for option in chosen if "disabled" not in option]
+
+def charset_of(head, body):
+    named = re.search(r"(?im)^content-type:(?!.*json).*charset\s*=\s*\"?([\w:.-]+)", head) or re.search(
+        r"(?i)<meta[^>]+charset\s*=\s*[\"']?([\w:.-]+)", body[:1024])
+    return codec(named[1] if named else "")
+
+def codec(name):
+    if name.lower() in ("iso-8859-1", "latin1", "us-ascii"): return "cp1252"
+    try: return "utf-8" if name.lower().startswith("utf") else codecs.lookup(name).name
+    except LookupError: return "utf-8"
+
+def submitted(text, charset):  # other bytes than UTF-8 are kept as surrogates
+    text = re.sub(r"\r?\n", "\r\n", text)
+    return text if charset == "utf-8" else text.encode(charset, "xmlcharrefreplace").decode("utf-8", "surrogateescape")
 
 def is_box(field): return field.get("type", "").lower() in ("checkbox", "radio")
 
@@ -44,16 +63,25 @@ def matches(element, tag, *tests):
         return name in element and (not how or wanted in (element[name].split() if how == "~=" else [element[name]]))
     return tag in ("", element["<tag"]) and all(passes(*re.match(r"(.*?)(~?=|$)(.*)", t).groups()) for t in tests)
 
-def from_page(body, kind, argument, selector):
+def from_page(body, charset, kind, argument, selector):
+    if charset != "utf-8": body = body.encode("utf-8", "surrogateescape").decode(charset, "replace")
     elements = Page(body).elements
+    def sent(field, text):
+        accepted = (field["<form"] or {}).get("accept-charset")
+        own = codec(re.split("[ ,]", accepted.strip())[0]) if accepted else charset
+        return submitted(field["name"], own), submitted(text, own)
+    def link(text):
+        bases = [e["href"] for e in elements if e["<tag"] == "base" and "href" in e]
+        is_link = argument in ("href", "src") or (argument in ("action", "formaction") and text)
+        return urljoin(bases[0], text) if bases and is_link else text
     fields = [e for e in elements if e["<tag"] in ("input", "select", "textarea") and "name" in e]
-    pairs = [(field["name"], (values(field) or [""])[-1]) for field in fields]
+    pairs = [sent(field, (values(field) or [""])[-1]) for field in fields]
     if kind == "input": return [text for name, text in pairs if name == argument]
     if kind == "inputpair":
         return [[pair] for pair in pairs if all(map(re.fullmatch, argument.split("=", 1), pair))]
     chosen = [element for element in elements if matches(element, *selector)]
-    if kind == "attr": return [element[argument] for element in chosen if argument in element]
-    return [[(field["name"], text) for field in fields if is_sent(field, form) for text in values(field)]
+    if kind == "attr": return [link(element[argument]) for element in chosen if argument in element]
+    return [[sent(field, text) for field in fields if is_sent(field, form) for text in values(field)]
             for form in chosen if form["<tag"] == "form"]
 
 def from_json(body, pointer):
@@ -76,7 +104,7 @@ def capture(name, kind, argument, *selector):
         elif kind == "cookie": found = re.findall(rf"(?m)^(?:[^\t\n]*\t){{5}}{wanted}\t(.*)", read(work / "jar"))
         elif kind == "json": found = from_json(body, argument)
         elif kind == "regex": found = [m.group(min(1, m.re.groups)) or "" for m in re.finditer(argument, body, re.A)]
-        else: found = from_page(body, kind, argument, selector)
+        else: found = from_page(body, charset_of(read(head), body), kind, argument, selector)
         if found: file.write_text(json.dumps(found[0]))
 
 def escape(pattern, text): return re.sub(pattern, lambda m: percent(m[0]), text)

@@ -24,6 +24,9 @@ add_dependencies(in_process_targets valve)
 basquin_add_webapp(verdicts SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/verdicts"
     OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/verdicts" TOMCAT 11)
 
+basquin_add_webapp(causes SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/causes"
+    OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/causes" TOMCAT 11)
+
 basquin_add_webapp(maze SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/maze"
     OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/maze" TOMCAT 11)
 

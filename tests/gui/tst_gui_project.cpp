@@ -29,7 +29,7 @@ private slots:
     void saveKeepsTheSetUpOfANewProject()
     {
         QVERIFY(!m_window->isWindowModified());
-        named<QLineEdit>(*m_window, "WAR")->setText("/apps/shop.war");
+        named<QLineEdit>(*m_window, "Application")->setText("/apps/shop.war");
         QVERIFY(m_window->isWindowModified());
         {
             int dialogs = 0;
@@ -96,7 +96,8 @@ private slots:
         const QString onShow = plantCampaign("newer");
         m_window->open(onShow);
         QVERIFY(comesToRest(*m_window));
-        emit m_window->workspace().results->reviewChanged("not-on-show", {Review::State::AcceptedRisk, "until 2.1"});
+        emit m_window->workspace().results->reviewsChanged(
+            {{"not-on-show", {Review::State::AcceptedRisk, "until 2.1"}}});
         const QString unsavedBaseline = QString::fromStdString(m_window->workspace().form->base().baselinePath);
 
         saveAs({file("shop.grammar"), file("shop.basquin.json")});

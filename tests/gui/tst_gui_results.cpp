@@ -59,15 +59,40 @@ private slots:
         const Finding slow = findingOf(Kind::Latency, "GET /slow", 9);
         m_page->showSection(Section::Findings);
         const Finding leak = findingOf(Kind::ThreadLeak, "GET /leak", 1000);
-        m_page->apply({summaryIn("running"), {slow, findingOf(Kind::Heap, "GET /big", 1)}});
+        m_page->apply({summaryIn("running"), {slow, findingOf(Kind::ColdStart, "GET /cold", 1)}});
         m_page->apply({summaryIn("running"), {leak, findingOf(Kind::Latency, "GET /slow", 20)}});
-        QTRY_COMPARE(routes(), QStringList({"GET /leak", "GET /slow", "GET /big"}));
+        QTRY_COMPARE(routes(), QStringList({"GET /leak", "GET /slow", "GET /cold"}));
         QCOMPARE(m_table->selected()->count, 20);
 
         m_page->conclude(summaryIn("finished"), {leak, slow});
         m_table->sortByColumn(FindingsModel::CountColumn, Qt::AscendingOrder);
         QCOMPARE(routes(), QStringList({"GET /slow", "GET /leak"})); // 9 before 1,000
         QCOMPARE(m_table->selected()->id, slow.id);
+    }
+
+    void aFaultIsOneRowThatUnfolds()
+    {
+        std::vector<Finding> findings{findingOf(Kind::Heap, "GET /big", 1)};
+        for (const std::string route : {"GET /a", "GET /b", "GET /junk"}) {
+            const bool junk = route == "GET /junk";
+            findings.push_back(makeFinding(Kind::ServerError, route, 1, junk ? "Bad in a.B.read" : "Boom in a.B.run"));
+            findings.back().malformedOnly = junk;
+        }
+        findings[1].reproduced = 1; // so that it leads
+        m_page->conclude(summaryIn("finished"), findings);
+        m_page->showSection(Section::Findings);
+        QCOMPARE(routes(), QStringList({"GET /big", "▸ 2 routes", ""}));
+        m_table->setCurrentIndex(m_table->model()->index(1, 0));
+        QTest::keyClick(m_table, Qt::Key_Right);
+        m_table->sortByColumn(FindingsModel::KindColumn, Qt::DescendingOrder);
+        m_page->selectFinding(findings.back().id);
+        QCOMPARE(routes(), QStringList({"▾ 2 routes", "    GET /a", "    GET /b", "GET /big", "", "GET /junk"}));
+
+        Baseline stored;
+        connect(m_page.get(), &ResultsPage::reviewsChanged, [&](const Baseline& entries) { stored = entries; });
+        m_page->selectFinding(findings[2].id);
+        QTest::keyClick(named<QComboBox>(*m_page, "State"), Qt::Key_A);
+        QVERIFY(stored.size() == 2 && stored.contains(findings[1].id));
     }
 
     void emptyStatesDiffer()
@@ -139,7 +164,7 @@ private slots:
         m_page->conclude(summaryIn("finished"),
                          {slow, findingOf(Kind::Spin, "GET /spin", 1), findingOf(Kind::Heap, "GET /big", 5)});
         m_page->showSection(Section::Findings);
-        QTest::keyClick(m_table, Qt::Key_5);
+        QTest::keyClick(m_table, Qt::Key_6);
         QCOMPARE(routes(), QStringList({"GET /slow", "GET /big", "GET /spin"}));
         auto* search = named<QLineEdit>(*m_page, "Search findings");
         QTest::keyClicks(search, "SLOW fault");
@@ -147,13 +172,14 @@ private slots:
         QCOMPARE(routes(), QStringList{"GET /slow"});
 
         Baseline stored;
-        connect(m_page.get(), &ResultsPage::reviewChanged,
-                [&](const std::string& id, const Review& review) { stored[id] = review; });
+        connect(m_page.get(), &ResultsPage::reviewsChanged, [&](const Baseline& entries) { stored = entries; });
         QTest::keyClick(named<QComboBox>(*m_page, "State"), Qt::Key_A);
         QTest::keyClicks(named<QLineEdit>(*m_page, "Note"), "cached soon");
         m_page->selectFinding(m_page->findings().back().id); // it lifts the search, and the note stays with its own
         QCOMPARE(routes().size(), 3);
-        QVERIFY(stored == (Baseline{{slow.id, {Review::State::AcceptedRisk, "cached soon", "latency", "GET /slow"}}}));
+        QVERIFY(stored
+                == (Baseline{
+                    {slow.id, {Review::State::AcceptedRisk, "cached soon", "latency", "GET /slow", faultIdOf(slow)}}}));
 
         named<QComboBox>(*m_page, "State filter")->setCurrentText("Accepted risk");
         QCOMPARE(routes(), QStringList{"GET /slow"});
@@ -208,7 +234,8 @@ private slots:
     void aComparisonLeadsToItsFindings()
     {
         const Finding added = findingOf(Kind::Heap, "GET /big", 1);
-        Comparison comparison{.added = {added}, .gone = {findingOf(Kind::Spin, "GET /spin", 1)}};
+        using enum Comparison::FaultChange::State;
+        Comparison comparison{.faults = {{New, "a", {added}}, {Gone, "b", {findingOf(Kind::Spin, "GET /spin", 1)}}}};
         comparison.routes = {{"GET /big", std::nullopt, Comparison::Cost{4, {}, 2048}}};
         m_page->conclude(summaryIn("finished"), {findingOf(Kind::Hang, "GET /hang", 1), added});
         m_page->setComparison("yesterday", comparison);

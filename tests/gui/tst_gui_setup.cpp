@@ -37,7 +37,7 @@ private slots:
     {
         SetupForm form;
         QVERIFY(!form.settings());
-        named<QLineEdit>(form, "WAR")->setText("/apps/my shop.war");
+        named<QLineEdit>(form, "Application")->setText("/apps/my shop.war");
         named<QLineEdit>(form, "Context")->setText("/shop");
         named<QLineEdit>(form, "Packages")->setText("com.a, com.b");
         named<QLineEdit>(form, "JVM options")->setText("-Xmx1g \"-Dx=a b\"");
@@ -64,7 +64,7 @@ private slots:
     void loadHasItsOwnCommand()
     {
         SetupForm form;
-        named<QLineEdit>(form, "WAR")->setText("/a.war");
+        named<QLineEdit>(form, "Application")->setText("/a.war");
         named<QDoubleSpinBox>(form, "Rate")->setValue(200);
         named<QDoubleSpinBox>(form, "Duration")->setValue(30);
         named<QDoubleSpinBox>(form, "Load duration")->setValue(9);
@@ -148,7 +148,7 @@ private slots:
         SetupForm form;
         form.show();
         QVERIFY(QTest::qWaitForWindowActive(&form));
-        auto* war = named<QLineEdit>(form, "WAR");
+        auto* war = named<QLineEdit>(form, "Application");
         auto* options = named<QLineEdit>(form, "JVM options");
         const auto type = [&form](QWidget* field, const QString& text) {
             field->setFocus();

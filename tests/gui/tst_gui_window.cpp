@@ -63,7 +63,7 @@ private slots:
         QVERIFY(comesToRest(*m_window));
         const int64_t requests = results().summary().requests;
         const Finding error = *serverError();
-        emit results().reviewChanged(error.id, {Review::State::AcceptedRisk, "until the next release"});
+        emit results().reviewsChanged({{error.id, {Review::State::AcceptedRisk, "until the next release"}}});
 
         // A new window finds it all from the recent list.
         m_window = openWindow();
@@ -154,8 +154,8 @@ private slots:
         const std::string past = m_window->workspace().form->base().campaignsPath + "/past";
         std::filesystem::create_directories(past);
         std::filesystem::copy(qgetenv("BASQUIN_SOURCE_DIR").toStdString() + "/tests/fixtures/format-1/campaign", past);
-        named<QComboBox>(*m_window, "Target")->setCurrentText("WAR or its folder");
-        named<QLineEdit>(*m_window, "WAR")->setText(QString::fromStdString(demoApplication()));
+        named<QComboBox>(*m_window, "Target")->setCurrentText("WAR or Spring Boot jar");
+        named<QLineEdit>(*m_window, "Application")->setText(QString::fromStdString(demoApplication()));
         named<QLineEdit>(*m_window, "JVM options")->setText("-Ddb.password=hunter2");
         named<QPlainTextEdit>(*m_window, "Environment")->setPlainText("KEY=hunter2");
         named<QDoubleSpinBox>(*m_window, "Iterations")->setValue(1);
@@ -195,14 +195,14 @@ private slots:
 
     void aMissingWarIsExplained()
     {
-        named<QComboBox>(*m_window, "Target")->setCurrentText("WAR or its folder");
-        named<QLineEdit>(*m_window, "WAR")->setText(m_home.filePath("missing.war"));
+        named<QComboBox>(*m_window, "Target")->setCurrentText("WAR or Spring Boot jar");
+        named<QLineEdit>(*m_window, "Application")->setText(m_home.filePath("missing.war"));
         m_window->showPage(Page::Setup);
         shoot(*m_window, "setup");
         button(*m_window, "Start")->click();
         QTRY_VERIFY_WITH_TIMEOUT(shows(*m_window, "did not begin"), patienceMs);
         QVERIFY(named<QTextEdit>(*m_window, "Notices")->toPlainText().contains("missing.war"));
-        QVERIFY(named<QLineEdit>(*m_window, "WAR")->isEnabled());
+        QVERIFY(named<QLineEdit>(*m_window, "Application")->isEnabled());
     }
 
     void aBrokenGrammarDoesNotStart()

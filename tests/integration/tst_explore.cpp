@@ -148,7 +148,7 @@ void TestExplore::tellsRedirectLoopsFromChains()
     const Results results = explore("/loop\n/list\n/chain?n=20\n/chain?n=21", 4);
     CHECK_EXIT(results, 1);
     CHECK_EQUAL(results.findings(), "redirect-loop GET /chain?n=21\nredirect-loop GET /loop");
-    CHECK_EQUAL(results.at("/routes/0/requests"), 1);
+    CHECK_EQUAL(results.at("/routes/0/requests"), 2);
     CHECK_EQUAL(results.at("/routes/1/statuses"), Json{{"302", 1}, {"200", 1}});
     CHECK_EQUAL(results.at("/routes/1/redirectTargets"), Json{{"/list?page=1", 1}});
     CHECK_EQUAL(results.at("/measurements/received"), results.at("/requests"));

@@ -81,7 +81,7 @@ void TestGating::onlyNewFindingsFail()
     file["findings"][id].update({{"state", "fixed"}, {"note", "in 2.1"}});
     QVERIFY(!writeFile(baseline[1], jsonText(file)));
     const Ended added = runBasquin({"baseline", more.folder, baseline[1]});
-    CHECK_CONTAINS(added.out, "Added 1 finding");
+    CHECK_CONTAINS(added.out, "Added 1 fault");
     CHECK_CONTAINS(added.out, "It is marked fixed, so it still fails a run.");
     CHECK_EQUAL(Json::parse(contentsOf(baseline[1]))["findings"][id], file["findings"][id]);
     CHECK_EXIT(runCampaign(failing + baseline), 1);
@@ -167,12 +167,12 @@ void TestGating::compareTellsGoneFromNotRetested()
 {
     const std::string status = "\n/status?code=${code}\n";
     const Results before = runCampaign(campaign("explore", "$code = 503" + status + "/fail\n/loop"));
-    const Results after = runCampaign(campaign("explore", "$code = 204" + status + "/fail\n/fail?why=new")
+    const Results after = runCampaign(campaign("explore", "$code = 204" + status + "/fail\n/status?code=502")
                                       + Arguments{"--strict-grammar"});
     const Ended compared = runBasquin({"compare", before.folder, after.folder, "--format", "json"});
     CHECK_EXIT(compared, 1);
     Json json = Json::parse(compared.out);
-    CHECK_EQUAL(json["new"][0]["route"], "GET /fail?why=new");
+    CHECK_EQUAL(json["new"][0]["route"], "GET /status?code=502");
     CHECK_EQUAL(json["gone"], Json::array());
     CHECK_EQUAL(json["unchanged"][0]["route"], "GET /fail");
     CHECK_CONTAINS(json["notRetested"][0]["reason"], "its input was not sent");

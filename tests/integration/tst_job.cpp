@@ -15,6 +15,7 @@ class TestJob : public QObject {
 private slots:
     void itsPodsWouldRunTheCampaign();
     void saysWhatAPodCannotHave();
+    void canBeAppliedTwiceAndWithinTheLimit();
 };
 
 // Does what the kubelet would: lays the ConfigMap out, expands the arguments, and runs each shard.
@@ -41,7 +42,7 @@ void TestJob::itsPodsWouldRunTheCampaign()
 
     const std::string mount = scratchPath("mount");
     std::filesystem::create_directory(mount);
-    for (const Json& item : pod.at("volumes").at(0).at("configMap").at("items"))
+    for (const Json& item : pod.at("/volumes/0/projected/sources/0/configMap/items"_json_pointer))
         QVERIFY(!writeFile(mount + "/" + item.at("path").get<std::string>(),
                            items.at(0).at("data").at(item.at("key")).get<std::string>()));
     for (int shard = 0; shard < job.at("completions"); ++shard) {
@@ -67,6 +68,25 @@ void TestJob::saysWhatAPodCannotHave()
     CHECK_CONTAINS(runBasquin(job + Arguments{"--", "load", "--retest=before"}).err, "the pods get only the grammar");
     CHECK_CONTAINS(runBasquin(job + Arguments{"--", "load", "--out=x"}).err, "the job sets --out=x itself");
     CHECK_CONTAINS(runBasquin(job + Arguments{"--name", "Big", "--", "load"}).err, "lower-case");
+}
+
+void TestJob::canBeAppliedTwiceAndWithinTheLimit()
+{
+    const auto jobWith = [](size_t bytes) {
+        std::string values;
+        while (values.size() < bytes)
+            values += std::string(99, 'v') + "\n";
+        const auto file = [&] { return std::filesystem::path(scratchFile("values.txt", values)).filename().string(); };
+        return runBasquin(Arguments{"job", "--image", "i", "--shards", "2", "--dashboard", "http://dashboard:7070"}
+                          + grammarOption("$a = @" + file() + "\n$b = @" + file() + "\n/${a}/${b}")
+                          + Arguments{"--", "load"});
+    };
+    const Json items = Json::parse(jobWith(200'000).out).at("items");
+    CHECK_EQUAL(items.size(), 3);
+    for (const Json& item : items)
+        QVERIFY(item.dump().size() < 256 << 10);
+    QVERIFY(items.back().at("metadata") != Json::parse(jobWith(100).out).at("items").back().at("metadata"));
+    CHECK_CONTAINS(jobWith(300'000).err, "larger than the 250 KB");
 }
 
 QTEST_GUILESS_MAIN(TestJob)

@@ -9,6 +9,7 @@ target_precompile_headers(basquin_scripted REUSE_FROM basquin_test_headers)
 
 basquin_add_test(detectors basquin_scripted)
 basquin_add_test(verdict basquin_scripted basquin_report)
+basquin_add_test(faults basquin_scripted basquin_report)
 basquin_add_test(search_logic basquin_scripted)
 basquin_add_test(redaction basquin_scripted)
 basquin_add_test(grammar_parser basquin_grammar)

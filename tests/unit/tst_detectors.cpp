@@ -276,7 +276,7 @@ private slots:
         CHECK_EQUAL(incompleteWhen([](auto& target) { target.measuresHeap = false; }), "3 retention class-leak");
         CHECK_EQUAL(incompleteWhen([](auto& target) { target.reportsGauges = false; }),
                     "3 retention descriptor-leak class-leak");
-        CHECK_CONTAINS(incompleteWhen([](auto& target) { target.measuresRequests = false; }), " latency heap");
+        CHECK_CONTAINS(incompleteWhen([](auto& target) { target.measuresRequests = false; }), " heap latency");
     }
 
     void smallLeaksAreFoundInAShortRun()
@@ -414,7 +414,7 @@ private slots:
     void noCauseOfServerErrorsIsInvented()
     {
         const auto after = [](const std::string& type) { return "It answered 500 after " + type + "."; };
-        const std::string plain = "It answered 500, with no exception that Tomcat saw.";
+        const std::string plain = "It answered 500, and no exception was seen.";
         const std::string unseen = "It answered 500. No valve reported it, so the cause is not known.";
         QCOMPARE(serverErrorsFrom(9, {{"A", 5}, {"", 4}}), (Counts{{after("A"), 5}, {plain, 4}}));
         // A proxy answered some.

@@ -49,6 +49,7 @@ private slots:
     void promptLeavesSecretsOut();
     void asksAsTheApiDocuments();
     void saysWhatTheApiAnswered();
+    void asksThroughTheProxy();
 };
 
 void TestFleet::percentilesAreThoseOfTheCombinedSamples()
@@ -187,6 +188,27 @@ void TestFleet::saysWhatTheApiAnswered()
         CHECK_CONTAINS(answer ? *answer : answer.problem().message, expected);
         CHECK_EQUAL(api.requests(), 1);
     }
+}
+
+void TestFleet::asksThroughTheProxy()
+{
+    std::string head;
+    const ScriptedServer proxy([&](const ScriptedServer::Peer& peer) {
+        head = peer.head;
+        peer.respond(407);
+    });
+    const ClosedPort api;
+    const Explainer explainer{"key", "model", "https" + api.url().substr(4)};
+    qunsetenv("https_proxy");
+    qputenv("no_proxy", "example.test");
+    qputenv("HTTPS_PROXY", QByteArray::fromStdString("http://ada:p%40ss@127.0.0.1:" + proxy.port()));
+    CHECK_CONTAINS(explainer.ask("why", {}).problem().message, "the proxy answered 407");
+    CHECK_CONTAINS(head, "CONNECT " + api.url().substr(7) + " HTTP/1.1");
+    CHECK_CONTAINS(head, "Proxy-Authorization: Basic " + QByteArray("ada:p@ss").toBase64().toStdString());
+    qputenv("no_proxy", "example.test, 127.0.0.1");
+    CHECK_CONTAINS(explainer.ask("why", {}).problem().message, "refused");
+    CHECK_EQUAL(proxy.requests(), 1);
+    qunsetenv("HTTPS_PROXY");
 }
 
 QTEST_GUILESS_MAIN(TestFleet)

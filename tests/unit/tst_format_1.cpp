@@ -25,17 +25,23 @@ void TestFormat1::campaignOpensWhole()
     std::filesystem::copy(inSource("tests/fixtures/format-1/campaign"), folder);
     std::string written = contentsOf(folder + "/summary.json");
     replaceAll(written, "demo-password", "[redacted]"); // typed into its grammar
-    const Json stored = Json::parse(written).flatten();
+    const auto flattened = [](const std::string& text) { // the order of findings follows each release's ranking
+        Json json = Json::parse(text);
+        std::ranges::sort(json["findings"].get_ref<Json::array_t&>(), {},
+                          [](const Json& each) { return each.at("id"); });
+        return json.flatten();
+    };
+    const Json stored = flattened(written);
     const auto campaign = readCampaign(folder);
     QVERIFY(campaign);
-    Json read = Json::parse(summaryText(campaign->summary, campaign->findings)).flatten();
+    Json read = flattened(summaryText(campaign->summary, campaign->findings));
     for (const auto& [pointer, value] : stored.items()) // a later release may add members
         QVERIFY2(read[pointer] == value, pointer.c_str());
     CHECK_EQUAL(read["/checks/cold-start/state"], "off");
     CHECK_EQUAL(read["/checks/spin/state"], "checked");
     CHECK_EQUAL(read["/routes/0/metrics/bytes/max"], 1498416);
     CHECK_EQUAL(campaign->findings.size(), 5);
-    CHECK_CONTAINS(campaign->findings.at(1).response, "<");
+    CHECK_CONTAINS(campaign->findings.back().response, "<");
     CHECK_CONTAINS(campaign->setup.grammar->text, "@login");
     CHECK_EQUAL(campaign->setup.policy.heapKb, 2048);
 

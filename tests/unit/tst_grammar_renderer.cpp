@@ -103,7 +103,7 @@ void TestGrammarRenderer::headers_data()
         QTest::newRow(name) << lines << expected;
     };
     row("none", "POST /a", "");
-    row("form", "POST /a b=1", "Content-Type: application/x-www-form-urlencoded; charset=UTF-8");
+    row("form", "POST /a b=1", "Content-Type: application/x-www-form-urlencoded");
     row("JSON", "POST /a {}\n @json", "Content-Type: application/json");
     row("own type", "PATCH /a {}\n @header content-type: application/ld+json", "content-type: application/ld+json");
     row("value stays on its line", "/a\n @header A: <${v}>", "A: <a b&%0D%0Ac>");

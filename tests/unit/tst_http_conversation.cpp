@@ -70,6 +70,9 @@ private slots:
     void sameRequestWithNewCookiesIsNoLoop();
     void capturesOnEveryHopAndNeverReusesAStaleOne();
     void followsCapturedLinksWithinTheOrigin();
+    void comingBackOnceIsNoLoop();
+    void submitsFormsAsABrowserDoes();
+    void linksHeedTheBase();
     void failureEndsTheRecipe();
     void logsInAgainWhenLoggedOut();
     void renewsTheJarInTime();
@@ -115,7 +118,8 @@ void TestHttpConversation::sameRequestWithNewCookiesIsNoLoop()
     Visitor visitor("/a", Redirects::Follow);
     CHECK_EQUAL(visitor.fire({redirect("a", "id=1")}).size(), 2);
     QVERIFY(!visitor.last.redirectLoop);
-    CHECK_EQUAL(visitor.fire({redirect("b", "id=1"), redirect("a"), redirect("b")}).size(), 3);
+    CHECK_EQUAL(
+        visitor.fire({redirect("b", "id=1"), redirect("a"), redirect("b"), redirect("a"), redirect("b")}).size(), 5);
     QVERIFY(visitor.last.redirectLoop);
 }
 
@@ -136,6 +140,51 @@ void TestHttpConversation::followsCapturedLinksWithinTheOrigin()
     Visitor visitor("@sequence s\n  /x/a <<link=attr:a@href\n  ${{link}}", Redirects::Follow);
     CHECK_EQUAL(visitor.fire({redirect("../y/b"), page("<a href='c?1&amp;2#top'>")}).back(), "GET /app/y/c?1&2");
     CHECK_EQUAL(visitor.fire({page("<a href='//other.invalid/c'>")}), Arguments{"GET /app/x/a"});
+}
+
+void TestHttpConversation::comingBackOnceIsNoLoop()
+{
+    Visitor visitor("/cart", Redirects::Follow);
+    CHECK_EQUAL(visitor.fire({redirect("new"), redirect("cart")}),
+                Json{"GET /app/cart", "GET /app/new", "GET /app/cart"});
+    QVERIFY(!visitor.last.redirectLoop);
+    visitor.fire({redirect("new"), redirect("cart"), redirect("new"), redirect("cart")});
+    QVERIFY(visitor.last.redirectLoop);
+}
+
+void TestHttpConversation::submitsFormsAsABrowserDoes()
+{
+    const auto posted = [](const std::string& type, const std::string& html) {
+        return Visitor("@sequence s\n /form <<f=form\n POST /save ${{f}}", Redirects::Follow)
+            .fire({{200, {{"Content-Type", type}}, html}})
+            .back()
+            .substr(std::string_view("POST /app/save ").size());
+    };
+    const std::string latin1 = "text/html;charset=ISO-8859-1";
+    CHECK_EQUAL(posted(latin1, "<form><input name=a value='K\xF6ln'><input name=b value='&eacute;&#x4e2d;'>"),
+                "a=K%F6ln&b=%E9%26%2320013%3B");
+    CHECK_EQUAL(posted(latin1, "<form accept-charset=utf-8><input name=a value='\xF6'>"), "a=%C3%B6");
+    CHECK_EQUAL(posted("text/html", "<meta charset=Shift_JIS><form><input name=a value='&#x65e5;'>"), "a=%93%FA");
+    CHECK_EQUAL(
+        posted("text/html",
+               "<form><textarea name=t>x\ny</textarea><fieldset disabled><legend><input name=in value=1></legend>"
+               "<input name=off></fieldset><select name=none></select>"
+               "<select name=hint><option disabled selected>pick<option>z</select>"
+               "<select name=first><option disabled>no<option>yes</select>"),
+        "t=x%0D%0Ay&in=1&first=yes");
+}
+
+void TestHttpConversation::linksHeedTheBase()
+{
+    const auto followed = [](const std::string& html) {
+        return Visitor("@sequence s\n /deep/page <<a=attr:form@action\n POST ${{a}}", Redirects::Follow)
+            .fire({page(html)})
+            .back();
+    };
+    CHECK_EQUAL(followed("<base href='/app/'><form action=save>"), "POST /app/save");
+    CHECK_EQUAL(followed("<base href='http://localhost/app/x/y?z'><form action='../save'>"), "POST /app/save");
+    CHECK_EQUAL(followed("<base href='http://elsewhere/'><form action=/save>"), "GET /app/deep/page");
+    CHECK_EQUAL(followed("<form action=save>"), "POST /app/deep/save");
 }
 
 void TestHttpConversation::failureEndsTheRecipe()

@@ -211,5 +211,4 @@ void TestLoadParts::namesThePlaceOfACorpusMistake()
 }
 
 QTEST_GUILESS_MAIN(TestLoadParts)
-#include "http/Tallying.h"
 #include "tst_load_parts.moc"

@@ -188,7 +188,7 @@ void TestProject::baselineReadsBackAndSaysWhatIsKnown()
         {"a", {New, "two\nlines, \"é\"", "heap", "GET /a"}}, {"b", {Confirmed}}, {"c", {AcceptedRisk}}, {"d", {Fixed}}};
     QVERIFY(!writeBaseline(path, baseline));
     QVERIFY(*readBaseline(path) == baseline);
-    CHECK_EQUAL(knownIds(baseline), Json{"b", "c"});
+    CHECK_EQUAL(knownFaultsOf(baseline).ids, Json{"b", "c"});
 
     const auto windows =
         readBaseline(scratchFile("b.json", "\xEF\xBB\xBF{\"formatVersion\":1,\r\n\"findings\":{\"b\":{}}}"));
@@ -202,7 +202,7 @@ void TestProject::knownFindingsNeitherStopNorFail()
     Finding slow = makeFinding(Kind::Latency, "GET /a", 1);
     Policy policy;
     policy.modes[Kind::Latency] = Policy::Mode::Hard;
-    policy.known = {slow.id};
+    policy.known.ids = {slow.id};
     FindingBook book(policy, [](Finding&) {});
     for (const double worst : {1, 2}) { // a worse hit replaces the evidence
         slow.worst = worst;

@@ -142,7 +142,7 @@ void TestReports::junitHoldsAnyBytes()
         finding.response += static_cast<char>(byte);
     finding.setFact("Message", finding.response + "\xEF\xBF\xBF\xED\xA0\x80]]>");
     finding.summary = "</failure>\"&\x1b[2J\xff";
-    CHECK_EQUAL(junitCases(campaign).at("basquin.server-error " + route + " [" + finding.id + "]"),
+    CHECK_EQUAL(junitCases(campaign).at("basquin.server-error " + route + " [" + faultIdOf(finding) + "]"),
                 "failure: </failure>\"&\\x1b[2J\uFFFD (4 hits, not replayed)");
     QVERIFY(!contains(renderReport(campaign, ReportFormat::Text), "\x1b"));
 }
@@ -174,14 +174,16 @@ void TestReports::sarifPointsAtTheApplicationsLine()
     finding.stack = {"java.lang.Thread.sleep(Native Method)", "* com.acme.Cart$Line.lambda$add$0(Cart.java:42)",
                      "* com.acme.Shop.get(Shop.java:7)"};
     finding.summary = "[click](http://localhost)";
-    finding.known = true;
+    campaign.findings.push_back(makeFinding(Kind::Heap, route, 3));
+    campaign.findings.back().known = true;
     campaign.summary.problem = "lost";
     const Json run = Json::parse(renderReport(campaign, ReportFormat::Sarif)).at("runs").at(0);
     const auto at = [&run](const char* pointer) { return run.at(Json::json_pointer(pointer)); };
     CHECK_EQUAL(at("/results/0/locations/0/physicalLocation/artifactLocation/uri"), "com/acme/Cart.java");
     CHECK_EQUAL(at("/results/0/locations/0/physicalLocation/region/startLine"), 42);
-    CHECK_EQUAL(at("/results/0/fingerprints/basquinFindingId~1v1"), finding.id);
-    CHECK_EQUAL(at("/results/0/suppressions/0/status"), "accepted");
+    CHECK_EQUAL(at("/results/0/fingerprints/basquinFindingId~1v1"), campaign.findings[0].id);
+    CHECK_EQUAL(at("/results").size(), 1); // GitHub would alert on a known one too
+    QVERIFY(!run.contains("automationDetails"));
     CHECK_CONTAINS(at("/results/0/message/text"), "GET /search?q=${{q}}: \\[click\\]");
     CHECK_EQUAL(at("/tool/driver/rules").at(at("/results/0/ruleIndex").get<size_t>()).at("id"), "latency");
     CHECK_EQUAL(at("/invocations/0/executionSuccessful"), false);
@@ -196,7 +198,8 @@ void TestReports::csvStartsNoFormula()
     const std::string csv = renderReport(campaign, ReportFormat::Csv);
     CHECK_EQUAL(csv.substr(csv.find('\n') + 1),
                 '"' + finding.id + R"csv(","latency","'@SUM(1)",3,true,false,4,120.5,,ms,"not replayed",)csv"
-                    + "\"It was slow.\",\" '=1+1,\"\"x\"\";'-2\n'+3\\x0da-b\",\"\",\"\"\r\n");
+                    + "\"It was slow.\",\" '=1+1,\"\"x\"\";'-2\n'+3\\x0da-b\",\"\",\"\",\"" + faultIdOf(finding)
+                    + "\",\"\",false\r\n");
 }
 
 void TestReports::markdownKeepsTextAsText()
@@ -228,5 +231,4 @@ void TestReports::htmlDrawsNothingUnmeasured()
 }
 
 QTEST_GUILESS_MAIN(TestReports)
-#include "campaign/Verdict.h"
 #include "tst_reports.moc"

@@ -85,6 +85,7 @@ private slots:
     void namesEachBadValue_data();
     void namesEachBadValue();
     void laterModeFlagsWin();
+    void theStoredSetupHoldsNoSecret();
     void theCommandHoldsNoSecret();
     void theCommandLeavesOutWhatWouldBeRefused();
     void aShellReadsQuotedWordsBack();
@@ -133,8 +134,7 @@ void TestSettings::everyRowRoundTrips()
     CHECK_EQUAL(valuesOf(fromFile), valuesOf(given));
 
     const CampaignSettings fromStore = settingsOf(setupFromJson(toJson(setupOf(given))), mode);
-    const bool mayBeSecret = row.details.masked && row.flag != "--url"; // a URL with a secret is refused
-    CHECK_EQUAL(row.member.get(fromStore), mayBeSecret ? Json() : row.member.get(given));
+    CHECK_EQUAL(row.member.get(fromStore), row.member.get(given));
 }
 
 void TestSettings::rowsAreDistinctAndInTheHelp()
@@ -220,6 +220,16 @@ void TestSettings::laterModeFlagsWin()
             && findSetting("--soft") < findSetting("--off"));
 }
 
+void TestSettings::theStoredSetupHoldsNoSecret()
+{
+    CampaignSettings settings;
+    settings.target.tomcat.java = {{"-Xmx1g", "-Ddb.password=sesame"}, {}, {{"KEY", "sesame"}}};
+    const Json stored = toJson(setupOf(settings));
+    QVERIFY(!contains(stored.dump(), "sesame"));
+    CHECK_EQUAL(settingsOf(setupFromJson(stored), settings.mode).target.tomcat.java.options,
+                Json{"-Xmx1g", "-Ddb.password=${env:DB_PASSWORD}"});
+}
+
 void TestSettings::theCommandHoldsNoSecret()
 {
     CampaignSettings settings;
@@ -261,12 +271,8 @@ void TestSettings::aStoredSetupSkipsWhatItDoesNotKnow()
 {
     CampaignSetup setup;
     setup.policy.heapKb = 2048;
-    setup.settings = {{"later", {"1"}},
-                      {"seed", {"-1"}},
-                      {"triageSeconds", {"5s"}},
-                      {"maxBodyMb", {}},
-                      {"target.jvm", {"-javaagent:x.jar"}},
-                      {"--allow-remote", {"true"}}};
+    setup.settings = {
+        {"later", {"1"}}, {"seed", {"-1"}}, {"triageSeconds", {"5s"}}, {"maxBodyMb", {}}, {"--allow-remote", {"true"}}};
     CampaignSettings expected;
     expected.policy.heapKb = 2048;
     expected.triage = std::chrono::seconds(5);

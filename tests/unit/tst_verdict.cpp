@@ -267,7 +267,7 @@ private slots:
         ScriptedCampaign campaign(loginLines + "/set\n/get\n$password = right");
         serve(campaign.target);
         CHECK_EQUAL(campaign.run(), 1);
-        QVERIFY(campaign.finding(Kind::ServerError).shownBy == Finding::ShownBy::ItsHistory);
+        CHECK_EQUAL(describe(campaign.finding(Kind::ServerError).recipe), Json{"GET /set", "GET /get"});
         ScriptedTarget fresh;
         serve(fresh);
         CHECK_EQUAL(campaign.replay(Kind::ServerError, fresh), "still happens");

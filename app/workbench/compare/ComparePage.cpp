@@ -19,11 +19,12 @@ namespace {
 
 QList<Column> comparedFindingColumns()
 {
-    return {{ComparePage::tr("Change"), ComparePage::tr("A finding is only gone if this campaign could have found it."),
-             14},
-            {ComparePage::tr("Kind"), ComparePage::tr("The sort of fault."), 15},
-            {ComparePage::tr("Route"), ComparePage::tr("The grammar’s request that is at fault."), 36},
-            {ComparePage::tr("Detail"), ComparePage::tr("What happened, or what differs.")}};
+    return {
+        {ComparePage::tr("Change"), ComparePage::tr("A fault is only gone if this campaign could have found it."), 14},
+        {ComparePage::tr("Kind"), ComparePage::tr("The sort of fault."), 15},
+        {ComparePage::tr("Cause"), ComparePage::tr("What its findings have in common, on every route."), 26},
+        {ComparePage::tr("Route"), ComparePage::tr("The grammar’s request that is at fault."), 26},
+        {ComparePage::tr("Detail"), ComparePage::tr("What happened, or what differs.")}};
 }
 
 QList<Column> comparedRouteColumns()
@@ -40,24 +41,25 @@ QList<Column> comparedRouteColumns()
 
 std::vector<Row> findingRows(const Comparison& comparison)
 {
+    const std::array<std::pair<QString, Tone>, 5> states{{{ComparePage::tr("New"), Tone::Error},
+                                                          {ComparePage::tr("Changed"), Tone::Warning},
+                                                          {ComparePage::tr("Gone"), Tone::Good},
+                                                          {ComparePage::tr("Not retested"), Tone::Accent},
+                                                          {ComparePage::tr("Unchanged"), Tone::Muted}}};
     std::vector<Row> rows;
-    const auto add = [&](const QString& change, Tone tone, const Finding& finding, const std::string& detail) {
-        rows.push_back({finding.id,
-                        {{change, rows.size(), tone, true},
-                         textCell(nameOf(finding.kind)),
-                         textCell(finding.route),
-                         {asSentence(printable(detail))}}});
-    };
-    for (const Finding& finding : comparison.added)
-        add(ComparePage::tr("New"), Tone::Error, finding, finding.summary);
-    for (const auto& [before, after, how] : comparison.changed)
-        add(ComparePage::tr("Changed"), Tone::Warning, after, how);
-    for (const Finding& finding : comparison.gone)
-        add(ComparePage::tr("Gone"), Tone::Good, finding, finding.summary);
-    for (const auto& [finding, reason] : comparison.notRetested)
-        add(ComparePage::tr("Not retested"), Tone::Accent, finding, reason);
-    for (const Finding& finding : comparison.unchanged)
-        add(ComparePage::tr("Unchanged"), Tone::Muted, finding, finding.summary);
+    for (const Comparison::FaultChange& change : comparison.faults) {
+        const auto& [state, tone] = states.at(static_cast<size_t>(change.state));
+        const Fault fault = change.fault();
+        Cell routes = textCell(routesText(fault));
+        for (const Finding& finding : change.findings)
+            routes.tip += (routes.tip.isEmpty() ? "" : "\n") + oneLine(finding.route);
+        rows.push_back({fault.lead().id,
+                        {{state, rows.size(), tone, true},
+                         textCell(nameOf(fault.lead().kind)),
+                         {causeForColumn(fault.lead())},
+                         routes,
+                         {asSentence(printable(change.detail))}}});
+    }
     return rows;
 }
 
@@ -94,10 +96,11 @@ QString figuresOf(const Comparison& comparison)
     const auto percent = [](const std::optional<CoverageSummary>& coverage) {
         return coverage ? shareText(coverage->covered, coverage->total) : ComparePage::tr("not measured");
     };
-    const auto size = [](const auto& items) { return numberText(std::ssize(items)); };
+    using enum Comparison::FaultChange::State;
+    const auto size = [&](auto state) { return numberText(comparison.count(state)); };
     return ComparePage::tr("%1 new · %2 changed · %3 gone · %4 not retested · %5 unchanged · coverage %6 → %7")
-        .arg(size(comparison.added), size(comparison.changed), size(comparison.gone), size(comparison.notRetested),
-             size(comparison.unchanged), percent(comparison.coverageBefore), percent(comparison.coverageAfter));
+        .arg(size(New), size(Changed), size(Gone), size(NotRetested), size(Unchanged),
+             percent(comparison.coverageBefore), percent(comparison.coverageAfter));
 }
 
 } // namespace
@@ -114,7 +117,7 @@ ComparePage::ComparePage(const ShownCampaign& campaign)
     auto* choose = new QAction(tr("Compare With…"), this);
     connect(choose, &QAction::triggered, this, &ComparePage::comparisonWanted);
     m_empty->setMessage(tr("Nothing compared yet"),
-                        tr("Choose an earlier campaign, to see which findings are new, gone or changed, and what each "
+                        tr("Choose an earlier campaign, to see which faults are new, gone or changed, and what each "
                            "route costs now."));
     m_empty->addButton(choose->text(), choose);
     auto* another = new QPushButton(tr("Choose Another…"));
@@ -128,7 +131,7 @@ ComparePage::ComparePage(const ShownCampaign& campaign)
     };
     connect(findings, &Table::opened, this, openFinding);
     connect(findings, &Table::doubleClicked, this, openFinding);
-    m_findingsPanel = new Panel(tr("Findings"), findings);
+    m_findingsPanel = new Panel(tr("Faults"), findings);
     setFocusProxy(findings);
 
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

@@ -91,7 +91,7 @@ void CampaignController::launch(CampaignSettings settings, const Grammar& gramma
     if (!environment)
         return;
     settings.environment = *environment;
-    settings.policy.known = knownIds(*baseline);
+    settings.policy.known = knownFaultsOf(*baseline);
     settings.folder = unusedCampaignFolder(m_project.campaignsFolder().toStdString());
     m_startedMode = settings.mode;
     show(qt(settings.folder), settings.retest);
@@ -186,7 +186,8 @@ void CampaignController::replay(const Finding& finding, bool minimise)
     if (m_workspace.engine.isBusy())
         return;
     CampaignSetup setup = m_setup;
-    // A folder holds no JVM options or environment, so they come from the form while it names the same application.
+    setup.target = settingsOf(setup, m_workspace.results->summary().mode).target;
+    // A folder holds no secrets, so the JVM's settings come from the form while it names the same application.
     const auto typed = m_workspace.form->settings();
     if (typed && typed->target.tomcat.application == setup.target.tomcat.application)
         setup.target.tomcat.java = typed->target.tomcat.java;

@@ -60,7 +60,7 @@ ProjectController::ProjectController(Workspace& workspace)
     connect(workspace.form, &SetupForm::changed, this, &ProjectController::changed);
     connect(&workspace.engine, &Engine::stateChanged, this, &ProjectController::carryCampaignsWhenIdle);
     connect(workspace.editor, &GrammarPage::stateChanged, this, &ProjectController::changed);
-    connect(workspace.results, &ResultsPage::reviewChanged, this, &ProjectController::storeReview);
+    connect(workspace.results, &ResultsPage::reviewsChanged, this, &ProjectController::storeReviews);
     adopt(unsavedProject(false), {}, false);
 }
 
@@ -246,12 +246,13 @@ bool ProjectController::mayDiscardSettings()
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
-void ProjectController::storeReview(const std::string& id, const Review& review)
+void ProjectController::storeReviews(const Baseline& entries)
 {
     const std::string& path = m_workspace.form->base().baselinePath;
     auto reviews = baseline();
     if (reviews) {
-        (*reviews)[id] = review;
+        for (const auto& [id, review] : entries)
+            (*reviews)[id] = review;
         QFileInfo(qt(path)).dir().mkpath(".");
     }
     if (const auto problem = reviews ? writeBaseline(path, *reviews) : reviews.problem())

@@ -45,7 +45,7 @@ private:
     bool saveTo(const QString& path);
     void carryHistory(const Project& from, const Project& to, Originals originals);
     void carryCampaignsWhenIdle();
-    void storeReview(const std::string& id, const Review& review);
+    void storeReviews(const Baseline& entries);
 
     Workspace& m_workspace;
     QString m_path;

@@ -92,7 +92,7 @@ void FilterBar::reset()
 
 void FilterBar::showCount(int shown, int all)
 {
-    const QString total = oneLine(counted(all, "finding"));
+    const QString total = oneLine(counted(all, "fault"));
     m_count->setText(shown == all ? total : tr("%1 of %2").arg(numberText(shown), total));
 }
 

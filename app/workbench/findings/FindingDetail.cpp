@@ -6,6 +6,7 @@
 #include "findings/ReviewBar.h"
 #include "grammar/Renderer.h"
 #include "report/FindingExport.h"
+#include "report/Wording.h"
 #include "results/Cells.h"
 #include "results/DetailParts.h"
 #include "widgets/PlainText.h"
@@ -29,8 +30,10 @@ constexpr size_t maxRequestBytes = 2000;
 QList<Paragraph> stepsOf(const QString& title, const Recipe& recipe)
 {
     QList<Paragraph> steps{{title, Style::Heading}};
-    for (const std::string& request : describe(recipe))
-        steps.append({oneLine(request, maxRequestBytes), Style::Code});
+    for (const std::string& request : describeWithHeaders(recipe)) {
+        for (const auto line : split(request, '\n'))
+            steps.append({oneLine(line, maxRequestBytes), Style::Code});
+    }
     if (recipe.steps.empty())
         steps.append({QObject::tr("No request is known to be at fault."), Style::Prose, Tone::Muted});
     return steps;
@@ -38,16 +41,24 @@ QList<Paragraph> stepsOf(const QString& title, const Recipe& recipe)
 
 QList<Paragraph> accountOf(const Finding& finding)
 {
-    QList<Paragraph> account{{qt(infoOf(finding.kind).advice)}};
-    const bool shrank = finding.minimised && describe(*finding.minimised) != describe(finding.recipe);
+    QList<Paragraph> account;
+    if (const std::string advice = adviceOf(finding); !advice.empty())
+        account.append({qt(advice)});
+    const bool shrank =
+        finding.minimised && describeWithHeaders(*finding.minimised) != describeWithHeaders(finding.recipe);
     account << stepsOf(finding.minimised && !shrank ? QObject::tr("Recipe, already minimal") : QObject::tr("Recipe"),
                        finding.recipe);
     if (shrank)
         account << stepsOf(QObject::tr("Minimised"), *finding.minimised);
+    if (!finding.profile.empty())
+        account.append({QObject::tr("Top sites"), Style::Heading});
+    for (const ProfileSite& site : topSitesOf(finding))
+        account.append({oneLine(siteText(site)), Style::Prose, Tone::Muted, qt(fixed(100 * site.share, 0) + "%")});
     account.append({QObject::tr("Facts"), Style::Heading});
     for (const auto& [label, text] : finding.facts)
         account.append({qt(text), Style::Prose, Tone::Muted, qt(label)});
     account.append({qt(finding.id), Style::Prose, Tone::Muted, QObject::tr("Id")});
+    account.append({qt(faultIdOf(finding)), Style::Prose, Tone::Muted, QObject::tr("Fault")});
     return account;
 }
 

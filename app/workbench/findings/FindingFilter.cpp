@@ -7,9 +7,10 @@ namespace {
 
 QString searchableText(const Finding& finding, const Review* review)
 {
-    return QString::fromStdString(joined({std::string(nameOf(finding.kind)), finding.id, finding.route, finding.summary,
-                                          finding.cause, culpritFrame(finding.stack), review ? review->note : ""},
-                                         "\n"));
+    return QString::fromStdString(
+        joined({std::string(nameOf(finding.kind)), finding.id, faultIdOf(finding), finding.route, finding.summary,
+                finding.cause, culpritFrame(finding.stack), review ? review->note : ""},
+               "\n"));
 }
 
 } // namespace

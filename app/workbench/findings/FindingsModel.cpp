@@ -7,15 +7,16 @@ namespace {
 
 QList<Column> findingColumns()
 {
-    return {{QObject::tr("Kind"), QObject::tr("The sort of fault. Sorting by it puts the gravest first."), 15},
+    return {{QObject::tr("Kind"), QObject::tr("The sort of fault. Sorting by it puts the most dangerous first."), 14},
+            {QObject::tr("Cause"), QObject::tr("What its findings have in common, on every route.")},
             {QObject::tr("Route"), QObject::tr("The grammar’s request that is at fault.")},
             {QObject::tr("Worst"),
              QObject::tr("The largest value that was measured. The bar is its part beyond the budget."), 8, true},
-            {QObject::tr("Budget"), QObject::tr("What was allowed."), 8, true},
-            {QObject::tr("Count"), QObject::tr("How many times it happened."), 8, true},
-            {QObject::tr("Proof"), QObject::tr("Whether replaying the recipe showed it again."), 20},
+            {QObject::tr("Budget"), QObject::tr("What was allowed."), 7, true},
+            {QObject::tr("Count"), QObject::tr("How many times it happened."), 6, true},
+            {QObject::tr("Proof"), QObject::tr("Whether replaying the recipe showed it again."), 18},
             {QObject::tr("State"),
-             QObject::tr("Your verdict, which lasts across campaigns. A known finding does not fail the run."), 18}};
+             QObject::tr("Your verdict, which lasts across campaigns. A known finding does not fail the run."), 11}};
 }
 
 double excessOf(const Finding& finding)
@@ -47,37 +48,135 @@ void FindingsModel::refresh(const FindingFilter& filter)
     m_revision = m_campaign.revision();
     m_filter = filter;
     m_maxCount = 1;
-    std::vector<int> admitted;
-    for (int item = 0; item < std::ssize(m_campaign.findings()); ++item) {
-        const Finding& finding = findingOf(item);
-        if (filter.admits(finding, m_campaign.reviewOf(finding))) {
-            admitted.push_back(item);
-            m_maxCount = std::max(m_maxCount, finding.count);
+    m_groups.clear();
+    m_groupAndTurn.clear();
+    m_malformed.clear();
+    for (const Fault& fault : m_campaign.faults()) {
+        const int key = m_campaign.placeOf(*std::ranges::min(fault.findings));
+        Group group{{}, faultsShown(), fault.isMalformedOnly()};
+        for (const Finding* finding : fault.findings) {
+            if (!filter.admits(*finding, m_campaign.reviewOf(*finding)))
+                continue;
+            m_groupAndTurn[m_campaign.placeOf(*finding)] = {key, group.places.size()};
+            group.places.push_back(m_campaign.placeOf(*finding));
+            group.hits += finding->count;
         }
+        if (group.places.empty())
+            continue;
+        m_maxCount = std::max(m_maxCount, group.hits);
+        if (group.malformed)
+            m_malformed.push_back(key);
+        m_groups[key] = std::move(group);
     }
-    showItems(admitted);
+    showRows();
+}
+
+void FindingsModel::showRows()
+{
+    std::vector<int> items;
+    if (!m_malformed.empty())
+        items.push_back(malformedItem);
+    for (const auto& [key, group] : m_groups) {
+        if (group.malformed && !m_unfolded.contains(malformedItem))
+            continue;
+        items.push_back(2 * key);
+        for (size_t i = 0; group.places.size() > 1 && m_unfolded.contains(2 * key) && i < group.places.size(); ++i)
+            items.push_back(2 * group.places[i] + 1);
+    }
+    showItems(items);
 }
 
 void FindingsModel::clear()
 {
     m_revision.reset();
+    m_unfolded.clear();
     OrderedModel::clear();
+}
+
+// -1 for a row that is about to go, which a view may still ask for.
+int FindingsModel::groupKeyOf(int item) const
+{
+    if (item == malformedItem)
+        return m_malformed.empty() ? -1 : m_malformed.front();
+    if (isRoute(item))
+        return m_groupAndTurn.contains(item / 2) ? m_groupAndTurn.at(item / 2).first : -1;
+    return m_groups.contains(item / 2) ? item / 2 : -1;
+}
+
+const Finding& FindingsModel::findingOf(int item) const
+{
+    const int key = isRoute(item) ? -1 : groupKeyOf(item);
+    return findingAt(key < 0 ? std::max(item / 2, 0) : m_groups.at(key).places.front());
+}
+
+bool FindingsModel::hasRowsBeneath(int item) const
+{
+    return item == malformedItem
+        || (!isRoute(item) && groupKeyOf(item) >= 0 && m_groups.at(item / 2).places.size() > 1);
+}
+
+bool FindingsModel::isFolded(int row) const
+{
+    return !m_unfolded.contains(itemAt(row));
+}
+
+void FindingsModel::setFolded(int row, bool folded)
+{
+    if (const int item = itemAt(row); hasRowsBeneath(item) && folded != isFolded(row)) {
+        folded ? void(m_unfolded.erase(item)) : void(m_unfolded.insert(item));
+        showRows();
+    }
+}
+
+QModelIndex FindingsModel::reveal(int place)
+{
+    if (!m_groupAndTurn.contains(place))
+        return {};
+    const auto [key, turn] = m_groupAndTurn.at(place);
+    const size_t unfolded = m_unfolded.size();
+    if (m_groups.at(key).malformed)
+        m_unfolded.insert(malformedItem);
+    if (turn > 0)
+        m_unfolded.insert(2 * key);
+    if (m_unfolded.size() > unfolded)
+        showRows();
+    return indexOf(turn > 0 ? 2 * place + 1 : 2 * key);
+}
+
+Cell FindingsModel::foldCell(int column) const
+{
+    if (column == KindColumn)
+        return {.text = (m_unfolded.contains(malformedItem) ? "▾ " : "▸ ")
+                    + oneLine(counted(std::ssize(m_malformed), "error")),
+                .tone = Tone::Muted,
+                .bold = true};
+    return {.text = column == CauseColumn ? tr("Only on malformed input") : QString(), .tone = Tone::Muted};
 }
 
 Cell FindingsModel::cellOf(int item, int column) const
 {
+    if (item == malformedItem)
+        return foldCell(column);
     const Finding& finding = findingOf(item);
     const Tone tone = finding.failsRun() ? Tone::Normal : Tone::Muted;
-    const auto count = static_cast<double>(finding.count);
+    const Group* several = hasRowsBeneath(item) ? &m_groups.at(item / 2) : nullptr;
+    const int64_t hits = several ? several->hits : finding.count;
+    const auto count = static_cast<double>(hits);
     switch (column) {
     case KindColumn:
-        return {.text = oneLine(nameOf(finding.kind)),
+        return {.text = isRoute(item) ? QString() : oneLine(nameOf(finding.kind)),
                 .value = static_cast<int>(finding.kind),
                 .tone = tone,
                 .bold = true,
                 .tip = oneLine(finding.summary)};
+    case CauseColumn:
+        return {.text = isRoute(item) ? QString() : causeForColumn(finding), .tone = tone};
     case RouteColumn:
-        return {.text = oneLine(finding.route), .tone = tone};
+        if (several)
+            return {.text = (m_unfolded.contains(item) ? "▾ " : "▸ ")
+                        + oneLine(counted(std::ssize(several->places), "route")),
+                    .tone = Tone::Accent};
+        return {.text = (isRoute(item) ? "    " : "") + oneLine(finding.route), .tone = tone};
     case WorstColumn:
         return {.text = oneLine(amountText(finding.worst, finding.unit)),
                 .value = finding.worst,
@@ -86,7 +185,7 @@ Cell FindingsModel::cellOf(int item, int column) const
     case BudgetColumn:
         return {oneLine(amountText(finding.budget, finding.unit)), finding.budget, Tone::Muted};
     case CountColumn:
-        return {.text = numberText(finding.count),
+        return {.text = numberText(hits),
                 .value = count,
                 .tone = tone,
                 .share = std::min(count / static_cast<double>(m_maxCount), 1.0)};
@@ -112,12 +211,35 @@ Cell FindingsModel::stateCell(const Finding& finding) const
     return cell;
 }
 
+// Whichever way it is sorted, routes stay beneath their fault, and what is folded stays at the end.
 bool FindingsModel::precedes(int item, int other, int column) const
 {
-    const auto by = [&](auto key) { return std::invoke(key, findingOf(item)) < std::invoke(key, findingOf(other)); };
+    const auto inFixedOrder = [this](const auto& one, const auto& two) {
+        return isDescending() ? two < one : one < two;
+    };
+    const auto sectionOf = [this](int each) {
+        return each == malformedItem ? 1 : m_groups.at(groupKeyOf(each)).malformed ? 2 : 0;
+    };
+    const auto turnOf = [this](int each) { return isRoute(each) ? m_groupAndTurn.at(each / 2).second : -1; };
+    if (sectionOf(item) != sectionOf(other))
+        return inFixedOrder(sectionOf(item), sectionOf(other));
+    if (groupKeyOf(item) == groupKeyOf(other))
+        return inFixedOrder(turnOf(item), turnOf(other));
+    const Group& one = m_groups.at(groupKeyOf(item));
+    const Group& two = m_groups.at(groupKeyOf(other));
+    return groupPrecedes(one, two, column) || (!groupPrecedes(two, one, column) && inFixedOrder(one.rank, two.rank));
+}
+
+bool FindingsModel::groupPrecedes(const Group& one, const Group& other, int column) const
+{
+    const auto by = [&](auto key) {
+        return std::invoke(key, findingAt(one.places.front())) < std::invoke(key, findingAt(other.places.front()));
+    };
     switch (column) {
     case KindColumn:
-        return isGraver(findingOf(item), findingOf(other));
+        return one.rank < other.rank;
+    case CauseColumn:
+        return by(causeForColumn);
     case RouteColumn:
         return by(&Finding::route);
     case WorstColumn: // bytes cannot be compared with milliseconds
@@ -127,7 +249,7 @@ bool FindingsModel::precedes(int item, int other, int column) const
             return std::tuple(finding.budget.has_value(), finding.unit, finding.budget);
         });
     case CountColumn:
-        return by(&Finding::count);
+        return one.hits < other.hits;
     case ProofColumn:
         return by(proofRankOf);
     default:

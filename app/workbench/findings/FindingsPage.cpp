@@ -40,17 +40,17 @@ void FindingsPage::refresh()
 {
     FindingsModel& model = m_table->findings();
     model.refresh(m_filters->filter());
-    const int all = static_cast<int>(m_campaign.findings().size());
+    const int all = static_cast<int>(m_campaign.faults().size());
     const Explanation why = all == 0
         ? whyNoFindings(m_campaign.summary)
-        : Explanation{tr("No finding matches"), tr("The filters hide them all. Change or reset them above.")};
+        : Explanation{tr("No fault matches"), tr("The filters hide them all. Change or reset them above.")};
     m_empty->setMessage(why.title, why.text);
-    m_filters->showCount(model.rowCount(), all);
+    m_filters->showCount(model.faultsShown(), all);
     m_filters->setHidden(all == 0);
     m_content->setHidden(model.rowCount() == 0);
     m_empty->setHidden(model.rowCount() > 0);
     if (!m_toSelect.empty())
-        m_table->setCurrentIndex(model.indexOf(m_campaign.placeOf(std::exchange(m_toSelect, {}))));
+        m_table->setCurrentIndex(model.reveal(m_campaign.placeOf(std::exchange(m_toSelect, {}))));
     m_table->keepOneSelected();
     refreshDetail();
 }

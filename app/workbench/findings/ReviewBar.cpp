@@ -14,7 +14,7 @@ ReviewBar::ReviewBar()
 {
     constexpr int pauseMs = 700;
     m_state->setAccessibleName(tr("State"));
-    m_state->setToolTip(tr("The state and the note last across campaigns, by the finding’s id."));
+    m_state->setToolTip(tr("The state and the note are the whole fault’s, and last across campaigns."));
     for (const Review::State state : allStates)
         m_state->addItem(stateText(state), static_cast<int>(state));
     m_note->setAccessibleName(tr("Note"));

@@ -43,7 +43,7 @@ QList<Column> fleetColumns()
             {QObject::tr("Requests"), QObject::tr("Of all its drivers."), 11, true},
             {QObject::tr("p99"), QObject::tr("Of all their requests together."), 9, true},
             {QObject::tr("Coverage"), QObject::tr("The union of what they reached."), 10, true},
-            {QObject::tr("Findings"), QObject::tr("Each counts once, however many drivers saw it."), 9, true}};
+            {QObject::tr("Faults"), QObject::tr("Each counts once, however many drivers saw it."), 9, true}};
 }
 
 std::vector<Row> fleetRows(const Json& campaigns)
@@ -61,7 +61,7 @@ std::vector<Row> fleetRows(const Json& campaigns)
                          amountCell(each.at("requests").get<double>()),
                          latencyCell(each, "p99"),
                          coverageCell(each.at("coverage")),
-                         alarmCell(each.at("findingCount"), Tone::Error)}});
+                         alarmCell(each.at("faultCount"), Tone::Error)}});
     }
     return rows;
 }
@@ -69,18 +69,23 @@ std::vector<Row> fleetRows(const Json& campaigns)
 QList<Column> fleetFindingColumns()
 {
     return {{QObject::tr("Kind"), QObject::tr("The sort of fault. Sorting by it puts the gravest first."), 15},
-            {QObject::tr("Route"), QObject::tr("The grammar’s request that is at fault.")},
+            {QObject::tr("Cause"), QObject::tr("What its findings have in common, and its route or how many it has.")},
             {QObject::tr("Count"), QObject::tr("How many times it happened, to all drivers."), 8, true}};
 }
 
 std::vector<Row> fleetFindingRows(const Json& campaign)
 {
     std::vector<Row> rows;
-    for (const Json& each : campaign.at("findings")) {
+    for (const Json& each : campaign.at("faults")) {
+        const Lines routes = each.at("routes");
+        const QString cause = textAt(each, "cause");
         const Tone tone = each.at("failsRun") == true ? Tone::Normal : Tone::Muted;
-        rows.push_back({each.at("id"),
+        rows.push_back({each.at("findings").at(0),
                         {{textAt(each, "kind"), rows.size(), tone, true},
-                         {textAt(each, "route"), {}, tone},
+                         {(cause.isEmpty() ? cause : cause + QObject::tr(", on "))
+                              + oneLine(routes.size() == 1 ? routes.front() : counted(std::ssize(routes), "route")),
+                          {},
+                          tone},
                          amountCell(each.at("count").get<double>())}});
     }
     return rows;
@@ -115,13 +120,17 @@ QList<Paragraph> accountOf(const Json& campaign, const std::string& findingId)
     QList<Paragraph> account{{textAt(*finding, "summary")}};
     for (const auto& [label, fact] : finding->at("facts").get<std::map<std::string, std::string>>())
         account.append({oneLine(fact), Style::Prose, Tone::Muted, oneLine(label)});
-    for (const auto& [title, key] :
-         {std::pair(QObject::tr("Recipe"), finding->at("minimised").is_null() ? "recipe" : "minimised"),
-          {QObject::tr("Stack"), "stack"}}) {
+    for (const auto& [title, key] : {std::pair(QObject::tr("Recipe"), "recipe"), {QObject::tr("Stack"), "stack"}}) {
         if (!finding->at(key).empty())
             account.append({title, Style::Heading});
         for (const std::string& line : finding->at(key).get<Lines>())
-            account.append({oneLine(line), Style::Code});
+            for (const auto part : split(line, '\n'))
+                account.append({oneLine(part), Style::Code});
+    }
+    account.append({QObject::tr("Routes"), Style::Heading});
+    for (const Json& each : findings) {
+        if (each.at("fault") == finding->at("fault"))
+            account.append({textAt(each, "route"), Style::Code});
     }
     return account;
 }

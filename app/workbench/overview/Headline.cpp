@@ -64,7 +64,7 @@ Headline::Headline()
     auto* row = new QHBoxLayout;
     m_coverage = addFigure(row, tr("Coverage"), 5);
     m_throughput = addFigure(row, tr("Throughput"), 5);
-    m_findings = addFigure(row, tr("Findings"), 4);
+    m_faults = addFigure(row, tr("Faults"), 4);
     m_requests = addFigure(row, tr("Requests"), 4);
     m_latency = addFigure(row, tr("Latency, p99"), 5);
     m_errors = addFigure(row, tr("Errors"), 4);
@@ -89,7 +89,7 @@ Headline::Headline()
     layout->addWidget(m_footer);
 }
 
-void Headline::display(const Summary& summary, const std::vector<Finding>& findings)
+void Headline::display(const Summary& summary, const std::vector<Fault>& faults)
 {
     const bool isLoad = summary.mode == CampaignMode::Load;
     for (QWidget* widget : {m_coverage.box, m_requests.box, m_corpus.box, m_footer})
@@ -101,7 +101,7 @@ void Headline::display(const Summary& summary, const std::vector<Finding>& findi
     const QString rate = summary.elapsedSeconds > 0
         ? Scale().textOf(static_cast<double>(summary.requests) / summary.elapsedSeconds)
         : QString();
-    displayFindings(findings);
+    displayFaults(faults);
     if (isLoad) {
         displayLoad(summary, rate);
     } else {
@@ -119,14 +119,14 @@ void Headline::display(const Summary& summary, const std::vector<Finding>& findi
                   summary.state == CampaignState::Triage ? tr("confirming") : qt(nameOf(summary.state)));
 }
 
-void Headline::displayFindings(const std::vector<Finding>& findings)
+void Headline::displayFaults(const std::vector<Fault>& faults)
 {
-    const int64_t failing = std::ranges::count_if(findings, &Finding::failsRun);
-    const int64_t known = std::ranges::count_if(findings, &Finding::known);
+    const int64_t failing = std::ranges::count_if(faults, &Fault::failsRun);
+    const int64_t known = std::ranges::count_if(faults, &Fault::isKnown);
     const QString note = known > 0 ? tr("%1 failing, %2 known").arg(numberText(failing), numberText(known))
                                    : tr("%1 failing the run").arg(numberText(failing));
-    m_findings.set(numberText(std::ssize(findings)), findings.empty() ? QString() : note,
-                   failing > 0 ? Tone::Error : Tone::Normal);
+    m_faults.set(numberText(std::ssize(faults)), faults.empty() ? QString() : note,
+                 failing > 0 ? Tone::Error : Tone::Normal);
 }
 
 void Headline::displayLoad(const Summary& summary, const QString& rate)

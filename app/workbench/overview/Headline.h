@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Finding.h"
+#include "model/Fault.h"
 #include "model/Summary.h"
 #include "widgets/Card.h"
 
@@ -19,7 +19,7 @@ class Headline : public Card {
 public:
     Headline();
 
-    void display(const Summary& summary, const std::vector<Finding>& findings);
+    void display(const Summary& summary, const std::vector<Fault>& faults);
 
 signals:
     void loadTestWanted();
@@ -36,12 +36,12 @@ private:
 
     static Figure addFigure(QBoxLayout* row, const QString& name, int stretch);
     void displayCoverage(const Summary& summary);
-    void displayFindings(const std::vector<Finding>& findings);
+    void displayFaults(const std::vector<Fault>& faults);
     void displayLoad(const Summary& summary, const QString& rate);
 
     Figure m_coverage;
     Figure m_throughput;
-    Figure m_findings;
+    Figure m_faults;
     Figure m_requests;
     Figure m_latency;
     Figure m_errors;

@@ -2,11 +2,14 @@
 
 #include "overview/Headline.h"
 #include "overview/Ranking.h"
+#include "report/Wording.h"
 #include "results/Cells.h"
 #include "results/Notices.h"
 
 #include <QGridLayout>
 #include <QPushButton>
+
+#include <ranges>
 
 namespace basquin::ui {
 
@@ -14,7 +17,7 @@ OverviewPage::OverviewPage(const ShownCampaign& campaign)
     : ResultSection(campaign)
     , m_headline(new Headline)
     , m_wholeTime(new QPushButton)
-    , m_gravest(new Ranking(tr("Gravest findings"), tr("kind"), 14, [this](const auto& id) { emit findingWanted(id); }))
+    , m_gravest(new Ranking(tr("Gravest faults"), tr("kind"), 14, [this](const auto& id) { emit findingWanted(id); }))
     , m_slowest(new Ranking(tr("Slowest routes"), tr("worst request"), 9,
                             [this](const auto& route) { openEvidence(route, Kind::Latency); }))
     , m_largest(new Ranking(tr("Largest allocations"), tr("worst request"), 9,
@@ -53,9 +56,9 @@ OverviewPage::OverviewPage(const ShownCampaign& campaign)
 
 void OverviewPage::refresh()
 {
-    m_headline->display(m_campaign.summary, m_campaign.findings());
+    m_headline->display(m_campaign.summary, m_campaign.faults());
     m_charts.display(m_campaign.summary);
-    rankFindings();
+    rankFaults();
     rankRoutes();
 }
 
@@ -66,19 +69,19 @@ void OverviewPage::forget()
         ranking->forget();
 }
 
-void OverviewPage::rankFindings()
+void OverviewPage::rankFaults()
 {
-    std::vector<std::reference_wrapper<const Finding>> ranked(m_campaign.findings().begin(),
-                                                              m_campaign.findings().end());
-    const auto end = ranked.begin() + std::min<ptrdiff_t>(std::ssize(ranked), Ranking::maxRows);
-    std::partial_sort(ranked.begin(), end, ranked.end(), isGraver);
     std::vector<Row> rows;
-    for (const Finding& finding : std::ranges::subrange(ranked.begin(), end)) {
+    for (const Fault& fault : m_campaign.faults() | std::views::take(Ranking::maxRows)) {
+        const Finding& finding = fault.lead();
         const Cell kind{.text = oneLine(nameOf(finding.kind)),
                         .value = -static_cast<double>(rows.size()),
                         .tone = finding.failsRun() ? Tone::Error : Tone::Muted,
                         .tip = oneLine(finding.summary)};
-        rows.push_back({finding.id, {textCell(finding.route), kind}});
+        rows.push_back({finding.id,
+                        {{.text = fault.findings.size() == 1 ? oneLine(finding.route) : causeForColumn(finding),
+                          .tip = oneLine(faultTitle(fault))},
+                         kind}});
     }
     m_gravest->display(std::move(rows), whyNoFindings(m_campaign.summary).title + '.');
 }

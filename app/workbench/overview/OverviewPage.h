@@ -24,7 +24,7 @@ signals:
     void loadTestWanted();
 
 private:
-    void rankFindings();
+    void rankFaults();
     void rankRoutes();
     void openEvidence(const std::string& route, Kind kind);
     void setRange(std::optional<LineChart::Range> range);

@@ -60,4 +60,10 @@ int64_t errorsIn(const Counts& statuses, const Counts& failures)
     return errors;
 }
 
+QString causeForColumn(const Finding& finding)
+{
+    const QStringList parts = oneLine(causeText(finding)).split(" in ");
+    return parts.size() == 2 ? parts[1] + ": " + parts[0] : parts.join(" in ");
+}
+
 } // namespace basquin::ui

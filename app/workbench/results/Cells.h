@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/Fault.h"
 #include "model/Summary.h"
 #include "widgets/OrderedModel.h"
 #include "widgets/Scale.h"
@@ -23,5 +24,7 @@ Cell alarmCell(int64_t count, Tone tone);
 
 // Responses with a 5xx status, and requests with no whole response.
 int64_t errorsIn(const Counts& statuses, const Counts& failures);
+// With the method first, since a narrow column would show only the exception, which many causes share.
+QString causeForColumn(const Finding& finding);
 
 } // namespace basquin::ui

@@ -20,7 +20,7 @@ void ShownCampaign::put(const Finding& finding)
         kept = finding;
     }
     ++m_findingsByRoute[finding.route];
-    ++m_revision;
+    changed();
 }
 
 void ShownCampaign::replaceFindings(const std::vector<Finding>& findings)
@@ -31,25 +31,61 @@ void ShownCampaign::replaceFindings(const std::vector<Finding>& findings)
     m_findings.reserve(findings.size());
     for (const Finding& finding : &findings == &m_findings ? old : findings)
         put(finding);
+    changed();
+}
+
+void ShownCampaign::changed()
+{
+    m_grouping.reset();
     ++m_revision;
+}
+
+const ShownCampaign::Grouping& ShownCampaign::grouping() const
+{
+    if (m_grouping)
+        return *m_grouping;
+    Grouping made{faultsOf(m_findings), std::vector<size_t>(m_findings.size())};
+    for (size_t i = 0; i < made.faults.size(); ++i) {
+        for (const Finding* finding : made.faults[i].findings)
+            made.faultOfPlace[static_cast<size_t>(placeOf(*finding))] = i;
+    }
+    made.reviews = m_baseline.empty() ? made.reviews : reviewsOf(made.faults, m_baseline);
+    return *(m_grouping = std::move(made));
+}
+
+const std::vector<Fault>& ShownCampaign::faults() const
+{
+    return grouping().faults;
+}
+
+const Fault& ShownCampaign::faultOf(int place) const
+{
+    return faults().at(grouping().faultOfPlace.at(static_cast<size_t>(place)));
 }
 
 const Review* ShownCampaign::reviewOf(const Finding& finding) const
 {
-    const auto known = m_baseline.find(finding.id);
-    return known == m_baseline.end() ? nullptr : &known->second;
+    const auto& reviews = grouping().reviews;
+    const int place = reviews.empty() ? -1 : placeOf(finding.id);
+    const auto known = place < 0 ? reviews.end() : reviews.find(faultOf(place).id);
+    return known == reviews.end() ? nullptr : &known->second;
 }
 
 void ShownCampaign::setBaseline(const Baseline& baseline)
 {
     m_baseline = baseline;
-    ++m_revision;
+    changed();
 }
 
-void ShownCampaign::setReview(const std::string& id, const Review& review)
+Baseline ShownCampaign::setReview(const std::string& id, const Review& review)
 {
-    m_baseline[id] = review;
-    ++m_revision;
+    // A note that was still being typed may come after its campaign has gone.
+    const int place = placeOf(id);
+    Baseline entries = place < 0 ? Baseline{{id, review}} : entriesFor(faultOf(place), review, m_baseline);
+    for (const auto& [each, entry] : entries)
+        m_baseline[each] = entry;
+    changed();
+    return entries;
 }
 
 const RouteSummary* ShownCampaign::routeNamed(const std::string& route) const

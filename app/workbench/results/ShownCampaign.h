@@ -24,16 +24,31 @@ public:
     void put(const Finding& finding);
     void replaceFindings(const std::vector<Finding>& findings);
 
-    // Null until it has been reviewed.
+    // The most dangerous first. They and the references to them last until the findings next change.
+    const std::vector<Fault>& faults() const;
+    const Fault& faultOf(int place) const;
+    int placeOf(const Finding& kept) const { return static_cast<int>(&kept - m_findings.data()); }
+
+    // Null until its fault has been reviewed.
     const Review* reviewOf(const Finding& finding) const;
     void setBaseline(const Baseline& baseline);
-    void setReview(const std::string& id, const Review& review);
+    // For the whole fault of that finding. Returns the entries that have changed.
+    Baseline setReview(const std::string& id, const Review& review);
     // Changes whenever a finding or a review does.
     int64_t revision() const { return m_revision; }
 
     const RouteSummary* routeNamed(const std::string& route) const;
 
 private:
+    struct Grouping {
+        std::vector<Fault> faults;
+        std::vector<size_t> faultOfPlace;
+        std::map<std::string, Review> reviews; // by fault
+    };
+    const Grouping& grouping() const;
+    void changed();
+
+    mutable std::optional<Grouping> m_grouping;
     std::vector<Finding> m_findings;
     std::unordered_map<std::string, int> m_placeOf;
     std::map<std::string, int> m_findingsByRoute;

@@ -65,9 +65,9 @@ ResultsPage::ResultsPage()
     connect(detail, &FindingDetail::replayWanted, this, &ResultsPage::replayWanted);
     connect(detail, &FindingDetail::minimiseWanted, this, &ResultsPage::minimiseWanted);
     connect(detail, &FindingDetail::reviewChanged, this, [this](const std::string& id, const Review& review) {
-        m_campaign.setReview(id, review);
+        const Baseline entries = m_campaign.setReview(id, review);
         refreshSoon();
-        emit reviewChanged(id, review);
+        emit reviewsChanged(entries);
     });
     m_rest.setSingleShot(true);
     m_rest.callOnTimeout(this, [this] {

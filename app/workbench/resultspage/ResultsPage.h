@@ -41,6 +41,7 @@ public:
 
     const Summary& summary() const { return m_campaign.summary; }
     const std::vector<Finding>& findings() const { return m_campaign.findings(); }
+    const std::vector<Fault>& faults() const { return m_campaign.faults(); }
     std::map<std::string, int> findingsByRoute() const { return m_campaign.findingsByRoute(); }
 
     // Drops the comparison too, and keeps the baseline.
@@ -64,7 +65,7 @@ signals:
     void minimiseWanted(const basquin::Finding& finding);
     void lineWanted(int line);
     void declarationWanted(const std::string& route, const std::string& destination, bool accepted);
-    void reviewChanged(const std::string& id, const basquin::Review& review);
+    void reviewsChanged(const basquin::Baseline& entries);
     void loadTestWanted();
     void comparisonWanted();
     // A click has led to another section, which is already shown.

@@ -37,7 +37,7 @@ TargetForm::TargetForm(SettingFields& fields)
     , m_fixed(new QCheckBox(tr("Fixed version")))
 {
     m_source->setAccessibleName(tr("Target"));
-    m_source->addItems({tr("Demo shop"), tr("WAR or its folder"), tr("Running server")});
+    m_source->addItems({tr("Demo shop"), tr("WAR or Spring Boot jar"), tr("Running server")});
     const QList<QWidget*> pages{makeDemoFields(), makeWarFields(), makeUrlFields()};
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -95,7 +95,7 @@ Result<TargetSettings> TargetForm::settings() const
     if (!target.url.empty() || !target.tomcat.application.empty())
         return target;
     return Problem{ExitCode::BadInput,
-                   source() == Source::War ? "choose a WAR, or the folder that it unpacks to"
+                   source() == Source::War ? "choose a WAR or a Spring Boot jar, or the folder that it unpacks to"
                                            : "enter the server’s URL"};
 }
 
@@ -134,7 +134,7 @@ QWidget* TargetForm::makeDemoFields()
 QWidget* TargetForm::makeWarFields()
 {
     auto* war = qobject_cast<QLineEdit*>(m_fields.make("target.war"));
-    war->setPlaceholderText("app.war");
+    war->setPlaceholderText("app.war or app.jar");
     auto* browse = new QToolButton;
     browse->setText("…");
     browse->setAccessibleName(tr("Browse"));
@@ -144,12 +144,13 @@ QWidget* TargetForm::makeWarFields()
         if (!path.isEmpty())
             war->setText(path);
     };
-    browse->menu()->addAction(tr("WAR File…"), this, [this, war, use] {
-        use(QFileDialog::getOpenFileName(this, tr("Choose a WAR"), war->text(),
-                                         tr("Web archives (*.war);;All files (*)")));
+    browse->menu()->addAction(tr("WAR or Jar File…"), this, [this, war, use] {
+        use(QFileDialog::getOpenFileName(this, tr("Choose an Application"), war->text(),
+                                         tr("Applications (*.war *.jar);;All files (*)")));
     });
     browse->menu()->addAction(tr("Unpacked Folder…"), this, [this, war, use] {
-        use(QFileDialog::getExistingDirectory(this, tr("Choose the Folder That Holds WEB-INF"), war->text()));
+        use(QFileDialog::getExistingDirectory(this, tr("Choose the Folder That Holds WEB-INF or BOOT-INF"),
+                                              war->text()));
     });
 
     auto* application = new QHBoxLayout;

@@ -83,7 +83,7 @@ MainWindow::MainWindow()
     ResultsPage* results = m_workspace.results;
     const auto countFindings = [this, results] {
         m_rail->setBadge(Page::Findings,
-                         results->findings().empty() ? QString() : qt(withThousands(std::ssize(results->findings()))));
+                         results->faults().empty() ? QString() : qt(withThousands(std::ssize(results->faults()))));
     };
     connect(m_rail, &NavigationRail::chosen, this, &MainWindow::showPage);
     connect(m_runBar, &RunBar::startWanted, this, [this] { m_campaigns.start(m_runBar->mode()); });

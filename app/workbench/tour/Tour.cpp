@@ -177,14 +177,15 @@ Tour::Narration Tour::explore()
         return *waiting;
     emit m_workspace.pageWanted(Page::Overview);
     const Summary& summary = m_workspace.results->summary();
-    const auto& findings = m_workspace.results->findings();
+    const auto& faults = m_workspace.results->faults();
+    const auto isError = [](const Fault& fault) { return fault.lead().kind == Kind::ServerError; };
     const QString reach = summary.coverage
         ? tr(", reached %1% of the shop’s code").arg(qt(fixed(summary.coverage->percent(), 0)))
         : QString();
-    return {tr("In %1 seconds it sent %2%3, and made %4. Only %5 of them showed as an error code.")
+    return {tr("In %1 seconds it sent %2%3, and found %4. Only %5 of them showed as an error code.")
                 .arg(qt(fixed(summary.elapsedSeconds, 0)), qt(counted(summary.requests, "request")), reach,
-                     qt(counted(std::ssize(findings), "finding")),
-                     QString::number(std::ranges::count(findings, Kind::ServerError, &Finding::kind)))};
+                     qt(counted(std::ssize(faults), "fault")),
+                     QString::number(std::ranges::count_if(faults, isError)))};
 }
 
 Tour::Narration Tour::openLeak()

@@ -52,6 +52,7 @@ public:
 protected:
     // Any of them may have changed.
     void showItems(const std::vector<int>& items);
+    bool isDescending() const { return m_sortOrder == Qt::DescendingOrder; }
     virtual Cell cellOf(int item, int column) const = 0;
     virtual bool precedes(int item, int other, int column) const = 0;
 

@@ -29,7 +29,7 @@ protected:
     void rowsAboutToBeRemoved(const QModelIndex& parent, int first, int last) override;
 
 private:
-    QString settingsKey() const { return "tables/" + accessibleName(); }
+    QString settingsKey() const { return QString("tables/%1-%2").arg(accessibleName()).arg(model()->columnCount()); }
 };
 
 } // namespace basquin::ui

@@ -82,8 +82,10 @@ public final class Entry {
         if (valveLoader == null) {
             // Beside this jar where it has been copied for a target, else where an installation has it.
             Path copied = folder().resolve("libbasquinjvmti.so");
-            System.setProperty("basquin.native.lib", (Files.exists(copied) ? copied
-                    : folder().resolve("../../lib/basquin/libbasquinjvmti.so").normalize()).toString());
+            Path library = Files.exists(copied) ? copied : folder().resolve("../../lib/basquin/libbasquinjvmti.so");
+            if (System.getProperty("basquin.launch.folder") == null) { // else its launcher has chosen
+                System.setProperty("basquin.native.lib", library.normalize().toString());
+            }
             valveLoader = loaderBelow(engine.getClassLoader());
         }
         return valveLoader;

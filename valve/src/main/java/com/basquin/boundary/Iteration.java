@@ -31,6 +31,7 @@ public final class Iteration {
     private long bytes;
     private long cpuNs;
     private long endNs;
+    private long starvedNs;
     private long gcMsBefore;
     private long classesBefore;
     private PlainBirths plainBirths;
@@ -48,6 +49,9 @@ public final class Iteration {
 
     public void enter() {
         Work work = Work.current();
+        if (startNs == 0 && !VirtualThreads.isVirtual(Thread.currentThread())) {
+            work.starvation.beforeRequest();
+        }
         work.enterRequest(origin);
         work.iteration = this;
         thread = Thread.currentThread();
@@ -73,6 +77,7 @@ public final class Iteration {
         endNs = System.nanoTime();
         thread = null;
         Work.current().leaveRequest();
+        starvedNs = async || !countersValid ? 0 : Work.current().starvation.starvedNs(endNs - startNs);
         if (profile != null) {
             profile.leave();
         }
@@ -113,6 +118,7 @@ public final class Iteration {
         result.ns = (async ? System.nanoTime() : endNs) - startNs;
         result.gcMs = Jvm.gcPauseMs() - gcMsBefore;
         result.classes = Jvm.CLASSES.getTotalLoadedClassCount() - classesBefore;
+        result.starvedMs = starvedNs / 1_000_000;
         result.async = async;
         result.opened = opened;
         result.tasks = origin.tasksHanded.get();

@@ -27,7 +27,8 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class JdkHooks {
     enum Event {
         THREAD_STARTING, EXECUTOR_CREATED, EXECUTOR_CLOSED, TASK_HANDED, TASK_STARTING, ITEM_TAKEN, OPENED,
-        PARAMETER_READ, HEADER_READ, PER_TASK_EXECUTOR_CREATED, PER_TASK_THREAD_STARTING
+        PARAMETER_READ, HEADER_READ, PER_TASK_EXECUTOR_CREATED, PER_TASK_THREAD_STARTING, EXCEPTION_CREATED,
+        EXCEPTION_READ
     }
 
     private enum Place { THIS_ON_ENTRY, ARGUMENT_ON_ENTRY, THIS_ON_RETURN, RETURNED_VALUE, RECEIVER_OF_CALL }
@@ -67,6 +68,9 @@ final class JdkHooks {
             Map.entry("java.util.concurrent.LinkedBlockingQueue", QUEUE),
             Map.entry("java.util.concurrent.LinkedBlockingDeque", QUEUE),
             Map.entry("java.util.concurrent.ArrayBlockingQueue", QUEUE),
+            Map.entry("java.lang.Throwable", List.of(
+                    new Hook(Event.EXCEPTION_CREATED, Place.THIS_ON_RETURN, "<init>"),
+                    new Hook(Event.EXCEPTION_READ, Place.THIS_ON_ENTRY, "getMessage", "getCause", "getOurStackTrace"))),
             Map.entry("java.io.FileDescriptor", List.of(OPENED)),
             Map.entry("java.lang.ClassLoader", List.of(OPENED)));
 

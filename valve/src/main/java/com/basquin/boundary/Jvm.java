@@ -1,5 +1,6 @@
 package com.basquin.boundary;
 
+import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.GarbageCollectorMXBean;
@@ -23,6 +24,10 @@ public final class Jvm {
             total += collector.getCollectionTime();
         }
         return total;
+    }
+
+    public static long processCpuNs() {
+        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getProcessCpuTime();
     }
 
     /** The live platform threads. */

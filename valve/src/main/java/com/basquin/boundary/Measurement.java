@@ -8,6 +8,8 @@ public final class Measurement {
     public Long cpuNs;
     public Long bytes;
     public long gcMs;
+    /** How long it waited for cores that other processes had. */
+    public long starvedMs;
     /** Classes that the JVM loaded meanwhile, which tells warm-up. */
     public long classes;
     /** Threads that it started and that are still alive. */

@@ -10,6 +10,9 @@ public final class Origin {
     /** Hears of every thread and executor that this request brings about. */
     public final BirthListener listener;
 
+    /** Null unless an HTTP request is under way; an origin outlives it, and must not keep its exceptions. */
+    public volatile SeenExceptions exceptions;
+
     final AtomicInteger tasksHanded = new AtomicInteger();
     volatile boolean createdExecutor;
 

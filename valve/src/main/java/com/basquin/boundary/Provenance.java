@@ -40,11 +40,24 @@ public final class Provenance {
             Work.current();
             Handoffs.haveGaps();
             VirtualThreads.isCarrier(Thread.currentThread());
+            rehearseException();
             JdkHooks.install(Provenance::hear);
             return null;
         } catch (ReflectiveOperationException | IOException | RuntimeException | LinkageError failure) {
             return "the JDK could not be patched: " + failure;
         }
+    }
+
+    /** Linking this path throws exceptions in class loaders, which the hook would bring straight back to it. */
+    private static void rehearseException() {
+        Work work = Work.current();
+        Origin before = work.origin;
+        work.origin = new Origin("", -1, birth -> { });
+        work.origin.exceptions = new SeenExceptions(() -> 0);
+        Exception rehearsed = new IllegalStateException();
+        hear(rehearsed, JdkHooks.Event.EXCEPTION_CREATED.ordinal());
+        hear(rehearsed, JdkHooks.Event.EXCEPTION_READ.ordinal());
+        work.origin = before;
     }
 
     /** The hooks cannot be taken out of methods that are running, so a detached valve leaves them idle. */
@@ -59,13 +72,22 @@ public final class Provenance {
         JdkHooks.Event event = EVENTS[number];
         Origin origin = null;
         try {
+            boolean ofException = event == JdkHooks.Event.EXCEPTION_CREATED || event == JdkHooks.Event.EXCEPTION_READ;
             if (VirtualThreads.isCarrier(Thread.currentThread())) {
-                Handoffs.take(subject); // its tasks are virtual threads, which have origins of their own
+                if (!ofException) {
+                    Handoffs.take(subject); // its tasks are virtual threads, which have origins of their own
+                }
                 return;
             }
             Work work = Work.current();
             origin = work.origin;
             switch (event) {
+                case EXCEPTION_CREATED, EXCEPTION_READ -> {
+                    SeenExceptions exceptions = origin == null ? null : origin.exceptions;
+                    if (exceptions != null) {
+                        exceptions.note((Throwable) subject, event == JdkHooks.Event.EXCEPTION_READ);
+                    }
+                }
                 case TASK_STARTING -> startTask(work, subject, true);
                 case ITEM_TAKEN -> startTask(work, subject, false);
                 case EXECUTOR_CLOSED -> closeExecutor(subject);

@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** A bounded tally of stacks. */
 public final class StackCounts {
-    private static final int MAX_STACKS = 512;
+    private static final int MAX_STACKS = 2048;
 
     private final Map<List<StackTraceElement>, Long> counts = new HashMap<>();
 

@@ -17,6 +17,9 @@ public final class Stacks {
     public static final String OWN_MARK = "* ";
 
     private static final int MAX_FRAMES = 96;
+    private static final int MAX_OWN_FRAMES_BEYOND = 16;
+    private static final int MAX_OUTLINES = 256;
+    private static final String FILTER_CHAIN = "org.apache.catalina.core.ApplicationFilterChain.";
     private static final int MAX_CAUSES = 16;
     private static final int MAX_MESSAGE_CHARS = 2000;
     private static final Pattern OURS = Pattern.compile(
@@ -32,7 +35,7 @@ public final class Stacks {
     public record Weighted(long weight, List<String> stack) { }
 
     public Stacks(Predicate<String> ownClass) {
-        this.ownClass = name -> name.startsWith("org.apache.jsp.") || ownClass.test(name);
+        this.ownClass = name -> name.startsWith(JspLines.PACKAGE) || ownClass.test(name);
     }
 
     /** Whether any frame is neither the JDK's, Tomcat's nor ours. */
@@ -65,7 +68,8 @@ public final class Stacks {
                 if (i < end) {
                     frames.clear(); // all above a hook is our own doing
                 }
-            } else if (frames.size() < MAX_FRAMES) {
+            } else if (frames.size() < MAX_FRAMES || frames.size() < MAX_FRAMES + MAX_OWN_FRAMES_BEYOND
+                    && (ownClass.test(frame.getClassName()) || text(frame).startsWith(FILTER_CHAIN))) {
                 frames.add((ownClass.test(frame.getClassName()) ? OWN_MARK : "") + text(frame));
             }
         }
@@ -76,7 +80,9 @@ public final class Stacks {
         String place = frame.isNativeMethod() ? "Native Method"
                 : frame.getFileName() == null || frame.getFileName().isEmpty() ? "Unknown Source"
                 : frame.getFileName() + (frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber());
-        return frame.getClassName() + "." + frame.getMethodName() + "(" + place + ")";
+        return frame.getClassName() + "." + frame.getMethodName() + "("
+                + (frame.getClassName().startsWith(JspLines.PACKAGE) ? JspLines.placeOf(frame).orElse(place) : place)
+                + ")";
     }
 
     /** The innermost method of the application, else of a library. It has no line, so that it outlasts edits. */
@@ -115,13 +121,32 @@ public final class Stacks {
         return text.substring(0, end) + (end == 0 ? "..." : " ...");
     }
 
-    /** Merges    /** Merges stacks that read the same once cut, heaviest first. */
+    /**
+     * Merges stacks that read the same once cut, heaviest first. Those beyond the limit keep only the frames that say
+     * whose work they were, so that shares stay true.
+     */
     public List<Weighted> rank(Map<List<StackTraceElement>, Long> weights, int limit) {
         Map<List<String>, Long> merged = new HashMap<>();
         weights.forEach((stack, weight) ->
                 merged.merge(describe(stack.toArray(StackTraceElement[]::new)), weight, Long::sum));
-        return merged.entrySet().stream().filter(entry -> !entry.getKey().isEmpty())
-                .map(entry -> new Weighted(entry.getValue(), entry.getKey()))
-                .sorted(Comparator.comparingLong(Weighted::weight).reversed()).limit(limit).toList();
+        merged.remove(List.of());
+        List<Weighted> all = heaviestFirst(merged);
+        Map<List<String>, Long> rest = new HashMap<>();
+        all.stream().skip(limit).forEach(each -> rest.merge(outline(each.stack()), each.weight(), Long::sum));
+        return Stream.concat(all.stream().limit(limit), heaviestFirst(rest).stream().limit(MAX_OUTLINES)).toList();
+    }
+
+    private static List<Weighted> heaviestFirst(Map<List<String>, Long> weights) {
+        return weights.entrySet().stream().map(entry -> new Weighted(entry.getValue(), entry.getKey()))
+                .sorted(Comparator.comparingLong(Weighted::weight).reversed()).toList();
+    }
+
+    /** The innermost frame of the application, unless that only passed the request on; else that of a library. */
+    private static List<String> outline(List<String> frames) {
+        List<String> inner = frames.stream().takeWhile(frame -> !frame.startsWith(FILTER_CHAIN)).toList();
+        return Stream.<Predicate<String>>of(frame -> frame.startsWith(OWN_MARK),
+                        frame -> !PLATFORM.matcher(frame).matches(), frame -> frame.startsWith("org."))
+                .flatMap(wanted -> inner.stream().filter(wanted)).findFirst().map(List::of)
+                .orElse(frames.subList(0, 1));
     }
 }

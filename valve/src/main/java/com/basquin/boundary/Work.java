@@ -15,6 +15,7 @@ public final class Work {
     public volatile Handoff handoff;
     public volatile boolean inRequest;
 
+    final Starvation starvation = new Starvation();
     Iteration iteration;
     /** It runs a task that no request is known to have handed over. */
     boolean unknownTask;

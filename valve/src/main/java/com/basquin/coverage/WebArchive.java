@@ -1,7 +1,9 @@
 package com.basquin.coverage;
 
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -11,8 +13,11 @@ import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 
@@ -21,8 +26,10 @@ public final class WebArchive implements AutoCloseable {
     private final FileSystem zip;
     private final Path root;
     private final String prefix;
+    private final Path location;
 
     public WebArchive(Path location) throws IOException {
+        this.location = location;
         zip = Files.isDirectory(location) ? null : FileSystems.newFileSystem(location);
         root = zip == null ? location : zip.getPath("/");
         prefix = Stream.of("BOOT-INF", "WEB-INF").filter(folder -> Files.exists(root.resolve(folder))).findFirst()
@@ -38,7 +45,7 @@ public final class WebArchive implements AutoCloseable {
 
     private static boolean isArchive(Path file, boolean orPlainJar) {
         try (WebArchive archive = new WebArchive(file)) {
-            return orPlainJar || !archive.prefix.isEmpty();
+            return orPlainJar || !archive.prefix.isEmpty() || archive.isExtractedBootJar();
         } catch (IOException | ProviderNotFoundException unreadable) {
             return false; // the JVM passes over it too
         }
@@ -53,7 +60,30 @@ public final class WebArchive implements AutoCloseable {
         }
     }
 
+    /** Of its manifest; empty when there is none. */
+    public String attribute(String name) throws IOException {
+        Path file = root.resolve(JarFile.MANIFEST_NAME);
+        byte[] manifest = Files.exists(file) ? Files.readAllBytes(file) : new byte[0];
+        return Objects.toString(
+                new Manifest(new ByteArrayInputStream(manifest)).getMainAttributes().getValue(name), "");
+    }
+
+    /** It has a main method that starts its own server. An executable WAR is still a WAR. */
+    public boolean isBootApplication() throws IOException {
+        return prefix.equals("BOOT-INF") || isExtractedBootJar();
+    }
+
+    /** What "-Djarmode=tools extract" leaves: a plain jar, with its libraries beside it. */
+    private boolean isExtractedBootJar() throws IOException {
+        return prefix.isEmpty() && !attribute("Spring-Boot-Version").isEmpty() && !attribute("Main-Class").isEmpty();
+    }
+
     public List<Path> jars() throws IOException {
+        if (isExtractedBootJar()) {
+            return Stream.of(attribute("Class-Path").split(" "))
+                    .map(entry -> location.resolveSibling(URI.create(entry).getPath())).filter(Files::isRegularFile)
+                    .toList();
+        }
         return prefix.isEmpty() ? List.of() : files(prefix + "/lib", ".jar");
     }
 

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Prints what must be known of a WAR before its JVM starts: its servlet namespace and its own packages. */
+/** Prints what must be known before an application starts: its packages, and its namespace or main class. */
 public final class Inspect {
     private static final Pattern JAKARTA = Pattern.compile("jakarta[/.]servlet[/.]");
     private static final Pattern JAVAX = Pattern.compile("javax[/.]servlet[/.]");
@@ -23,12 +23,25 @@ public final class Inspect {
     public static void main(String[] arguments) {
         try (WebArchive application = new WebArchive(Path.of(arguments[0]))) {
             Set<String> includes = OwnClasses.detect(application);
-            System.out.println(new Gson().toJson(Map.of("includes", includes,
-                    "jakarta", isJakarta(application, new OwnClasses(includes)))));
+            System.out.println(new Gson().toJson(application.isBootApplication()
+                    ? Map.of("includes", includes, "mainClass", mainClassOf(application))
+                    : Map.of("includes", includes, "jakarta", isJakarta(application, new OwnClasses(includes)))));
         } catch (IOException | RuntimeException failure) {
             System.err.println(failure.getMessage());
             System.exit(1);
         }
+    }
+
+    /** Any other server would start with no valve, and on whatever address it was configured for. */
+    private static String mainClassOf(WebArchive application) throws IOException {
+        if (application.jars().stream().map(jar -> jar.getFileName().toString())
+                .noneMatch(name -> name.startsWith("tomcat-embed-core"))) {
+            throw new IOException("it embeds no Tomcat, which is the only server that Basquin measures");
+        }
+        if (application.attribute("Main-Class").isEmpty()) {
+            throw new IOException("its manifest names no Main-Class");
+        }
+        return application.attribute("Main-Class");
     }
 
     /** The application's own code decides, then its libraries, then its descriptor, which migrations often leave. */

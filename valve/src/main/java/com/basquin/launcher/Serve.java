@@ -1,31 +1,31 @@
 package com.basquin.launcher;
 
-import com.basquin.boundary.Jvm;
 import com.basquin.valve.BasquinValve;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.apache.catalina.Context;
+import org.apache.catalina.Lifecycle;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.connector.Connector;
+import org.apache.catalina.realm.UserDatabaseRealm;
 import org.apache.catalina.startup.Tomcat;
+import org.apache.catalina.util.ServerInfo;
+import org.apache.tomcat.util.descriptor.web.ContextResource;
 import org.apache.tomcat.util.scan.StandardJarScanner;
 
 /**
  * An instrumented Tomcat on loopback with one application. Arguments: the application, its context path, the port
- * (0 for any) and an empty folder to work in, where the file "port" appears once it is ready.
+ * (0 for any), an empty folder to work in, and perhaps a tomcat-users.xml.
  */
 public final class Serve {
-    private static final int EXIT_PORT_TAKEN = 3;
-    private static final int EXIT_DEPLOY_FAILED = 4;
-    private static final long STOP_GRACE_MS = 3000;
-
     private Serve() { }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Path base = Path.of(arguments[3]);
         Tomcat tomcat = new Tomcat();
-        Thread parentWatch = Jvm.startOwnThread("basquin-parent", () -> stopWithParent(tomcat, base));
+        Thread parentWatch = Parent.endWithParent(base, () -> stop(tomcat));
 
         Files.createDirectories(base.resolve("webapps"));
         tomcat.setBaseDir(base.toString());
@@ -34,6 +34,7 @@ public final class Serve {
         connector.setPort(Integer.parseInt(arguments[2]));
         connector.setProperty("address", "127.0.0.1");
         connector.setProperty("maxKeepAliveRequests", "-1");
+        connector.setProperty("maxParameterCount", "1000"); // as in a stock server.xml
         connector.setProperty("useVirtualThreads", System.getProperty("basquin.virtualThreads", "false"));
         connector.setThrowOnFailure(true);
         tomcat.setConnector(connector);
@@ -42,56 +43,55 @@ public final class Serve {
         StandardJarScanner scanner = new StandardJarScanner();
         scanner.setScanManifest(false);
         context.setJarScanner(scanner);
+        if (!ServerInfo.getServerNumber().startsWith("9.")) {
+            context.addLifecycleListener(event -> defaultToUtf8(context, event.getType()));
+        }
+        if (arguments.length > 4) {
+            useUsers(tomcat, Path.of(arguments[4]));
+        }
 
         try {
             tomcat.init();
         } catch (LifecycleException failure) {
-            fail(failure, EXIT_PORT_TAKEN);
+            Parent.fail(failure, Parent.EXIT_PORT_TAKEN);
         }
         try {
             tomcat.start();
         } catch (LifecycleException failure) {
-            fail(failure, EXIT_DEPLOY_FAILED);
+            Parent.fail(failure, Parent.EXIT_DEPLOY_FAILED);
         }
         if (!context.getState().isAvailable()) {
-            Runtime.getRuntime().halt(EXIT_DEPLOY_FAILED);
+            Runtime.getRuntime().halt(Parent.EXIT_DEPLOY_FAILED);
         }
-        Files.move(Files.writeString(base.resolve("port.new"), Integer.toString(connector.getLocalPort())),
-                base.resolve("port"));
+        Parent.announce(base, connector.getLocalPort(), context.getPath());
         parentWatch.join(); // returning when Tomcat stops would end the JVM before its folder is gone
     }
 
-    private static void fail(Throwable failure, int exitCode) {
-        Throwable root = failure;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
-        System.err.println(root);
-        Runtime.getRuntime().halt(exitCode);
-    }
-
-    /** Standard input is a pipe from the parent, so it ends however the parent does. */
-    private static void stopWithParent(Tomcat tomcat, Path base) {
-        try {
-            while (System.in.read() >= 0) {
-                Thread.onSpinWait();
-            }
-            Jvm.startOwnThread("basquin-stop", () -> stop(tomcat, base)).join(STOP_GRACE_MS);
-            org.apache.catalina.startup.ExpandWar.delete(base.toFile(), false);
-        } catch (IOException | InterruptedException failure) {
-            System.err.println(failure);
-        } finally {
-            Runtime.getRuntime().halt(0);
+    /** A stock conf/web.xml says so from Tomcat 10 on. The application's own web.xml has been read by then. */
+    private static void defaultToUtf8(Context context, String event) {
+        if (event.equals(Lifecycle.CONFIGURE_START_EVENT)) {
+            context.setRequestCharacterEncoding(Objects.toString(context.getRequestCharacterEncoding(), "UTF-8"));
+            context.setResponseCharacterEncoding(Objects.toString(context.getResponseCharacterEncoding(), "UTF-8"));
         }
     }
 
-    private static void stop(Tomcat tomcat, Path base) {
+    /** As a stock server.xml has it, but for the lock-out, which a campaign's wrong passwords would trip. */
+    private static void useUsers(Tomcat tomcat, Path file) {
+        ContextResource users = new ContextResource();
+        users.setName("UserDatabase");
+        users.setAuth("Container");
+        users.setType("org.apache.catalina.UserDatabase");
+        users.setProperty("factory", "org.apache.catalina.users.MemoryUserDatabaseFactory");
+        users.setProperty("pathname", file.toUri().toString());
+        tomcat.getServer().getGlobalNamingResources().addResource(users);
+        tomcat.getEngine().setRealm(new UserDatabaseRealm());
+    }
+
+    private static void stop(Tomcat tomcat) {
         try {
             tomcat.stop();
         } catch (LifecycleException failure) {
             System.err.println(failure);
         }
-        org.apache.catalina.startup.ExpandWar.delete(base.toFile(), false);
-        System.exit(0); // runs shutdown hooks, such as JaCoCo's
     }
 }

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -29,6 +31,15 @@ public final class StartUp {
     public static void prepare(Instrumentation instrumentation, Path folder, String packages)
             throws IOException, ReflectiveOperationException {
         instrumentation.addTransformer(new EnginePatch());
+        if (System.getProperty(Parent.FOLDER_PROPERTY) != null) {
+            Parent.endWithParent(Path.of(System.getProperty(Parent.FOLDER_PROPERTY)), () -> { });
+            try {
+                new ServerSocket(Integer.getInteger(Parent.PORT_PROPERTY), 1, InetAddress.getByName("127.0.0.1"))
+                        .close();
+            } catch (IOException taken) {
+                Parent.fail(taken, Parent.EXIT_PORT_TAKEN);
+            }
+        }
         if (ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .anyMatch(option -> option.matches("-javaagent:[^=]*jacoco[^/=]*(=.*)?"))
                 || LiveProbes.find().isPresent()) {

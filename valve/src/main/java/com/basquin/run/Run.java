@@ -11,6 +11,7 @@ import com.basquin.boundary.Work;
 import com.basquin.coverage.RunCoverage;
 import com.basquin.watch.Gauges;
 import com.basquin.watch.LeakLedger;
+import com.basquin.watch.ProcessorUse;
 import com.basquin.watch.SpinWatch;
 import com.basquin.watch.Stalls;
 import java.util.ArrayList;
@@ -68,7 +69,7 @@ public final class Run {
     }
 
     public record Status(Integer covered, Gauges gauges, List<LeakLedger.Report> leaks, List<Stalls.Stall> stalls,
-                         List<FaultTally.Fault> faults, long faultsDropped, long dropped) { }
+                         List<FaultTally.Fault> faults, long faultsDropped, long dropped, ProcessorUse processors) { }
 
     Run(Options options, Stacks stacks, RunCoverage coverage, SpinWatch spinWatch) {
         this.budgets = new Budgets(options.latencyMs, options.heapKb, options.threads);
@@ -87,10 +88,15 @@ public final class Run {
     }
 
     public Status status() {
+        return status(false);
+    }
+
+    public Status status(boolean withProcessors) {
         List<Stalls.Stall> stalled = new ArrayList<>(stalls.spins(spinWatch));
         stalled.addAll(stalls.deadlocks());
         return new Status(coverage == null ? null : coverage.coveredInstructions(), new Gauges(), leaks.report(),
-                stalled, faults.report(), faults.dropped(), leaks.dropped());
+                stalled, faults.report(), faults.dropped(), leaks.dropped(),
+                withProcessors ? ProcessorUse.read() : null);
     }
 
     /** Collects between iterations, so that no measured request pays for the pause. */

@@ -171,7 +171,7 @@ final class Loop {
         Optional<Stalls.Stall> stall = id != null && ms >= run.timeoutMs ? run.abandon(id) : Optional.empty();
         stall.ifPresent(found -> {
             events.send("hung", new Events.Hung(input, ms, found), true);
-            events.finding(found.kind, "in " + found.site, input, found.stack);
+            events.finding(found.pending ? "hang" : found.kind, "in " + found.site, input, found.stack);
         });
         return stall.isPresent();
     }

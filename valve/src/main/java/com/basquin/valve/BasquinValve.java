@@ -1,5 +1,6 @@
 package com.basquin.valve;
 
+import com.basquin.boundary.JspLines;
 import com.basquin.boundary.Provenance;
 import com.basquin.boundary.Work;
 import com.basquin.coverage.OwnClasses;
@@ -51,6 +52,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
     @Override
     protected synchronized void stopInternal() throws LifecycleException {
         runs.endAll();
+        serving = false;
         super.stopInternal();
     }
 
@@ -71,7 +73,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
             control.answer(access, getContainer(), request, response);
         } else {
             String id = access.granted() ? headers.getHeader(Protocol.REQUEST_ID) : null;
-            proceed(access.allowsRequest(id) ? begin(id, request, headers) : null, request, response);
+            proceed(access.allowsRequest(id) ? begin(id, request, response, headers) : null, request, response);
         }
     }
 
@@ -80,6 +82,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
         if (runs.probes != null) {
             runs.probes.rememberStartUp();
         }
+        JspLines.findClassesWith(name -> Applications.compiledPage(getContainer(), name));
         serving = true;
     }
 
@@ -95,7 +98,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
     }
 
     /** Returns null when the request cannot be measured. */
-    private Visit begin(String id, Request request, MimeHeaders headers) {
+    private Visit begin(String id, Request request, Response response, MimeHeaders headers) {
         String options = headers.getHeader(Protocol.OPTIONS);
         headers.removeHeader(Protocol.TOKEN);
         headers.removeHeader(Protocol.REQUEST_ID);
@@ -107,7 +110,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
         try {
             Visit visit = new Visit(runOf(id), id, Protocol.RequestOptions.parse(options), results);
             request.setNote(VISIT_NOTE, visit);
-            visit.begin();
+            visit.begin(response);
             return visit;
         } catch (IOException | RuntimeException | VirtualMachineError failure) {
             request.removeNote(VISIT_NOTE);

@@ -117,10 +117,10 @@ final class ControlRoutes {
                 && count > 0 && count < MIN_WORKERS_TO_HOLD_ONE;
         long waitMs = fewWorkers ? 0 : Math.min(Long.parseLong(query.getOrDefault("waitMs", "0")), DEFAULT_WAIT_MS);
         Thread.sleep(waitMs);
-        Run.Status status = run.status();
+        Run.Status status = run.status(query.containsKey("processors"));
         if (waitMs > 0 && status.stalls().stream().anyMatch(stall -> stall.pending && stall.kind.equals("deadlock"))) {
             Thread.sleep(waitMs); // it takes a second look to be sure, and there may be no second poll
-            status = run.status();
+            status = run.status(query.containsKey("processors"));
         }
         return Reply.ok(status);
     }

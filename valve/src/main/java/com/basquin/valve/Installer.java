@@ -25,6 +25,7 @@ public final class Installer {
 
     /** As the engine starts. */
     public static synchronized void install(Object engine) throws ReflectiveOperationException {
+        EmbeddedLaunch.adopt((Engine) engine);
         if (!hasValve((Engine) engine)) {
             add((Engine) engine, new BasquinValve());
         }

@@ -68,6 +68,7 @@ final class ResultHeaders {
         count(text, ";rareHits=", cost.rareHits);
         count(text, ";opened=", cost.opened);
         count(text, ";gcMs=", cost.gcMs);
+        count(text, ";starvedMs=", cost.starvedMs);
         count(text, ";classes=", cost.classes);
         count(text, ";async=", cost.async ? 1 : 0);
         count(text, ";more=", more ? 1 : 0);

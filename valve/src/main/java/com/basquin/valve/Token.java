@@ -2,13 +2,18 @@ package com.basquin.valve;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.HexFormat;
 import java.util.logging.Logger;
 
 /** The secret that marks a request as ours. Without one, the valve measures nothing. */
 final class Token {
+    private static final int TOKEN_BYTES = 16;
+
     private final byte[] secret;
     /** Null when there is no secret. */
     private final Proofs proofs;
@@ -28,6 +33,9 @@ final class Token {
                 System.getenv().getOrDefault("HOME", System.getProperty("user.home")) + "/.config");
         Path file = Path.of(System.getenv().getOrDefault("BASQUIN_TOKEN_FILE", config + "/basquin/token"));
         try {
+            if (!Files.exists(file)) {
+                create(file);
+            }
             if (Files.getPosixFilePermissions(file).stream().anyMatch(right -> !right.name().startsWith("OWNER_"))) {
                 throw new IOException("others can read it; run chmod 600 on it");
             }
@@ -36,6 +44,22 @@ final class Token {
             Logger.getLogger("basquin").warning("Basquin measures nothing: BASQUIN_TOKEN is not set, and " + file
                     + " cannot be used (" + failure + ")");
             return new Token("");
+        }
+    }
+
+    /** A driver of the same account reads it there. It appears whole, and of two JVMs that race, one wins. */
+    private static void create(Path file) throws IOException {
+        byte[] random = new byte[TOKEN_BYTES];
+        new SecureRandom().nextBytes(random);
+        Path folder = Files.createDirectories(file.toAbsolutePath().getParent());
+        Path draft = Files.createTempFile(folder, "token", null); // readable by its owner only
+        try {
+            Files.createLink(file, Files.writeString(draft, HexFormat.of().formatHex(random)));
+            Logger.getLogger("basquin").info("Basquin has made a token in " + file);
+        } catch (FileAlreadyExistsException lost) {
+            Logger.getLogger("basquin").fine("Another process has just made " + file);
+        } finally {
+            Files.delete(draft);
         }
     }
 

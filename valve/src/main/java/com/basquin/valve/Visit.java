@@ -7,6 +7,7 @@ import com.basquin.boundary.Measurement;
 import com.basquin.boundary.Origin;
 import com.basquin.boundary.PlainBirths;
 import com.basquin.boundary.Profile;
+import com.basquin.boundary.SeenExceptions;
 import com.basquin.boundary.Stacks;
 import com.basquin.boundary.Work;
 import com.basquin.run.ResultStore;
@@ -51,7 +52,8 @@ final class Visit {
         return iteration == null;
     }
 
-    void begin() {
+    void begin(Response response) {
+        origin.exceptions = new SeenExceptions(response::getStatus);
         if (iteration == null) {
             resume();
         } else {
@@ -108,6 +110,7 @@ final class Visit {
     }
 
     private void giveUp(Throwable failure) {
+        origin.exceptions = null;
         if (iteration != null) {
             Agent.release(iteration);
             slot.fill(null);
@@ -123,7 +126,10 @@ final class Visit {
             run.asyncRequests.completed(origin);
         }
         int status = escaped == null ? response.getStatus() : 500;
-        Throwable thrown = escaped == null && (status >= 400 || response.isError()) ? thrownBy(request) : escaped;
+        Throwable given = escaped == null && (status >= 400 || response.isError()) ? thrownBy(request) : escaped;
+        SeenExceptions exceptions = origin.exceptions;
+        origin.exceptions = null;
+        Throwable thrown = status >= 500 && exceptions != null ? exceptions.blame(given, status) : given;
         noteSession(request);
         if (iteration == null) {
             if (status >= 500 || status < 400 && thrown != null && !isClientGone(thrown)) {

@@ -24,7 +24,10 @@ import java.util.stream.Stream;
  * stay inside the same application code. Stacks are only taken from threads that already look like that.
  */
 public final class SpinWatch {
-    private static final long SPIN_NS = TimeUnit.SECONDS.toNanos(4);
+    /** A computation that ends sooner is only slow. */
+    static final long SPIN_NS = TimeUnit.SECONDS.toNanos(10);
+    /** On a busy machine a short computation takes long, so it must also have had this much of the processors. */
+    private static final long SPIN_CPU_NS = TimeUnit.SECONDS.toNanos(6);
     private static final double FULL_CORE = 0.6;
     /** A spinner on a crowded machine gets far less than a core. */
     private static final double SCRAPS = 0.01;
@@ -61,6 +64,8 @@ public final class SpinWatch {
 
         private final long firstCpuNs;
         private long cpuNs;
+        /** What it and the other suspects in the same code have used, since many spinners starve each other. */
+        private volatile long crowdCpuNs;
         private int sampleCount;
         private boolean seenInNativeCode;
         private boolean seenYielding;
@@ -93,7 +98,7 @@ public final class SpinWatch {
         }
 
         public boolean spinning() {
-            return untilNs - sinceNs >= SPIN_NS && suspect();
+            return untilNs - sinceNs >= SPIN_NS && crowdCpuNs >= SPIN_CPU_NS && suspect();
         }
 
         private void extend(long newCpuNs) {
@@ -112,7 +117,8 @@ public final class SpinWatch {
             if (stack.length > 0) {
                 samples.add(stack, 1);
                 base = base == null ? stack : sharedBase(base, stack);
-                seenInNativeCode |= info != null ? info.isInNative() : stack[0].isNativeMethod();
+                seenInNativeCode |= (info != null ? info.isInNative() : stack[0].isNativeMethod())
+                        && !Stacks.passesThrough(stack, "java.lang.Thread", "yield");
                 sampleCount++;
             }
         }
@@ -140,6 +146,13 @@ public final class SpinWatch {
         Thread[] live = Jvm.liveThreads();
         lookAtPlatformThreads(live, next);
         lookAtVirtualThreads(live, next);
+        next.values().stream().filter(Streak::suspect)
+                .collect(Collectors.groupingBy(streak -> Stacks.innermostApplicationFrames(streak.base, 1).get(0)
+                        .getClassName()))
+                .values().forEach(crowd -> {
+                    long usedNs = crowd.stream().mapToLong(streak -> streak.cpuNs - streak.firstCpuNs).sum();
+                    crowd.forEach(streak -> streak.crowdCpuNs = Math.max(streak.crowdCpuNs, usedNs));
+                });
         for (Streak over : streaks.values()) {
             over.active = false;
             if (over.spinning()) {

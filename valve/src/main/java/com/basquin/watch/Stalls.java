@@ -24,6 +24,7 @@ public final class Stalls {
     private static final int MAX_STACKS = 16;
     private static final int MAX_REPORTS = 32;
     private static final long HANG_LOOK_MS = 20;
+    private static final long VERDICT_PATIENCE_NS = TimeUnit.MILLISECONDS.toNanos(1500);
 
     private final Stacks stacks;
     private final BirthListener campaign;
@@ -192,9 +193,7 @@ public final class Stalls {
         Optional<SpinWatch.Streak> spin = watch.suspects().stream()
                 .filter(streak -> streak.thread == thread && streak.active).findFirst();
         if (spin.isPresent()) {
-            Stall stall = describe(spin.get());
-            stall.pending = false;
-            return stall;
+            return describe(awaitVerdict(spin.get()));
         }
         ThreadInfo info = Jvm.THREADS.getThreadInfo(Jvm.idOf(thread), Integer.MAX_VALUE);
         Stall stall = new Stall();
@@ -215,6 +214,16 @@ public final class Stalls {
         }
         stall.kind = "hang";
         return stall;
+    }
+
+    /** The default time-out falls just before a spin is certain. */
+    private static SpinWatch.Streak awaitVerdict(SpinWatch.Streak streak) {
+        long certainNs = streak.sinceNs + SpinWatch.SPIN_NS + VERDICT_PATIENCE_NS / 3;
+        while (streak.active && !streak.spinning() && certainNs - System.nanoTime() > 0
+                && certainNs - System.nanoTime() < VERDICT_PATIENCE_NS) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(HANG_LOOK_MS));
+        }
+        return streak;
     }
 
     /** How many threads are running inside a method, at two looks in a row. */

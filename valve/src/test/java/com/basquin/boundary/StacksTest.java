@@ -54,7 +54,7 @@ class StacksTest {
         Stacks.Thrown thrown = stacks.describe(new RuntimeException(new Exception(root)));
         assertEquals("java.lang.IllegalStateException", thrown.type());
         assertEquals("word ".repeat(400) + "...", thrown.message());
-        assertEquals(96, thrown.stack().size());
+        assertEquals(96 + 16, thrown.stack().size());
     }
 
     @Test
@@ -73,10 +73,11 @@ class StacksTest {
     }
 
     @Test
-    void mergesStacksThatDifferOnlyInTheContainer() {
-        assertEquals(List.of(new Stacks.Weighted(5, List.of("* shop.A.m(F.java:7)"))), stacks.rank(Map.of(
+    void mergesLikeStacksAndOutlinesTheLightOnes() {
+        assertEquals(List.of(new Stacks.Weighted(5, List.of("* shop.A.m(F.java:7)")),
+                new Stacks.Weighted(4, List.of("* shop.B.m(F.java:7)"))), stacks.rank(Map.of(
                 List.of(through("shop.A", "org.apache.coyote.X")), 2L,
                 List.of(through("shop.A", "org.apache.coyote.Y")), 3L,
-                List.of(through("shop.B")), 4L), 1));
+                List.of(through("java.util.Map", "shop.B", "shop.C")), 4L), 1));
     }
 }

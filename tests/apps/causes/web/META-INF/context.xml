@@ -1,0 +1,3 @@
+<Context>
+    <Resource name="jdbc/shop" auth="Container" type="javax.sql.DataSource" url="jdbc:absent:"/>
+</Context>
