@@ -31,10 +31,10 @@ void PercentileDetector::observeLoad(const LoadFigures& figures)
     // Until the end, percentiles are still settling.
     for (int route = 0; figures.final && route < std::ssize(m_inspection.record.tally.routes); ++route) {
         const RouteTally& tally = m_inspection.record.tally.route(route);
-        // Time-outs are a finding of their own, so only a budget that was given is held against them too.
-        const Histogram warm = tally.failures.contains(Failure::Timeout) && policy().watches(Kind::Hang)
-            ? Histogram()
-            : warmLatencyOf(tally);
+        // Requests that were stuck are a finding of their own, so only a budget that was given is held against them
+        // too.
+        const bool stuck = tally.failures.contains(Failure::Timeout) || tally.failures.contains(Failure::Cancelled);
+        const Histogram warm = stuck && policy().watches(Kind::Hang) ? Histogram() : warmLatencyOf(tally);
         // A breach must also show without the starved stretches. If they are most of the run, nothing can be said.
         Histogram calm = tally.latency;
         Histogram calmWarm = warm;

@@ -57,7 +57,7 @@ private slots:
     void dirtyStaticStateIsCleanAfterAReset()
     {
         // It is dirty after every third iteration, and its initialize() throws if a reset kept anything.
-        const Results reset = run("Dirty", {"--iterations", "11", "--reset", "--off", "cold-start,latency"});
+        const Results reset = run("Dirty", {"--iterations", "11", "--reset"});
         CHECK_EXIT(reset, 1);
         CHECK_EQUAL(reset.count("/iterations"), 11);
         CHECK_EQUAL(reset.count("/target/restarts"), 3);

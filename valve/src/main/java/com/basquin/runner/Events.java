@@ -57,12 +57,14 @@ final class Events {
         }
     }
 
-    /** Each finding is told once. */
-    synchronized void finding(String kind, String what, String detail, List<String> stack) {
-        if (told.add(kind + what) && file == null) {
+    /** Each finding is told once. Returns whether this one is new. */
+    synchronized boolean finding(String kind, String what, String detail, List<String> stack) {
+        boolean isNew = told.add(kind + what);
+        if (isNew && file == null) {
             System.err.println(kind + ": " + what + " " + detail);
             stack.forEach(frame -> System.err.println("    " + frame));
         }
+        return isNew;
     }
 
     synchronized int findings() {

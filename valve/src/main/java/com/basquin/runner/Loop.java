@@ -141,12 +141,14 @@ final class Loop {
         Run.Status status = run.status();
         lostThreads = status.dropped() > 0;
         events.send("status", status, true);
-        int before = events.findings();
-        status.leaks().stream().filter(LeakLedger.Report::leaking)
-                .forEach(leak -> events.finding(leak.kind(), "from " + leak.site(), leak.name(), leak.stack()));
-        status.stalls().stream().filter(stall -> !stall.pending && !stall.inRequest && !stall.inherited)
-                .forEach(stall -> events.finding(stall.kind, "in " + stall.site, stall.thread, stall.stack));
-        leftThingsBehind |= events.findings() > before;
+        for (LeakLedger.Report leak : status.leaks()) {
+            leftThingsBehind |= leak.leaking()
+                    && events.finding(leak.kind(), "from " + leak.site(), leak.name(), leak.stack());
+        }
+        for (Stalls.Stall stall : status.stalls()) {
+            leftThingsBehind |= !stall.pending && !stall.inRequest && !stall.inherited
+                    && events.finding(stall.kind, "in " + stall.site, stall.thread, stall.stack);
+        }
         leakedThreads |= leftThingsBehind;
         return status.leaks().stream().anyMatch(leak -> leak.pending() && !leak.leaking())
                 || status.stalls().stream().anyMatch(stall -> stall.pending);
