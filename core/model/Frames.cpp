@@ -40,7 +40,13 @@ const std::string* frameAtWork(const Stack& stack)
     // A generated proxy has no line to fix.
     auto found = std::ranges::find_if(
         inner, [](const std::string& frame) { return frame.starts_with(ownFrameMark) && !contains(frame, "$$"); });
-    found = found != inner.end() ? found : std::ranges::find_if_not(inner, isPlatformFrame);
+    // A class loader only does what it is asked to.
+    const auto asker = std::find_if(std::make_reverse_iterator(inner.end()), stack.rend(), [](const auto& frame) {
+                           return contains(frame, "ClassLoader.") && isPlatformFrame(frame);
+                       }).base();
+    found = found != inner.end() ? found : std::find_if(asker, inner.end(), [](const std::string& frame) {
+        return !isPlatformFrame(frame) && !contains(frame, "ClassLoader.");
+    });
     found = found != inner.end()
         ? found
         : std::ranges::find_if(inner, [](const auto& frame) { return frame.starts_with("org."); });

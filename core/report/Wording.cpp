@@ -51,10 +51,25 @@ std::string adviceOf(const Finding& finding)
 
 std::string siteText(const ProfileSite& site)
 {
+    constexpr int maxCallers = 2;
+    if (site.library.empty())
+        return site.frame;
     const std::string_view method = methodOf(site.frame);
-    return site.library.empty()
-        ? site.frame
-        : site.library + ", most in " + site.frame.substr(method.size() - lastParts(method, 2).size());
+    std::string text = site.library + ", most in " + site.frame.substr(method.size() - lastParts(method, 2).size());
+    // One library's work is often another's idea.
+    Stack rest(std::ranges::find(*site.stack, site.frame), site.stack->end());
+    std::string library = site.library;
+    for (int callers = 0; callers < maxCallers; ++callers) {
+        std::erase_if(rest, [&](const std::string& frame) { return frame.starts_with(library + "."); });
+        const std::vector<WeightedStack> remaining{{1, rest}};
+        const auto next = sitesOf(remaining);
+        if (next.empty() || next.front().library.empty() || next.front().library.starts_with("java.")
+            || next.front().library.starts_with("org.apache.catalina"))
+            break;
+        library = next.front().library;
+        text += ", for " + library + "'s " + std::string(lastParts(methodOf(next.front().frame), 2));
+    }
+    return text;
 }
 
 std::string faultTitle(const Fault& fault)

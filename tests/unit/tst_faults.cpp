@@ -168,6 +168,15 @@ private slots:
         CHECK_BETWEEN(sites.at(0).share, 0.599, 0.601);
         CHECK_EQUAL(siteText(sites.at(1)), "shop.Cart.sum(Cart.java:4)");
         QVERIFY(!canSpanRoutes(finding));
+
+        setProfile(finding,
+                   {{1,
+                     {"org.jars.Entry.open(Entry.java:1)", "java.lang.ClassLoader.getResource(ClassLoader.java:1)",
+                      "org.web.Files.find(Files.java:2)", "org.web.Links.encode(Links.java:3)",
+                      "org.views.Link.build(Link.java:4)", chain, filter}}},
+                   Unit::Bytes);
+        CHECK_EQUAL(siteText(topSitesOf(finding).at(0)),
+                    "org.web, most in Files.find(Files.java:2), for org.views's Link.build");
     }
 
     void timeSpentStarvedIsNotLatency()

@@ -144,9 +144,13 @@ public final class Stacks {
     /** The innermost frame of the application, unless that only passed the request on; else that of a library. */
     private static List<String> outline(List<String> frames) {
         List<String> inner = frames.stream().takeWhile(frame -> !frame.startsWith(FILTER_CHAIN)).toList();
-        return Stream.<Predicate<String>>of(frame -> frame.startsWith(OWN_MARK),
-                        frame -> !PLATFORM.matcher(frame).matches(), frame -> frame.startsWith("org."))
-                .flatMap(wanted -> inner.stream().filter(wanted)).findFirst().map(List::of)
-                .orElse(frames.subList(0, 1));
+        int asker = inner.size(); // a class loader only does what it is asked to
+        while (asker > 0 && !inner.get(asker - 1).contains("ClassLoader.")) {
+            asker--;
+        }
+        return Stream.of(inner.stream().filter(frame -> frame.startsWith(OWN_MARK)),
+                        inner.stream().skip(asker).filter(frame -> !PLATFORM.matcher(frame).matches()),
+                        inner.stream().filter(frame -> frame.startsWith("org.")))
+                .flatMap(each -> each).findFirst().map(List::of).orElse(frames.subList(0, 1));
     }
 }
