@@ -20,6 +20,12 @@ Finding overBudget(Kind kind, const Step& step, std::string_view verb, double va
     return finding;
 }
 
+// It then also waited for the JVM's own starved threads, as at a safepoint, which its count leaves out.
+bool wasMostlyStarved(const Measurement& cost)
+{
+    return 2 * static_cast<double>(cost.starvedMs) > cost.latencyMs();
+}
+
 Check noAllocationCounter()
 {
     return Check::incomplete("requests run on virtual threads, which have no allocation counter",
@@ -54,7 +60,8 @@ std::optional<Check> CostDetector::lacks(Kind kind) const
 std::vector<Finding> CostDetector::breachesOf(const Measurement& cost, const Step& step) const
 {
     std::vector<Finding> findings;
-    if (cost.ownLatencyMs() > policy().latencyBudgetMs() && policy().watches(Kind::Latency)) {
+    if (cost.ownLatencyMs() > policy().latencyBudgetMs() && !wasMostlyStarved(cost)
+        && policy().watches(Kind::Latency)) {
         Finding& slow = findings.emplace_back(
             overBudget(Kind::Latency, step, "took", cost.latencyMs(), policy().latencyBudgetMs()));
         setProfile(slow, cost.samples, Unit::Milliseconds);
@@ -127,6 +134,10 @@ void CostDetector::observeFiring(const Firing& firing)
             m_inspection.record.warn("starved",
                                      "Other processes starved the target of CPU. The time that a request waited for "
                                      "a core was not held against it, but the latencies shown include it.");
+        if (!wasMostlyStarved(*exchange.cost))
+            m_starvedRoutes.erase(exchange.route);
+        else if (exchange.cost->ownLatencyMs() > policy().latencyBudgetMs())
+            m_starvedRoutes.insert(exchange.route);
         if (exchange.repeats) {
             takeRepeats(exchange, firing.recipe);
         } else if (m_inspection.canFire() && mayBeWarmUp(exchange)) {
@@ -222,6 +233,8 @@ Check CostDetector::conclude(Kind kind) const
 {
     if (!m_held.empty())
         return {};
+    if (kind == Kind::Latency && !m_starvedRoutes.empty())
+        return Check::incomplete("other processes took the CPU while a route was slow", "Run it on a quiet machine.");
     return m_undecided.contains(kind) ? m_undecided.at(kind) : ExchangeDetector::conclude(kind);
 }
 

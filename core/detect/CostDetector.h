@@ -43,6 +43,7 @@ private:
     std::vector<Held> m_held;
     std::map<Kind, Check> m_undecided;
     bool m_allocationMissing = false;
+    std::set<int> m_starvedRoutes; // slow when last timed, but too starved to say so
 };
 
 } // namespace basquin

@@ -120,7 +120,7 @@ private slots:
         if (results.number("/latencyMs/max") <= 400)
             QSKIP("this machine has too many cores to starve");
         CHECK_CONTAINS(results.out, "Other processes starved the target");
-        CHECK_EXIT(results, 0);
+        CHECK_EQUAL(results.findings(), "");
     }
 };
 

@@ -191,6 +191,15 @@ private slots:
         campaign.run();
         CHECK_EQUAL(campaign.failing(), "latency GET /slow");
         CHECK_CONTAINS(joined(campaign.result.summary.warnings, " "), "starved");
+
+        ScriptedCampaign unsure("/a");
+        unsure.target.on("/a", [](const Call& call) {
+            call.takes(5000);
+            call.cost.starvedMs = 3500;
+        });
+        unsure.settings.policy.modes[Kind::ColdStart] = Policy::Mode::Off;
+        CHECK_EQUAL(unsure.run(), 3);
+        CHECK_EQUAL(unsure.check(Kind::Latency), "incomplete");
     }
 
     void loadSetsStarvedStretchesApart()
