@@ -26,6 +26,11 @@ bool wasMostlyStarved(const Measurement& cost)
     return 2 * static_cast<double>(cost.starvedMs) > cost.latencyMs();
 }
 
+Check tooStarvedToTime()
+{
+    return Check::incomplete("other processes took the CPU while a route was slow", "Run it on a quiet machine.");
+}
+
 Check noAllocationCounter()
 {
     return Check::incomplete("requests run on virtual threads, which have no allocation counter",
@@ -80,14 +85,21 @@ std::vector<Finding> CostDetector::breachesOf(const Measurement& cost, const Ste
     return findings;
 }
 
+bool CostDetector::isInDoubt(const Measurement& cost) const
+{
+    return policy().watches(Kind::Latency) && cost.ownLatencyMs() > policy().latencyBudgetMs()
+        && wasMostlyStarved(cost);
+}
+
 std::vector<Finding> CostDetector::judge(const Exchange& exchange) const
 {
+    m_judgedInDoubt |= exchange.cost && isInDoubt(*exchange.cost);
     return exchange.cost ? breachesOf(*exchange.cost, *exchange.step) : std::vector<Finding>();
 }
 
 bool CostDetector::couldBeCold(const Measurement& first) const
 {
-    return policy().watches(Kind::ColdStart) && first.latencyWithoutGcMs() >= policy().coldStartMs;
+    return policy().watches(Kind::ColdStart) && !isInDoubt(first) && first.latencyWithoutGcMs() >= policy().coldStartMs;
 }
 
 std::optional<Finding> CostDetector::coldStartOf(const Measurement& first, const Measurement& steady,
@@ -134,16 +146,15 @@ void CostDetector::observeFiring(const Firing& firing)
             m_inspection.record.warn("starved",
                                      "Other processes starved the target of CPU. The time that a request waited for "
                                      "a core was not held against it, but the latencies shown include it.");
-        if (!wasMostlyStarved(*exchange.cost))
-            m_starvedRoutes.erase(exchange.route);
-        else if (exchange.cost->ownLatencyMs() > policy().latencyBudgetMs())
-            m_starvedRoutes.insert(exchange.route);
         if (exchange.repeats) {
             takeRepeats(exchange, firing.recipe);
-        } else if (m_inspection.canFire() && mayBeWarmUp(exchange)) {
+        } else if (m_inspection.canFire()
+                   && (mayBeWarmUp(exchange) || (isInDoubt(*exchange.cost) && m_held.size() < maxHeld))) {
             std::string& body = m_held.emplace_back(Held{firing.recipe, exchange}).exchange.response.body;
             body = std::string(leading(body, 1 << 15)); // enough for its excerpt
         } else {
+            if (isInDoubt(*exchange.cost))
+                m_undecided.try_emplace(Kind::Latency, tooStarvedToTime());
             for (Finding& finding : judge(exchange))
                 file(std::move(finding), exchange, firing.recipe);
         }
@@ -154,6 +165,8 @@ void CostDetector::takeRepeats(const Exchange& exchange, const Recipe& recipe)
 {
     const auto& [steady, count, overBudget] = *exchange.repeats;
     const bool fluke = overBudget < 2;
+    if (isInDoubt(steady))
+        m_undecided.try_emplace(Kind::Latency, tooStarvedToTime());
     m_inspection.record.summary.warmUpBreaches += fluke && !judge(exchange).empty() ? 1 : 0;
     for (Finding& finding : fluke ? std::vector<Finding>() : breachesOf(steady, *exchange.step)) {
         recordScore(finding, overBudget, count, true);
@@ -181,7 +194,7 @@ std::optional<Measurement> CostDetector::steadyCostOf(const Held& held)
 
         const bool asSlowAsBefore = steady->ns > first.ns * 3 / 4 && steady->latencyMs() > 100;
         if (asSlowAsBefore
-            || (breachesOf(*steady, *held.exchange.step).empty()
+            || (breachesOf(*steady, *held.exchange.step).empty() && !isInDoubt(*steady)
                 && (!couldBeCold(first) || first.ns >= coldFactor * steady->ns)))
             break;
     }
@@ -195,6 +208,8 @@ void CostDetector::settle(const Held& held)
     const auto steady = steadyCostOf(held);
     const bool untried = !steady && m_inspection.mustStop();
     const Check undecided = m_inspection.cutShort("a costly first request could be tried again");
+    if (isInDoubt(steady.value_or(first)))
+        m_undecided.try_emplace(Kind::Latency, tooStarvedToTime());
     auto breaches = breachesOf(steady.value_or(first), step);
     m_inspection.record.summary.warmUpBreaches += breaches.size() < breachesOf(first, step).size() ? 1 : 0;
     for (Finding& breach : breaches) {
@@ -225,7 +240,11 @@ void CostDetector::betweenFirings()
 void CostDetector::confirm()
 {
     settleAll();
+    m_judgedInDoubt = false;
     replayAll(Kind::Latency);
+    const auto slow = m_inspection.ownFindings(Kind::Latency);
+    if (m_judgedInDoubt && std::ranges::count(slow, Finding::Proof::NotReproduced, &Finding::proof) > 0)
+        m_undecided.try_emplace(Kind::Latency, tooStarvedToTime());
     replayAll(Kind::Heap);
 }
 
@@ -233,8 +252,6 @@ Check CostDetector::conclude(Kind kind) const
 {
     if (!m_held.empty())
         return {};
-    if (kind == Kind::Latency && !m_starvedRoutes.empty())
-        return Check::incomplete("other processes took the CPU while a route was slow", "Run it on a quiet machine.");
     return m_undecided.contains(kind) ? m_undecided.at(kind) : ExchangeDetector::conclude(kind);
 }
 
@@ -262,8 +279,12 @@ Result<bool> CostDetector::reproduce(Finding& finding)
     if (finding.kind == Kind::ColdStart && !m_inspection.target.facts().launched)
         return cannotTell("a cold start only shows on a fresh JVM; replay it with --war");
     const Firing first = m_inspection.fireAfresh(finding.recipe); // for the others, warm-up is not the fault
-    if (finding.kind != Kind::ColdStart)
-        return ExchangeDetector::reproduce(finding);
+    if (finding.kind != Kind::ColdStart) {
+        m_judgedInDoubt = false;
+        auto shown = ExchangeDetector::reproduce(finding);
+        const bool starved = finding.kind == Kind::Latency && m_judgedInDoubt && shown && !*shown;
+        return starved ? Result<bool>(cannotTell(tooStarvedToTime().reason)) : shown;
+    }
     observeFiring(first);
     settleAll();
     const bool seen = book().all().contains(finding.id);

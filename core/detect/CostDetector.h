@@ -32,6 +32,8 @@ private:
 
     std::vector<Finding> breachesOf(const Measurement& cost, const Step& step) const;
     std::optional<Finding> coldStartOf(const Measurement& first, const Measurement& steady, const Step& step) const;
+    // It was over its latency budget, but too starved to say so.
+    bool isInDoubt(const Measurement& cost) const;
     bool couldBeCold(const Measurement& first) const;
     bool mayBeWarmUp(const Exchange& exchange);
     std::optional<Measurement> steadyCostOf(const Held& held);
@@ -43,7 +45,7 @@ private:
     std::vector<Held> m_held;
     std::map<Kind, Check> m_undecided;
     bool m_allocationMissing = false;
-    std::set<int> m_starvedRoutes; // slow when last timed, but too starved to say so
+    mutable bool m_judgedInDoubt = false; // since the replays began
 };
 
 } // namespace basquin

@@ -202,6 +202,29 @@ private slots:
         CHECK_EQUAL(unsure.check(Kind::Latency), "incomplete");
     }
 
+    void starvedInputIsNotExcusedByAnotherOrByAStarvedReplay()
+    {
+        const auto starve = [](const Call& call) {
+            call.takes(5000);
+            call.cost.starvedMs = 3500;
+        };
+        ScriptedCampaign mixed("/a?n=${n}\n$n = 1 | 2 | 3 | 4 | 5");
+        mixed.target.on("/a", [&](const Call& call) { call.parameter("n") == "1" ? starve(call) : void(); });
+        CHECK_EQUAL(mixed.run(), 3);
+
+        ScriptedCampaign replayed("/a");
+        replayed.target.on("/a", [&](const Call& call) {
+            const int64_t turn = ++call.jvm.state["calls"];
+            turn > 100 ? starve(call) : call.takes(turn == 30 ? 2000 : 1);
+        });
+        replayed.run();
+        CHECK_EQUAL(replayed.check(Kind::Latency, true),
+                    "incomplete: other processes took the CPU while a route was slow");
+        ScriptedTarget busy;
+        busy.on("/a", starve);
+        CHECK_CONTAINS(replayed.replay(Kind::Latency, busy), "could not tell");
+    }
+
     void loadSetsStarvedStretchesApart()
     {
         const auto starvedOf = [](const ProcessorUse& target) {
