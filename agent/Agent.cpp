@@ -24,7 +24,9 @@ bool start(JavaVM* vm)
     jvmtiCapabilities required{};
     required.can_get_line_numbers = 1;
     required.can_get_source_file_name = 1;
-    required.can_redefine_classes = 1;
+    required.can_retransform_classes = 1;
+    required.can_get_constant_pool = 1;
+    required.can_generate_monitor_events = 1;
     if (jvmti->AddCapabilities(&required) != JVMTI_ERROR_NONE)
         return false;
 
@@ -33,13 +35,16 @@ bool start(JavaVM* vm)
     sampling.can_generate_sampled_object_alloc_events = 1;
     samplesAllocations = jvmti->AddCapabilities(&sampling) == JVMTI_ERROR_NONE;
     if (samplesAllocations) // set early: a thread draws its next sampling point when it starts
-        jvmti->SetHeapSamplingInterval(samplingIntervalBytes);
+        jvmti->SetHeapSamplingInterval(16 * 1024);
 
     jvmtiEventCallbacks callbacks{};
     callbacks.VMInit = onVmInit;
     callbacks.ThreadStart = onThreadStart;
     callbacks.ThreadEnd = onThreadEnd;
     callbacks.SampledObjectAlloc = onSampledAllocation;
+    callbacks.ClassFileLoadHook = onClassFile;
+    callbacks.MonitorContendedEnter = onMonitorWait;
+    callbacks.MonitorContendedEntered = onMonitorEntered;
     jvmti->SetEventCallbacks(&callbacks, sizeof callbacks);
     for (const jvmtiEvent event : {JVMTI_EVENT_VM_INIT, JVMTI_EVENT_THREAD_START, JVMTI_EVENT_THREAD_END})
         jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr);
@@ -47,6 +52,21 @@ bool start(JavaVM* vm)
 }
 
 } // namespace
+
+jvmtiEnv* newTagger(JNIEnv* jni)
+{
+    JavaVM* vm = nullptr;
+    jvmtiEnv* tagger = nullptr;
+    if (jni->GetJavaVM(&vm) != JNI_OK || vm->GetEnv(reinterpret_cast<void**>(&tagger), JVMTI_VERSION_11) != JNI_OK)
+        return nullptr;
+    jvmtiCapabilities tagging{};
+    tagging.can_tag_objects = 1;
+    if (tagger->AddCapabilities(&tagging) == JVMTI_ERROR_NONE)
+        return tagger;
+    tagger->DisposeEnvironment();
+    return nullptr;
+}
+
 } // namespace basquin::agent
 
 using namespace basquin::agent;

@@ -4,13 +4,9 @@
 extern "C" JNIEXPORT jobjectArray JNICALL Java_com_basquin_boundary_NativeAgent_instancesOf(JNIEnv* jni, jclass,
                                                                                             jclass type)
 {
-    // An environment of its own, so that the tags go with it.
-    JavaVM* vm = nullptr;
-    jvmtiEnv* tagger = nullptr;
-    if (jni->GetJavaVM(&vm) != JNI_OK || vm->GetEnv(reinterpret_cast<void**>(&tagger), JVMTI_VERSION_11) != JNI_OK)
+    jvmtiEnv* tagger = basquin::agent::newTagger(jni);
+    if (!tagger)
         return jni->NewObjectArray(0, type, nullptr);
-    jvmtiCapabilities tagging{};
-    tagging.can_tag_objects = 1;
     const auto mark = [](jlong, jlong, jlong* tag, void*) {
         *tag = 1;
         return JVMTI_ITERATION_CONTINUE;
@@ -18,8 +14,7 @@ extern "C" JNIEXPORT jobjectArray JNICALL Java_com_basquin_boundary_NativeAgent_
     const jlong marked = 1;
     jint count = 0;
     jobject* found = nullptr;
-    if (tagger->AddCapabilities(&tagging) == JVMTI_ERROR_NONE
-        && tagger->IterateOverInstancesOfClass(type, JVMTI_HEAP_OBJECT_EITHER, mark, nullptr) == JVMTI_ERROR_NONE)
+    if (tagger->IterateOverInstancesOfClass(type, JVMTI_HEAP_OBJECT_EITHER, mark, nullptr) == JVMTI_ERROR_NONE)
         tagger->GetObjectsWithTags(1, &marked, &count, &found, nullptr);
 
     jobjectArray result = jni->NewObjectArray(count, type, nullptr);

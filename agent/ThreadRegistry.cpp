@@ -39,6 +39,7 @@ void add(JNIEnv* jni, jthread thread)
 void JNICALL onThreadStart(jvmtiEnv*, JNIEnv* jni, jthread thread)
 {
     add(jni, thread);
+    tellOfThreadStart(jni);
 }
 
 void JNICALL onThreadEnd(jvmtiEnv*, JNIEnv* jni, jthread thread)

@@ -13,7 +13,17 @@ if(TOMCAT EQUAL 9)
     endforeach()
 endif()
 
+if(EXISTS "${SOURCE}/pom.xml")
+    execute_process(
+        COMMAND "${MAVEN}" --batch-mode --quiet --file "${SOURCE}/pom.xml" "-Dbasquin.work=${WORK}/maven"
+            org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies
+            "-DoutputDirectory=${OUTPUT}/WEB-INF/lib"
+        COMMAND_ERROR_IS_FATAL ANY)
+endif()
+
+file(GLOB class_path "${SHARE}/tomcat${TOMCAT}/*.jar" "${OUTPUT}/WEB-INF/lib/*.jar")
+list(JOIN class_path ":" class_path)
 execute_process(
-    COMMAND "${JAVAC}" --release 17 -encoding UTF-8 -g -Xlint:all,-serial,-classfile -Werror
-        -classpath "${SHARE}/tomcat${TOMCAT}/tomcat-embed-core.jar" -d "${OUTPUT}/WEB-INF/classes" ${sources}
+    COMMAND "${JAVAC}" --release 17 -encoding UTF-8 -g -Xlint:all,-serial,-classfile,-path -proc:none -Werror
+        -classpath "${class_path}" -d "${OUTPUT}/WEB-INF/classes" ${sources}
     COMMAND_ERROR_IS_FATAL ANY)

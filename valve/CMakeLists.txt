@@ -15,16 +15,16 @@ add_custom_command(OUTPUT "${BASQUIN_SHARE}/basquin-valve.jar"
 add_custom_target(valve ALL DEPENDS "${BASQUIN_SHARE}/basquin-valve.jar")
 add_test(NAME valve COMMAND ${maven} test)
 
-# Builds an unpacked web application from SOURCE/src and SOURCE/web. The sources are written for jakarta; with
-# TOMCAT 9 they are translated to javax.
+# Builds an unpacked web application from SOURCE/src, SOURCE/web and the libraries of SOURCE/pom.xml. The sources are
+# written for jakarta; with TOMCAT 9 they are translated to javax.
 function(basquin_add_webapp name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "SOURCE;OUTPUT;TOMCAT" "")
-    file(GLOB_RECURSE inputs CONFIGURE_DEPENDS "${arg_SOURCE}/src/*" "${arg_SOURCE}/web/*")
+    file(GLOB_RECURSE inputs CONFIGURE_DEPENDS "${arg_SOURCE}/src/*" "${arg_SOURCE}/web/*" "${arg_SOURCE}/pom.xml")
     set(script "${PROJECT_SOURCE_DIR}/valve/BuildWebapp.cmake")
     add_custom_command(OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${name}.stamp"
         COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${arg_SOURCE}" "-DOUTPUT=${arg_OUTPUT}" "-DTOMCAT=${arg_TOMCAT}"
             "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${name}-src" "-DJAVAC=${BASQUIN_JDK}/bin/javac"
-            "-DSHARE=${BASQUIN_SHARE}" -P "${script}"
+            "-DSHARE=${BASQUIN_SHARE}" "-DMAVEN=${MAVEN}" -P "${script}"
         COMMAND "${CMAKE_COMMAND}" -E touch "${CMAKE_CURRENT_BINARY_DIR}/${name}.stamp"
         DEPENDS ${inputs} "${script}"
         COMMENT "Building the web application ${name}"

@@ -99,6 +99,7 @@ bool ExploreRun::isOver() const
 {
     // A retest comes on top of the iterations that were asked for.
     return !m_anyUp || m_record.mustStop() || m_context.control.finishEarly
+        || m_throttle.retiredEntries() == m_settings.grammar->entries.size()
         || (m_settings.duration && m_record.stopwatch.elapsed(m_record.now()) >= *m_settings.duration)
         || (m_settings.count && m_picksSent >= *m_settings.count && m_retestsSent == m_context.retest.firings.size());
 }
@@ -149,6 +150,10 @@ void ExploreRun::takeStatus(size_t replica)
         return;
     m_replicas[replica]->observeStatus(*status);
     m_throttle.heard(*status, m_record.book, m_record.now());
+    if (const size_t retired = m_throttle.retiredEntries(); retired > 0)
+        m_record.warn("retired",
+                      counted(static_cast<int64_t>(retired), "route")
+                          + " would have drained a pool, and so got no more requests once that was known.");
     m_coverage.observe(replica, *status);
 }
 
@@ -210,7 +215,9 @@ void ExploreRun::digest(size_t replica, Firing firing, Duration took)
 
     detectors.inspection.remember(firing);
     count(replica, firing);
-    m_throttle.fired(firing, m_record.now());
+    m_throttle.fired(firing, m_record.now(),
+                     detectors.inspection.target.facts().launched
+                         && m_record.summary.target.restarts < m_settings.restarts);
     if (!stream.isRetest)
         learn(pick, firing, took);
     else if (m_retestsSent == m_context.retest.firings.size())
@@ -232,7 +239,7 @@ void ExploreRun::digest(size_t replica, Firing firing, Duration took)
     // Replays would break into the history that a retest is sending.
     if (!detectors.inspection.whyDown() && (!stream.isRetest || m_retestsSent == m_context.retest.firings.size()))
         detectors.each(&Detector::betweenFirings);
-    if (detectors.inspection.whyDown() || needsReset())
+    if (detectors.inspection.whyDown() || detectors.inspection.isDrained() || needsReset())
         recover(replica);
 }
 
@@ -302,6 +309,9 @@ void ExploreRun::recover(size_t replica)
     for (const Finding& finding :
          inspection.whyDown() ? inspection.ownFindings(Kind::TargetDown) : std::vector<Finding>())
         m_search.rest(finding.route, m_record.now(), std::chrono::hours(24), {});
+    inspection.takeDrained();
+    if (const auto status = inspection.whyDown() ? std::nullopt : inspection.target.status())
+        m_throttle.heard(*status, m_record.book, m_record.now()); // a restart forgets what leaks
     if (int& restarts = m_record.summary.target.restarts; restarts < m_settings.restarts && !m_record.mustStop()) {
         m_record.stopwatch.stop(m_record.now());
         restarts += inspection.restart() ? 1 : 0;

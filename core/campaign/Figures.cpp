@@ -30,6 +30,7 @@ RouteSummary summarise(const RouteTally& tally, const RouteTable::Route& route, 
             summary.metrics.at(i) = {metric.sum / static_cast<double>(metric.count), metric.max,
                                      metric.spread.ranges()};
     }
+    summary.operations = tally.operations;
     if (measuresCoverage)
         summary.newProbes = tally.newProbes;
     for (const auto& [destination, counts] : tally.destinations.all()) {

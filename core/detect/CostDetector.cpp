@@ -72,6 +72,10 @@ std::vector<Finding> CostDetector::breachesOf(const Measurement& cost, const Ste
         setProfile(slow, cost.samples, Unit::Milliseconds);
         if (cost.cpuNs() && !cost.async)
             slow.setFact("CPU time", millisecondsText(static_cast<double>(*cost.cpuNs()) / 1e6));
+        for (const Metric metric : {Metric::SqlTime, Metric::CallTime, Metric::WaitTime}) {
+            if (const auto ms = cost.amount(indexOf(metric)); ms > cost.latencyMs() / 20)
+                slow.setFact(std::string(metricTable.at(indexOf(metric)).title), millisecondsText(*ms));
+        }
         if (cost.starvedMs > 0)
             slow.setFact("Waited for other processes", millisecondsText(static_cast<double>(cost.starvedMs)));
         if (cost.gcMs > 0)
@@ -139,7 +143,7 @@ void CostDetector::observeFiring(const Firing& firing)
         if (!exchange.cost)
             continue;
         m_allocationMissing |= !exchange.cost->bytes();
-        if (exchange.cost->async && policy().watches(Kind::Heap))
+        if (exchange.cost->async && policy().watches(Kind::Heap) && !m_inspection.target.facts().seesBelow())
             m_inspection.record.warn(
                 "async", "Some requests are asynchronous. What they allocate on other threads is not counted.");
         if (exchange.cost->latencyMs() > policy().latencyBudgetMs() && exchange.cost->starvedMs > 0)
@@ -148,7 +152,7 @@ void CostDetector::observeFiring(const Firing& firing)
                                      "a core was not held against it, but the latencies shown include it.");
         if (exchange.repeats) {
             takeRepeats(exchange, firing.recipe);
-        } else if (m_inspection.canFire()
+        } else if (m_inspection.canFire() && exchange.cost->drainedBy.empty()
                    && (mayBeWarmUp(exchange) || (isInDoubt(*exchange.cost) && m_held.size() < maxHeld))) {
             std::string& body = m_held.emplace_back(Held{firing.recipe, exchange}).exchange.response.body;
             body = std::string(leading(body, 1 << 15)); // enough for its excerpt
@@ -264,8 +268,10 @@ std::pair<int, int> CostDetector::replaysFor(const Finding& finding) const
 void CostDetector::addEvidence(Finding& finding)
 {
     if (const auto profiled =
-            show(finding, finding.recipe, finding.kind == Kind::Heap ? "profile=allocation" : "profile=time"))
+            show(finding, finding.recipe, finding.kind == Kind::Heap ? "profile=allocation" : "profile=time")) {
         setProfile(finding, profiled->profile, profiled->profileUnit);
+        finding.timeline = profiled->timeline;
+    }
 }
 
 // One slow firing may be a stall.

@@ -3,9 +3,13 @@
 #include "detect/CostDetector.h"
 #include "detect/GrowthDetector.h"
 #include "detect/LeakDetector.h"
+#include "detect/LogFloodDetector.h"
 #include "detect/PercentileDetector.h"
+#include "detect/QueueDetector.h"
 #include "detect/RedirectLoopDetector.h"
 #include "detect/RefusalDetector.h"
+#include "detect/RepeatDetector.h"
+#include "detect/ResourceDetector.h"
 #include "detect/ServerErrorDetector.h"
 #include "detect/StallDetector.h"
 #include "detect/TargetDownDetector.h"
@@ -41,6 +45,11 @@ Detectors standardDetectors(Inspection& inspection)
     detectors.push_back(std::make_unique<ServerErrorDetector>(inspection));
     detectors.push_back(std::make_unique<StallDetector>(inspection));
     detectors.push_back(std::make_unique<LeakDetector>(inspection));
+    // It may restart the target: after those that judge its threads, and before those that need its pools.
+    detectors.push_back(std::make_unique<ResourceDetector>(inspection));
+    detectors.push_back(std::make_unique<RepeatDetector>(inspection));
+    detectors.push_back(std::make_unique<LogFloodDetector>(inspection));
+    detectors.push_back(std::make_unique<QueueDetector>(inspection));
     detectors.push_back(std::make_unique<GrowthDetector>(inspection));
     return detectors;
 }
@@ -65,6 +74,8 @@ void DetectorSet::observeStatus(const TargetStatus& status)
     CampaignRecord& record = inspection.record;
     if (inspection.isLead())
         record.gauges.threads = status.gauges.threads;
+    if (!status.hookFailure.empty())
+        record.warn("hooks", "Some queries, calls or resources may have gone unseen: " + status.hookFailure + ".");
     each(&Detector::observeStatus, status);
 }
 

@@ -21,6 +21,8 @@ void ExchangeDetector::complete(Finding& finding, const Exchange& exchange) cons
 {
     if (mode() != CampaignMode::InProcess)
         finding.response = responseExcerpt(exchange.response, m_inspection.record.secrets);
+    if (exchange.cost && exchange.cost->timeline && !exchange.cost->timeline->events.empty())
+        finding.timeline = exchange.cost->timeline->trimmed();
     if (exchange.hop > 0 && finding.kind != Kind::SilentRejection)
         finding.setFact("After redirects to", std::string(splitOnce(exchange.request.target, '?').first));
 }
@@ -28,6 +30,11 @@ void ExchangeDetector::complete(Finding& finding, const Exchange& exchange) cons
 void ExchangeDetector::file(Finding finding, const Exchange& exchange, const Recipe& recipe)
 {
     finding.recipe = recipe;
+    if (finding.unit != Unit::Bytes && finding.kind != Kind::RepeatedQuery)
+        blameOnLeak(finding,
+                    exchange.stall      ? exchange.stall->drainedBy
+                        : exchange.cost ? exchange.cost->drainedBy
+                                        : "");
     // What happens under load cannot be replayed one request at a time, and the runner cannot be fired at.
     if (mode() != CampaignMode::Explore && finding.replays == 0)
         finding.proof = Finding::Proof::Evidence;
@@ -54,7 +61,7 @@ std::optional<Finding> ExchangeDetector::findIn(const Firing& firing, const Find
 
 std::optional<Finding> ExchangeDetector::show(const Finding& finding, const Recipe& recipe, std::string_view option)
 {
-    return findIn(m_inspection.fireAfresh(recipe, option), finding);
+    return findIn(m_inspection.fireAfresh(recipe, option.empty() ? replayOption() : option), finding);
 }
 
 bool ExchangeDetector::score(Finding& finding, const Recipe& recipe)
@@ -97,6 +104,8 @@ void ExchangeDetector::replayAll(Kind kind)
     for (Finding& finding : m_inspection.ownFindings(kind)) {
         if (mode() != CampaignMode::Explore || m_inspection.mustStop())
             return;
+        if (!finding.drainedBy.empty())
+            continue;
         m_inspection.record.setActivity("Replaying " + std::string(nameOf(kind)) + " on " + finding.route);
         replay(finding, book().latestRecipe(finding.id));
         book().replace(std::move(finding));

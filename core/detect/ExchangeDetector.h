@@ -23,6 +23,8 @@ protected:
     virtual std::vector<Finding> judge(const Exchange& exchange) const = 0;
     // How many times it is replayed, and in how many of those it must show.
     virtual std::pair<int, int> replaysFor(const Finding& /*finding*/) const { return {5, 1}; }
+    // What a replay must ask of the valve for judge() to work.
+    virtual std::string_view replayOption() const { return {}; }
     // What is too costly to gather until it has been reproduced.
     virtual void addEvidence(Finding& /*finding*/) { }
 

@@ -38,7 +38,7 @@ void GrowthDetector::collect()
         for (const RouteTally& route : record.tally.routes)
             m_firingsAtFirstReading.push_back(route.firings);
     }
-    const auto gauges = m_inspection.collect();
+    const auto gauges = m_inspection.collect(true);
     m_watch.collected(gauges, m_inspection.target.now());
     if (!gauges)
         return;
@@ -115,21 +115,12 @@ void GrowthDetector::betweenFirings()
         collect();
     else if (m_watch.glanceDue())
         m_watch.glanced(m_inspection.target.gauges(ValveClient::Collect::No).value_or(Gauges()));
-    if (m_watch.urgent() && m_inspection.settings.mayReplayEarly)
-        huntEarly();
+    if (m_watch.urgent())
+        m_inspection.triageEarly([this] { huntEarly(); });
 }
 
-// This is triage, taken early. A quarter of it stays for the end.
 void GrowthDetector::huntEarly()
 {
-    CampaignRecord& record = m_inspection.record;
-    const Duration quarter = record.settings.triage / 4;
-    if (record.triageLeft < quarter + std::chrono::seconds(1))
-        return;
-    const Instant start = m_inspection.target.now();
-    const std::string activity = record.activity();
-    record.stopwatch.stop(start);
-    m_inspection.setDeadline(start + std::min(quarter, record.triageLeft - quarter));
     GrowthHunt hunt(m_inspection);
     for (const InputSource* source : suspects()) {
         if (m_inspection.hasShown(*source, isGrowth))
@@ -138,12 +129,7 @@ void GrowthDetector::huntEarly()
         if (m_inspection.mustStop() || m_inspection.hasShown(*source, isGrowth))
             break;
     }
-    m_inspection.setDeadline(std::nullopt);
     m_watch.hunted();
-    const Instant end = m_inspection.target.now();
-    record.triageLeft -= end - start;
-    record.stopwatch.start(end);
-    record.setActivity(activity);
 }
 
 int64_t GrowthDetector::replicaCount() const
@@ -219,27 +205,70 @@ void GrowthDetector::confirm()
     collect();
     const auto harmful = std::ranges::count_if(
         m_inspection.inputs, [this](const InputSource& each) { return m_inspection.hasShown(each, harmsTarget); });
-    m_check = Check::checked(harmful == 0 ? "" : "not on the " + counted(harmful, "route") + " with a graver finding");
+    const std::string spared = harmful == 0 ? "" : "not on the " + counted(harmful, "route") + " with a graver finding";
+    m_check = Check::checked(spared);
 
-    auto pending = suspects();
-    const bool watched = m_watch.readings().size() >= 2;
-    const bool suspicious = m_watch.suspicious();
-    GrowthHunt hunt(m_inspection);
-    for (const InputSource* source : pending) {
+    GrowthHunt retest(m_inspection);
+    for (const InputSource* source : suspects()) {
         if (source->suspect)
-            clear(hunt, {&source, 1});
+            clear(retest, {&source, 1});
     }
-    std::erase_if(pending, [&](const InputSource* source) {
-        return source->suspect || (watched && !suspicious && firingsOf(*source) >= firingsThatClear);
-    });
+    auto pending = suspects();
+    std::erase_if(pending, [](const InputSource* source) { return source->suspect; });
+    if (!m_inspection.target.facts().samplesSurvivors() || !m_heapMeasured || m_watch.readings().empty())
+        return screenAll(pending, GrowthHunt::everyKind());
 
+    RetentionSearch search(m_inspection, pending);
+    search.findSuspects(m_watch.readings().back());
+    // Samples name the routes that keep memory, unless the heap has grown by what they did not see.
+    const bool screensHeap = m_watch.grewUnsampled();
+    if (screensHeap || search.sampling().state != Check::State::Checked) {
+        screenAll(pending, GrowthHunt::everyKind());
+    } else {
+        for (const Kind kind : {Kind::DescriptorLeak, Kind::ClassLeak}) {
+            auto likely = pending;
+            std::erase_if(likely, [&](const InputSource* source) { return !mayLeak(kind, *source, search); });
+            screenAll(likely, {kind});
+        }
+    }
+    m_retention = search.huntSuspects();
+    if (screensHeap && m_check.state != Check::State::Checked)
+        m_retention = m_check;
+    else if (m_retention->state == Check::State::Checked && !spared.empty())
+        m_retention->reason += (m_retention->reason.empty() ? "" : "; ") + spared;
+}
+
+bool GrowthDetector::mayLeak(Kind kind, const InputSource& source, const RetentionSearch& search) const
+{
+    const auto inCampaign = [&](bool (GrowthWatch::*test)(int) const) {
+        return std::ranges::any_of(source.steps, [&](const auto& step) {
+            return (m_watch.*test)(m_inspection.record.routes.numberOf(step->route));
+        });
+    };
+    // Load does not say which requests opened or loaded something.
+    const bool load = mode() == CampaignMode::Load;
+    if (kind == Kind::ClassLeak)
+        return search.sawLoadingClasses(source) || inCampaign(&GrowthWatch::keepsLoadingClasses)
+            || (load && m_watch.classesRose());
+    return (search.sawDescriptorsRise() || m_watch.descriptorsRose())
+        && (load || search.sawOpening(source) || inCampaign(&GrowthWatch::opensDescriptors));
+}
+
+void GrowthDetector::screenAll(std::vector<const InputSource*> pending, const std::vector<Kind>& screened)
+{
+    const bool ofHeapToo = std::ranges::count(screened, Kind::Retention) > 0;
+    const bool suspicious = m_watch.suspicious(ofHeapToo);
+    std::erase_if(pending, [&](const InputSource* source) {
+        return m_watch.readings().size() >= 2 && !suspicious && firingsOf(*source) >= firingsThatClear;
+    });
     // One at a time if the time allows, since that sees the smallest leaks.
     const Duration pause =
         std::chrono::milliseconds(m_watch.readings().empty() ? 0 : m_watch.readings().back().pauseMs.value_or(0));
-    const Duration budget =
-        std::min(m_inspection.timeLeft() / (2 * replicaCount()), suspicious ? Duration::max() : lightScreen);
+    const Duration budget = std::min(m_inspection.timeLeft() / ((ofHeapToo ? 2 : 12) * replicaCount()),
+                                     suspicious ? Duration::max() : lightScreen);
     const auto screens = static_cast<size_t>(std::max<int64_t>(1, budget / (GrowthHunt::screenTime + pause)));
     const size_t groupSize = (pending.size() + screens - 1) / screens;
+    GrowthHunt hunt(m_inspection, screened);
     for (size_t first = 0; first < pending.size(); first += groupSize)
         clear(hunt, std::span(pending).subspan(first, std::min(groupSize, pending.size() - first)));
 }
@@ -251,7 +280,7 @@ Check GrowthDetector::conclude(Kind kind) const
         return Check::incomplete("the JVM did not say what its heap holds");
     if (kind == Kind::DescriptorLeak && !m_descriptorsMeasured)
         return Check::incomplete("the JVM did not say how many descriptors it has open");
-    return m_check;
+    return kind == Kind::Retention ? m_retention.value_or(m_check) : m_check;
 }
 
 RecipeSource GrowthDetector::sourceFor(const Finding& finding, const Recipe& recipe) const
@@ -260,8 +289,8 @@ RecipeSource GrowthDetector::sourceFor(const Finding& finding, const Recipe& rec
     const auto entry = std::ranges::find(inputs, recipe.entry, &InputSource::name);
     if (!finding.needsFreshValues || entry == inputs.end())
         return [recipe] { return recipe; };
-    return [entry, steps = recipe.steps.size()] {
-        Recipe fresh = entry->draw();
+    return [draw = withSomeFreshValues(entry->draw), steps = recipe.steps.size()] {
+        Recipe fresh = draw();
         fresh.steps.resize(std::min(steps, fresh.steps.size()));
         return fresh;
     };
@@ -289,8 +318,11 @@ Result<bool> GrowthDetector::reproduce(Finding& finding)
     if (const auto obstacle = hunt.takeObstacle(); obstacle && !seen)
         return cannotTell(obstacle->reason);
     recordScore(finding, seen ? seen->reproduced : 0, seen ? seen->replays : 1, seen.has_value());
-    if (seen)
+    if (seen) {
         std::tie(finding.summary, finding.growth) = std::tie(seen->summary, seen->growth);
+        for (const auto& [label, text] : seen->facts)
+            finding.setFact(label, text);
+    }
     return seen.has_value();
 }
 

@@ -3,13 +3,14 @@
 #include "detect/Detector.h"
 #include "detect/GrowthHunt.h"
 #include "detect/GrowthWatch.h"
+#include "detect/RetentionSearch.h"
 
 #include <span>
 
 namespace basquin {
 
 // The retained heap, the open descriptors and the loaded classes. It watches them during the campaign, and replays in
-// triage each input that this has not cleared.
+// triage the inputs that this, or what survives of their allocations, has not cleared.
 class GrowthDetector final : public Detector {
 public:
     explicit GrowthDetector(Inspection& inspection)
@@ -37,6 +38,10 @@ private:
     // Those that were sent and may be replayed, the likeliest first.
     std::vector<const InputSource*> suspects() const;
     void clear(GrowthHunt& hunt, std::span<const InputSource* const> group);
+    // In groups, between collections.
+    void screenAll(std::vector<const InputSource*> pending, const std::vector<Kind>& screened);
+    // Descriptors or classes.
+    bool mayLeak(Kind kind, const InputSource& source, const RetentionSearch& search) const;
     void takeTrend(const GrowthTrend& trend);
     RecipeSource sourceFor(const Finding& finding, const Recipe& recipe) const;
 
@@ -49,6 +54,7 @@ private:
     bool m_descriptorsMeasured = true;
     bool m_inTriage = false;
     Check m_check;
+    std::optional<Check> m_retention; // where it had a search of its own
 };
 
 } // namespace basquin

@@ -2,8 +2,10 @@
 
 #include "detect/GrowthWatch.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <span>
 
 namespace basquin {
 namespace {
@@ -13,11 +15,11 @@ using namespace std::chrono_literals;
 constexpr int minRounds = 4;
 constexpr int64_t maxDescriptorsPerBatch = 60;
 constexpr int64_t maxThreadsPerBatch = 256;
-// A cache that is still filling after this many inputs, or this long, is called a leak.
+constexpr const char* boundedFact = "Not counted";
+constexpr int64_t maxHeldPerBatch = 3;
+constexpr double sampleNoiseBytes = 8 * Survivors::huntIntervalBytes;
+// A cache that is still filling after this many inputs, or when patience ends, is called a leak.
 constexpr int64_t maxFirings = 40'000;
-constexpr Duration maxFollow = 5s;
-// Leaked classes and descriptors hold some heap of their own; this much a request is a leak beside them.
-constexpr double ownRetentionBytes = 64 * 1024;
 
 struct Gauge {
     double noise; // a smaller rise over one batch means nothing
@@ -39,6 +41,14 @@ int64_t levelOf(const Gauges& gauges, Kind kind)
                                        : gauges.classes;
 }
 
+double huntedIn(const Gauges& gauges)
+{
+    double bytes = 0;
+    for (const Survivors& each : gauges.survivors)
+        bytes += each.intervalBytes == Survivors::huntIntervalBytes ? static_cast<double>(each.bytes) : 0;
+    return bytes;
+}
+
 int64_t freeDescriptorsOf(const Gauges& gauges)
 {
     return gauges.maxDescriptors.value_or(1024) - gauges.descriptors.value_or(0);
@@ -54,6 +64,12 @@ double proofFor(Kind kind, const Gauges& start)
                    static_cast<double>(kind == Kind::Retention ? headroomOf(start) : freeDescriptorsOf(start)) / 4);
 }
 
+int64_t roundedToTwoDigits(double number)
+{
+    const double step = std::pow(10, std::max(0.0, std::floor(std::log10(std::max(number, 1.0))) - 1));
+    return std::llround(std::round(number / step) * step);
+}
+
 RecipeSource firstSteps(RecipeSource source, size_t count)
 {
     return [source = std::move(source), count] {
@@ -65,9 +81,44 @@ RecipeSource firstSteps(RecipeSource source, size_t count)
 
 } // namespace
 
+bool GrowthHunt::Batch::restsOnSamples() const
+{
+    const auto heapRise = static_cast<double>(levelOf(after, Kind::Retention) - levelOf(before, Kind::Retention));
+    return sampled && heapRise <= std::max(gaugeOf(Kind::Retention).noise, 2 * (huntedIn(after) - huntedIn(before)));
+}
+
 double GrowthHunt::Batch::rise(Kind kind) const
 {
-    return static_cast<double>(levelOf(after, kind) - levelOf(before, kind));
+    return kind == Kind::Retention && restsOnSamples()
+        ? huntedIn(after) - huntedIn(before)
+        : static_cast<double>(levelOf(after, kind) - levelOf(before, kind));
+}
+
+double GrowthHunt::Batch::noise(Kind kind) const
+{
+    return kind == Kind::Retention && sampled
+        ? std::max(sampleNoiseBytes, leastBytesPerFiring * static_cast<double>(firings))
+        : gaugeOf(kind).noise;
+}
+
+void GrowthHunt::startAfresh()
+{
+    if (m_samples)
+        m_inspection.target.beginHunt();
+    if (m_last)
+        m_last->survivors.clear();
+}
+
+std::optional<GrowthHunt::Sampled> GrowthHunt::sample(const RecipeSource& source, int64_t firings, Duration limit,
+                                                      const std::function<void(const Firing&)>& observer)
+{
+    m_observer = observer;
+    const auto batch = run(source, firings, limit, 1);
+    m_observer = {};
+    if (!batch)
+        return std::nullopt;
+    return Sampled{batch->firings, batch->rise(Kind::DescriptorLeak) > batch->noise(Kind::DescriptorLeak),
+                   batch->endedOnHeld};
 }
 
 std::nullopt_t GrowthHunt::giveUp(Check why)
@@ -94,36 +145,44 @@ std::optional<GrowthHunt::Batch> GrowthHunt::run(const RecipeSource& source, int
                                         "Give it more, or fix what has used them up."));
 
     Batch batch;
+    batch.sampled = m_samples;
     batch.before = *before;
     batch.before.descriptors = cheap->descriptors; // the collection has since closed what was left to it
     const Instant start = target.now();
     // All that it allocates might be kept. Without a counter, a request is taken to allocate a megabyte.
     int64_t bytesLeft = std::min<int64_t>(headroomOf(*before) / 16, 256 << 20);
     int64_t threadsLeft = maxThreadsPerBatch;
+    int64_t heldLeft = maxHeldPerBatch;
     const int64_t descriptorLimit = std::min(maxDescriptorsPerBatch, freeDescriptorsOf(*cheap) / 16);
     for (bool full = false;
          batch.firings < firings && !full && (target.now() - start < limit || batch.firings < leastFirings);) {
-        const Firing firing = m_inspection.fire(source());
+        const Firing firing = m_inspection.fire(source(), m_samples ? "profile=survivors" : "");
         ++batch.firings;
+        if (m_observer)
+            m_observer(firing);
         const Exchange* last = firing.exchanges.empty() ? nullptr : &firing.exchanges.back();
         if (m_inspection.mustStop() || (firing.failed() && !last->cost))
             return giveUp(
                 Check::incomplete(last ? last->step->route + " got no answer when it was replayed for growth" : ""));
+        if (last && last->response.status < 400)
+            batch.answered = firing.recipe;
         if (firing.loginFailure)
             return giveUp(Check::incomplete(*firing.loginFailure));
         for (const Exchange& exchange : firing.exchanges) {
             const Measurement cost = exchange.cost.value_or(Measurement());
             bytesLeft -= exchange.cost ? cost.bytes().value_or(1 << 20) : 0;
             threadsLeft -= cost.threads;
+            heldLeft -= cost.held;
             batch.usedOtherThreads |= cost.threads + cost.tasks > 0;
         }
-        full = bytesLeft <= 0 || threadsLeft <= 0;
+        full = bytesLeft <= 0 || threadsLeft <= 0 || heldLeft <= 0;
         if (batch.firings % 32 == 0 || std::has_single_bit(static_cast<uint64_t>(batch.firings)))
             full |= target.gauges(ValveClient::Collect::No).value_or(Gauges()).descriptors.value_or(0)
                     - cheap->descriptors.value_or(0)
                 > descriptorLimit;
     }
     batch.took = target.now() - start;
+    batch.endedOnHeld = heldLeft <= 0;
     m_last = m_inspection.collect();
     if (!m_last)
         return giveUp(unread);
@@ -140,17 +199,23 @@ std::optional<Finding> GrowthHunt::follow(Kind kind, const RecipeSource& source)
     finding.growth = {{0, 0}};
     double total = 0;
     double proof = gauge.proof;
+    double heapRise = 0;
+    std::vector<double> rates; // in rising order
     std::optional<Batch> batch;
+    startAfresh();
     const Instant start = m_inspection.target.now();
     int64_t firings = kind == Kind::Retention ? screenFirings : screenFirings / 16;
     while (finding.replays < minRounds
-           || (total < proof && finding.count < maxFirings && m_inspection.target.now() - start < maxFollow)) {
-        batch = run(source, firings, maxFollow / minRounds);
-        const double usualRate = finding.count == 0 ? 0 : total / static_cast<double>(finding.count);
-        if (!batch || batch->rise(kind) <= gauge.noise || batch->risePerFiring(kind) < usualRate / 4)
+           || (total < proof && finding.count < maxFirings && m_inspection.target.now() - start < m_patience)) {
+        batch = run(source, firings, m_patience / minRounds);
+        // The median, since one batch in which a large table doubles would make the others look level.
+        const double usualRate = rates.size() < 2 ? 0 : rates[(rates.size() - 1) / 2];
+        if (!batch || batch->rise(kind) <= batch->noise(kind) || batch->risePerFiring(kind) < usualRate / 4)
             return std::nullopt;
+        rates.insert(std::ranges::upper_bound(rates, batch->risePerFiring(kind)), batch->risePerFiring(kind));
         proof = finding.count == 0 ? proofFor(kind, batch->before) : proof;
         total += batch->rise(kind);
+        heapRise += static_cast<double>(levelOf(batch->after, kind) - levelOf(batch->before, kind));
         finding.count += batch->firings;
         finding.growth.emplace_back(finding.count, std::llround(total));
         finding.reproduced = ++finding.replays;
@@ -166,12 +231,55 @@ std::optional<Finding> GrowthHunt::follow(Kind kind, const RecipeSource& source)
             && idle->rise(kind) / secondsOf(pause) > batch->rise(kind) / secondsOf(batch->took) / 2))
         return std::nullopt;
 
+    // The heap's own figure is the exact one, unless something else has moved it.
+    const double correction = heapRise > 0.7 * total && heapRise < 1.5 * total ? heapRise / total : 1;
+    for (auto& [fired, rise] : finding.growth)
+        rise = std::llround(static_cast<double>(rise) * correction);
     finding.proof = Finding::Proof::Reproduced;
     describeGrowth(finding);
-    if (kind == Kind::Retention && batch->after.sessions > 0)
-        finding.setFact("Sessions that we opened, not counted",
-                        bytesText(static_cast<double>(batch->after.sessionBytes.value_or(0))));
+    if (kind == Kind::Retention && !addHolder(finding, batch->restsOnSamples()))
+        return std::nullopt;
     return finding;
+}
+
+bool GrowthHunt::addHolder(Finding& finding, bool restsOnSamples)
+{
+    const auto holders = m_samples && restsOnSamples ? m_inspection.target.holders(true) : std::nullopt;
+    const Holder* largest = nullptr;
+    double unbounded = 0;
+    double bounded = 0;
+    for (const Holder& holder : holders ? std::span(*holders) : std::span<const Holder>()) {
+        (holder.bound.empty() ? unbounded : bounded) += holder.bytesPerRequest();
+        largest = holder.bound.empty() && (!largest || holder.bytes > largest->bytes) ? &holder : largest;
+    }
+    if (holders && (!largest || unbounded < std::max(leastBytesPerFiring, bounded / 20)))
+        return false;
+    if (largest) {
+        for (auto& [fired, rise] : finding.growth)
+            rise = std::llround(static_cast<double>(rise) * unbounded / (unbounded + bounded));
+        describeGrowth(finding);
+        if (bounded > unbounded / 10)
+            finding.setFact(boundedFact,
+                            bytesText(bounded) + " a request, in caches with a bound or a database in memory");
+        finding.setFact(heldByFact, largest->path + " → " + largest->item);
+        if (largest->fromRoot != largest->path)
+            finding.setFact("From the root", largest->fromRoot);
+        std::vector<std::string> classes;
+        for (const Holder::Share& share : largest->classes)
+            classes.push_back(share.name + " (" + fixed(100 * shareOf(share.bytes, largest->bytes), 0) + "%)");
+        finding.setFact("Classes that grow", joined(classes, ", "));
+    }
+    describeExhaustion(finding);
+    return true;
+}
+
+void GrowthHunt::describeExhaustion(Finding& finding) const
+{
+    const std::string requests =
+        withThousands(roundedToTwoDigits(static_cast<double>(headroomOf(*m_last)) / *finding.worst));
+    finding.setFact("Requests until the heap is full",
+                    "about " + requests + ", of " + bytesText(static_cast<double>(m_last->maxHeapBytes)));
+    finding.summary += " About " + requests + " more would fill the heap.";
 }
 
 void describeGrowth(Finding& finding)
@@ -191,31 +299,46 @@ bool GrowthHunt::growsLike(const Finding& finding, const RecipeSource& source)
 {
     const auto [firings, total] = finding.growth.back();
     const double rate = static_cast<double>(total) / static_cast<double>(firings);
-    const double noise = gaugeOf(finding.kind).noise;
+    const double noise =
+        finding.kind == Kind::Retention && m_samples ? 2 * sampleNoiseBytes : gaugeOf(finding.kind).noise;
     const auto batch = run(source, std::max<int64_t>(16, std::llround(6 * noise / rate)), 1s);
-    return batch && batch->rise(finding.kind) > noise && batch->risePerFiring(finding.kind) > rate / 3;
+    return batch && batch->rise(finding.kind) > batch->noise(finding.kind)
+        && batch->risePerFiring(finding.kind) > rate / 3;
 }
 
 Finding GrowthHunt::pinDown(Finding finding, const RecipeSource& source)
 {
     const size_t stepCount = source().steps.size();
+    const RecipeSource mixed = withSomeFreshValues(source);
     size_t needed = 1;
-    while (needed < stepCount && !growsLike(finding, firstSteps(source, needed)))
+    while (needed < stepCount && !growsLike(finding, firstSteps(mixed, needed)))
         ++needed;
     const RecipeSource shortest = firstSteps(source, needed);
+    const RecipeSource fresh = withFreshValues(shortest);
 
     finding.needsFreshValues = true;
     for (int attempt = 0; attempt < 6 && finding.needsFreshValues; ++attempt) {
         finding.recipe = shortest();
         finding.needsFreshValues = !growsLike(finding, [&] { return finding.recipe; });
     }
-    if (finding.needsFreshValues)
+    if (finding.needsFreshValues) {
+        const auto batch = finding.kind == Kind::Retention && !finding.fact(boundedFact) ? run(fresh, screenFirings, 1s)
+                                                                                         : std::nullopt;
+        finding.recipe = batch && batch->answered ? *batch->answered : fresh();
+        if (batch && batch->risePerFiring(finding.kind) > 1.3 * *finding.worst) {
+            describeGrowth(finding);
+            finding.worst = batch->risePerFiring(finding.kind);
+            finding.summary += " A request with a new value keeps " + bytesText(*finding.worst) + ".";
+            finding.setFact("Kept per request", bytesText(*finding.worst) + " with a new value");
+            describeExhaustion(finding);
+        }
         finding.setFact("Input", "It grows with inputs that differ; one input repeated does not show it.");
+    }
     const Step& step = *finding.recipe.steps.back();
     const Finding named = makeFinding(finding.kind, step.route, step.line);
     std::tie(finding.id, finding.route, finding.line) = std::tie(named.id, named.route, named.line);
     gatherSites(
-        finding, finding.needsFreshValues ? shortest : [&] { return finding.recipe; });
+        finding, finding.needsFreshValues ? firstSteps(mixed, needed) : [&] { return finding.recipe; });
     return finding;
 }
 
@@ -225,9 +348,10 @@ void GrowthHunt::gatherSites(Finding& finding, const RecipeSource& source)
     m_last.reset();
     const Instant start = m_inspection.target.now();
     if (finding.kind == Kind::Retention) {
-        // Enough to keep some megabytes, since one allocation in 16 KB is sampled.
-        for (double kept = 0; kept < static_cast<double>(std::min<int64_t>(4 << 20, headroom / 16))
-             && m_inspection.target.now() - start < 1s && !m_inspection.mustStop();
+        // Enough for some hundreds of samples, and from more requests than the server has threads.
+        const double enough = std::max(256.0 * Survivors::huntIntervalBytes, 64 * finding.worst.value_or(1));
+        for (double kept = 0; kept < std::min(enough, static_cast<double>(headroom) / 16)
+             && m_inspection.target.now() - start < 2s && !m_inspection.mustStop();
              kept += finding.worst.value_or(1))
             m_inspection.fire(source(), "profile=retention");
         setProfile(finding, m_inspection.target.retainedSites().value_or(std::vector<WeightedStack>()), Unit::Bytes);
@@ -246,8 +370,8 @@ void GrowthHunt::gatherSites(Finding& finding, const RecipeSource& source)
 std::vector<Kind> GrowthHunt::risingIn(const std::optional<Batch>& batch) const
 {
     std::vector<Kind> rising;
-    for (const Kind kind : {Kind::DescriptorLeak, Kind::ClassLeak, Kind::Retention}) {
-        if (batch && m_inspection.settings.policy.watches(kind) && batch->rise(kind) > gaugeOf(kind).noise)
+    for (const Kind kind : m_screened) {
+        if (batch && m_inspection.settings.policy.watches(kind) && batch->rise(kind) > batch->noise(kind))
             rising.push_back(kind);
     }
     return rising;
@@ -265,27 +389,32 @@ std::vector<Kind> GrowthHunt::screen(const RecipeSource& source, size_t inputs)
 
 void GrowthHunt::investigate(const RecipeSource& source)
 {
-    const auto first = run(source, screenFirings, screenTime);
+    const auto first = run(withSomeFreshValues(source), screenFirings, screenTime);
     bool explained = false;
     for (const Kind kind : risingIn(first)) {
         if (kind == Kind::Retention && explained && first->risePerFiring(kind) < ownRetentionBytes)
             continue;
-        const auto finding = follow(kind, source);
-        if (!finding)
-            continue;
-        Finding pinned = pinDown(*finding, source);
-        if (m_obstacle || m_inspection.mustStop())
-            pinned.setFact("Doubt", "The hunt ended while the step, the input and the stack were being pinned down.");
-        FindingBook& book = m_inspection.record.book;
-        const auto known = book.all().find(pinned.id);
-        const bool isBetter = known != book.all().end() && !m_obstacle && !m_inspection.mustStop();
-        pinned.history = isBetter ? known->second.history : std::nullopt;
-        if (isBetter)
-            book.replace(pinned);
-        if (known == book.all().end() || !known->second.replicas.empty())
-            m_inspection.state(pinned);
-        explained = true;
+        explained |= pursue(kind, source).has_value();
     }
+}
+
+std::optional<Finding> GrowthHunt::pursue(Kind kind, const RecipeSource& source)
+{
+    const auto finding = follow(kind, withSomeFreshValues(source));
+    if (!finding)
+        return std::nullopt;
+    Finding pinned = pinDown(*finding, source);
+    if (m_obstacle || m_inspection.mustStop())
+        pinned.setFact("Doubt", "The hunt ended while the step, the input and the stack were being pinned down.");
+    FindingBook& book = m_inspection.record.book;
+    const auto known = book.all().find(pinned.id);
+    const bool isBetter = known != book.all().end() && !m_obstacle && !m_inspection.mustStop();
+    pinned.history = isBetter ? known->second.history : std::nullopt;
+    if (isBetter)
+        book.replace(pinned);
+    if (known == book.all().end() || !known->second.replicas.empty())
+        m_inspection.state(pinned);
+    return pinned;
 }
 
 } // namespace basquin

@@ -1,5 +1,7 @@
 #include "detect/GrowthWatch.h"
 
+#include "common/Text.h"
+
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -14,6 +16,14 @@ constexpr int64_t firingsPerGlance = 256;
 int64_t heapRise(const Gauges& from, const Gauges& to)
 {
     return to.retainedBytes.value_or(0) - from.retainedBytes.value_or(0);
+}
+
+int64_t sampledIn(const Gauges& gauges, std::optional<int> route = {})
+{
+    int64_t bytes = 0;
+    for (const Survivors& each : gauges.survivors)
+        bytes += each.route == route.value_or(each.route) ? each.bytes : 0;
+    return bytes;
 }
 
 } // namespace
@@ -64,15 +74,45 @@ void GrowthWatch::hunted()
     m_nextCollection = {};
 }
 
-bool GrowthWatch::suspicious() const
+bool GrowthWatch::grewUnsampled() const
+{
+    constexpr int64_t leastBytes = 4 << 20;
+    const Gauges& middle = m_readings[(m_readings.size() - 1) / 2];
+    const Gauges& last = m_readings.back();
+    const int64_t rise = heapRise(middle, last);
+    return rise > leastBytes && rise > 2 * (sampledIn(last) - sampledIn(middle));
+}
+
+bool GrowthWatch::suspicious(bool ofHeapToo) const
 {
     if (m_readings.size() < 2)
         return false;
     const Gauges& middle = m_readings[(m_readings.size() - 1) / 2];
     const Gauges& last = m_readings.back();
     // With two readings only, the later half is all of it, warm-up included.
-    return heapRise(middle, last) > (m_readings.size() == 2 ? 1024 : 256) * 1024 || last.classes - middle.classes > 16
-        || m_mostDescriptors - m_readings.front().descriptors.value_or(0) > 8;
+    return (ofHeapToo && heapRise(middle, last) > (m_readings.size() == 2 ? 1024 : 256) * 1024) || classesRose()
+        || descriptorsRose();
+}
+
+bool GrowthWatch::classesRose() const
+{
+    return m_readings.size() >= 2 && m_readings.back().classes - m_readings[(m_readings.size() - 1) / 2].classes > 16;
+}
+
+bool GrowthWatch::descriptorsRose() const
+{
+    return !m_readings.empty() && m_mostDescriptors - m_readings.front().descriptors.value_or(0) > 8;
+}
+
+bool GrowthWatch::opensDescriptors(int route) const
+{
+    return route < std::ssize(m_useByRoute) && m_useByRoute[static_cast<size_t>(route)][2] > 0;
+}
+
+bool GrowthWatch::keepsLoadingClasses(int route) const
+{
+    constexpr int64_t requestsOfWarmUp = 24;
+    return m_requestsThatLoaded.contains(route) && m_requestsThatLoaded.at(route) > requestsOfWarmUp;
 }
 
 GrowthWatch::PerGauge GrowthWatch::growthSince(const Gauges& from) const
@@ -103,6 +143,8 @@ void GrowthWatch::fired(int route, const Measurement& cost)
         m_totalUse.at(gauge) += used.at(gauge);
     }
     m_allocated += used[0];
+    if (cost.classes > 0)
+        ++m_requestsThatLoaded[route];
 }
 
 double GrowthWatch::suspicionOf(int route) const
@@ -110,7 +152,8 @@ double GrowthWatch::suspicionOf(int route) const
     if (route >= std::ssize(m_useByRoute))
         return 0;
     const PerGauge growth = growthSince(m_accountedFor.value_or(m_readings.front()));
-    double score = 0;
+    double score =
+        std::max(0.0, growth[0]) * shareOf(sampledIn(m_readings.back(), route), sampledIn(m_readings.back()) + 1);
     for (size_t gauge = 0; gauge < growth.size(); ++gauge)
         score += std::max(0.0, growth.at(gauge)) * m_useByRoute[static_cast<size_t>(route)].at(gauge)
             / (m_totalUse.at(gauge) + 1);

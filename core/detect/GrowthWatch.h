@@ -22,10 +22,17 @@ public:
     void hunted();
 
     // It has gone on growing in the later half of the campaign.
-    bool suspicious() const;
+    bool suspicious(bool ofHeapToo) const;
+    // The heap has, by much more than the samples of what requests allocated account for. It needs a reading.
+    bool grewUnsampled() const;
+    bool descriptorsRose() const;
+    bool classesRose() const;
+    bool opensDescriptors(int route) const;
+    // In more of its requests than warm-up explains.
+    bool keepsLoadingClasses(int route) const;
     // It grows so fast that the target may not last until triage.
     bool urgent() const;
-    // Higher for a route that allocates, loads or opens more of whatever has grown the most.
+    // Higher for a route that keeps, allocates, loads or opens more of whatever has grown the most.
     double suspicionOf(int route) const;
     const std::vector<Gauges>& readings() const { return m_readings; }
 
@@ -37,6 +44,7 @@ private:
 
     std::vector<PerGauge> m_useByRoute;
     PerGauge m_totalUse{};
+    std::map<int, int64_t> m_requestsThatLoaded; // by route
     std::vector<Gauges> m_readings;
     std::optional<Gauges> m_accountedFor;
     int64_t m_mostDescriptors = 0;

@@ -45,10 +45,28 @@ void Inspection::remember(const Firing& firing)
         m_journals.back().add({firing.recipe, !firing.recipe.login || firing.exchanges.front().inLogin});
 }
 
-std::optional<Gauges> Inspection::collect()
+std::optional<Gauges> Inspection::collect(bool weighsSessions)
 {
     m_prober.forgetSession();
-    return target.gauges(ValveClient::Collect::AndExpireSessions);
+    return target.gauges(weighsSessions ? ValveClient::Collect::AndExpireSessions
+                                        : ValveClient::Collect::AfterExpiringSessions);
+}
+
+void Inspection::triageEarly(const std::function<void()>& work)
+{
+    const Duration quarter = settings.triage / 4;
+    if (!settings.mayReplayEarly || record.triageLeft < quarter + std::chrono::seconds(1))
+        return;
+    const Instant start = target.now();
+    const std::string activity = record.activity();
+    record.stopwatch.stop(start);
+    setDeadline(start + std::min(quarter, record.triageLeft - quarter));
+    work();
+    setDeadline(std::nullopt);
+    const Instant end = target.now();
+    record.triageLeft -= end - start;
+    record.stopwatch.start(end);
+    record.setActivity(activity);
 }
 
 Duration Inspection::timeLeft() const
@@ -69,6 +87,16 @@ bool Inspection::waitUntil(Duration limit, const std::function<bool()>& conditio
         record.showProgress(false);
     }
     return false;
+}
+
+std::optional<Check> Inspection::blindnessBelow() const
+{
+    const auto& handshake = target.facts().handshake;
+    if (!handshake || handshake->below)
+        return std::nullopt;
+    return Check::incomplete("nothing below the request is seen, as "
+                                 + handshake->belowUnavailable.value_or("the valve is older than this driver"),
+                             "Start its JVM with this release's -javaagent:basquin-agent.jar, or attach to it.");
 }
 
 Check Inspection::cutShort(const std::string& work) const
@@ -155,8 +183,22 @@ bool Inspection::hasShown(const InputSource& source, bool (*matches)(Kind)) cons
     return std::ranges::any_of(record.book.all(), [&](const auto& each) {
         const Finding& finding = each.second;
         return matches(finding.kind) && (finding.failsRun() || finding.known)
+            && (finding.drainedBy.empty() || m_generation == 0)
             && std::ranges::any_of(source.steps, [&](const auto& step) { return step->route == finding.route; });
     });
+}
+
+const InputSource* Inspection::sourceOf(int route) const
+{
+    const auto* named = record.routes.find(route);
+    const InputSource* found = nullptr;
+    for (const InputSource& source : inputs) {
+        const auto isIt = [named](const auto& step) { return named && step->route == named->text; };
+        if (isIt(source.steps.back()))
+            return &source;
+        found = !found && std::ranges::any_of(source.steps, isIt) ? &source : found;
+    }
+    return found;
 }
 
 Recipe Inspection::recipeOf(const std::string& requestId, int route) const
@@ -181,6 +223,7 @@ bool Inspection::restart()
         return false;
     }
     m_whyDown.reset();
+    m_drained = false;
     m_prober.forgetSession();
     if (m_journals.size() == maxJournals)
         m_journals.pop_front();

@@ -4,6 +4,8 @@
 #include "detect/RequestLog.h"
 #include "target/Prober.h"
 
+#include <utility>
+
 namespace basquin {
 
 // One route or sequence that the campaign sends, for a detector that must try them all.
@@ -36,14 +38,18 @@ public:
     void remember(const Firing& firing);
     Waiting waiting() const;
     // Forces a collection. The valve then expires our sessions, so the cookie jar goes too.
-    std::optional<Gauges> collect();
+    std::optional<Gauges> collect(bool weighsSessions = false);
 
+    // Triage's work, done during the campaign and out of its budget. A quarter of that stays for the end.
+    void triageEarly(const std::function<void()>& work);
     // Replays and waits end at the deadline, if there is one.
     void setDeadline(std::optional<Instant> deadline) { m_deadline = deadline; }
     Duration timeLeft() const;
     bool mustStop() const;
     // False when it had to stop first.
     bool waitUntil(Duration limit, const std::function<bool()>& condition);
+    // What the kinds that are found below the request lack on this target.
+    std::optional<Check> blindnessBelow() const;
     // Why a kind is left undecided when mustStop() has cut its work short.
     Check cutShort(const std::string& work) const;
 
@@ -54,6 +60,8 @@ public:
     std::vector<Finding> ownFindings(std::optional<Kind> kind = {}) const;
     // Whether a finding of a kind that `matches` stands on one of its routes.
     bool hasShown(const InputSource& source, bool (*matches)(Kind)) const;
+    // The input that ends in that route, else one that passes through it. May be null.
+    const InputSource* sourceOf(int route) const;
     // That request's recipe, else one of its route. It has no steps if there is none.
     Recipe recipeOf(const std::string& requestId, int route) const;
     // What has been fired one at a time since the last restart, kept for a finding.
@@ -64,6 +72,10 @@ public:
     bool hasMetApplication() const { return m_metApplication; }
     const std::optional<std::string>& whyDown() const { return m_whyDown; }
     void markDown(std::string why) { m_whyDown = std::move(why); }
+    // A leak has emptied a pool or kept a lock, which only a restart mends.
+    void markDrained() { m_drained = true; }
+    bool isDrained() const { return m_drained; }
+    bool takeDrained() { return std::exchange(m_drained, false); }
     // Whether this is the first of the replicas that are up, whose gauges the campaign shows.
     bool isLead() const;
     // False when the target is not ours to restart, or when it did not come back, which fails the campaign.
@@ -83,6 +95,7 @@ private:
     std::optional<Instant> m_deadline;
     std::optional<std::string> m_whyDown;
     int m_generation = 0;
+    bool m_drained = false;
     bool m_metApplication = false;
 };
 

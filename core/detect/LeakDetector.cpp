@@ -52,7 +52,7 @@ void LeakDetector::observeStatus(const TargetStatus& status)
         const bool stalled = std::ranges::any_of(status.stalls, [&](const Stall& stall) {
             return stall.route == leak.route && stall.active && !stall.inRequest;
         });
-        if (!route || (stalled && leak.kind == nameOf(Kind::ThreadLeak)))
+        if (!route || leak.kind == nameOf(Kind::ResourceLeak) || (stalled && leak.kind == nameOf(Kind::ThreadLeak)))
             continue;
         Finding finding = leakFinding(leak, route->text, route->line);
         finding.recipe = m_inspection.recipeOf(leak.requestId, leak.route);
@@ -134,7 +134,8 @@ const LeakSite* LeakDetector::siteOf(const TargetStatus& status, const Finding& 
     const LeakSite* largest = nullptr;
     for (const LeakSite& leak : status.leaks) {
         const auto* route = m_inspection.record.routes.find(leak.route);
-        if (route && leakFinding(leak, route->text, 0).id == finding.id && (!largest || leak.open > largest->open))
+        if (route && leak.kind == nameOf(finding.kind) && leakFinding(leak, route->text, 0).id == finding.id
+            && (!largest || leak.open > largest->open))
             largest = &leak;
     }
     return largest;

@@ -23,10 +23,12 @@ void RequestLog::add(const std::string& requestId, int route, const Recipe& reci
 void RequestLog::add(const Firing& firing, Instant now)
 {
     for (const Exchange& exchange : firing.exchanges) {
-        if (exchange.cost && exchange.cost->threads + exchange.cost->executors + exchange.cost->tasks == 0)
-            continue;
-        m_lastHandOff = now;
-        add(exchange.id, exchange.route, firing.recipe);
+        const auto& cost = exchange.cost;
+        const bool handedOff = !cost || cost->threads + cost->executors + cost->tasks > 0;
+        if (handedOff)
+            m_lastHandOff = now;
+        if (handedOff || cost->held + cost->queued > 0)
+            add(exchange.id, exchange.route, firing.recipe);
     }
     if (!firing.exchanges.empty())
         m_recent.push_back({firing.recipe, firing.exchanges.back().step, firing.exchanges.back().response.failure});

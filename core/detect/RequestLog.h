@@ -11,7 +11,7 @@ class RequestLog {
 public:
     void add(const Firing& firing, Instant now);
     void add(const std::string& requestId, int route, const Recipe& recipe);
-    // That request's recipe, else the last one with which the route used other threads, else null.
+    // That request's recipe, else the last one with which the route left something behind, else null.
     const Recipe* find(const std::string& requestId, int route) const;
     // When a request last started a thread or handed work to one, or may have.
     std::optional<Instant> lastHandOff() const { return m_lastHandOff; }

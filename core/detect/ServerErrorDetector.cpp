@@ -97,6 +97,7 @@ std::map<std::string, ErrorRow> errorRowsOf(const LoadFigures& figures, Campaign
                     {otherInputFact, "The request that threw this was not kept; another of its route is shown."}};
             else if (error.exception)
                 finding.malformedOnly = isFromMalformedInput(*error.exception, incident->recipe, false);
+            blameOnLeak(finding, error.drainedBy);
             const std::string id = finding.id;
             ErrorRow& row =
                 rows.try_emplace(id, ErrorRow{std::move(finding), error.route, incident, 0, error.status < 500})
@@ -181,7 +182,7 @@ void ServerErrorDetector::findMissingInputs()
 {
     for (Finding& finding : m_inspection.ownFindings(Kind::ServerError)) {
         const auto source = std::ranges::find(m_inspection.inputs, finding.recipe.entry, &InputSource::name);
-        if (!finding.fact(otherInputFact) || source == m_inspection.inputs.end()
+        if (!finding.fact(otherInputFact) || !finding.drainedBy.empty() || source == m_inspection.inputs.end()
             || m_inspection.hasShown(*source, harmsTarget))
             continue;
         m_inspection.record.setActivity("Looking for an input that fails on " + finding.route);

@@ -28,7 +28,7 @@ Finding stallFinding(const Stall& stall, const std::string& route, int line)
     if (!stall.thread.empty())
         finding.setFact("Thread", stall.thread);
     if (!stall.waitsFor.empty())
-        finding.setFact("Waits for", stall.waitsFor);
+        finding.setFact(waitsForFact, stall.waitsFor);
     for (const Stall& other : stall.others)
         finding.setFact("Thread " + other.thread,
                         (other.waitsFor.empty() ? "" : "waits for " + other.waitsFor + "\n") + stackText(other.stack));

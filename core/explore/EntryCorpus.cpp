@@ -1,6 +1,7 @@
 #include "explore/EntryCorpus.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace basquin {
 namespace {
@@ -25,15 +26,37 @@ size_t EntryCorpus::pickKept(const std::map<int64_t, int64_t>& hitsByProbe, Rand
     return chosen;
 }
 
+EntryCorpus::Cost EntryCorpus::pickCost(Random& random) const
+{
+    std::vector<Cost> below;
+    for (const Cost cost : allCosts | std::views::drop(2)) {
+        if (m_costliest.at(static_cast<size_t>(cost)))
+            below.push_back(cost);
+    }
+    if (!below.empty() && random.oneIn(2))
+        return random.pick(below);
+    return random.oneIn(2) ? Cost::Bytes : Cost::Cpu;
+}
+
 bool EntryCorpus::isCostlier(Cost cost, const CorpusItem& item) const
 {
+    static const CorpusItem nothing;
     const auto& costliest = m_costliest.at(static_cast<size_t>(cost));
-    if (!item.bytes || !item.cpuMs)
-        return false;
-    if (!costliest)
-        return true;
-    return cost == Cost::Bytes ? *item.bytes > costliest->bytes.value_or(0) * 21 / 20 + 512
-                               : *item.cpuMs > costliest->cpuMs.value_or(0) * 1.25 + 0.02;
+    const CorpusItem& most = costliest ? *costliest : nothing;
+    switch (cost) {
+    case Cost::Bytes:
+        return item.bytes && (!costliest || *item.bytes > most.bytes.value_or(0) * 21 / 20 + 512);
+    case Cost::Cpu:
+        return item.cpuMs && (!costliest || *item.cpuMs > most.cpuMs.value_or(0) * 1.25 + 0.02);
+    case Cost::Operations:
+        return item.operations > most.operations * 21 / 20;
+    case Cost::Rows:
+        return item.rows > most.rows * 21 / 20 + 1;
+    case Cost::Logged:
+        return item.logged > most.logged * 5 / 4 + 256;
+    default:
+        return item.waitMs > most.waitMs * 1.5 + 10;
+    }
 }
 
 } // namespace basquin

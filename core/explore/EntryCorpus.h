@@ -11,7 +11,9 @@ namespace basquin {
 // The inputs kept for one entry of the grammar: those that reached something new, and those that cost the most.
 class EntryCorpus {
 public:
-    enum class Cost { Bytes, Cpu };
+    enum class Cost { Bytes, Cpu, Operations, Rows, Logged, Wait };
+    static constexpr std::array allCosts{Cost::Bytes, Cost::Cpu,    Cost::Operations,
+                                         Cost::Rows,  Cost::Logged, Cost::Wait};
 
     struct Kept {
         CorpusItem item;
@@ -24,11 +26,13 @@ public:
     std::optional<CorpusItem>& costliest(Cost cost) { return m_costliest.at(static_cast<size_t>(cost)); }
     // Chooses an input to mutate. It favours those whose mutants have had little time, and those that run rare code.
     size_t pickKept(const std::map<int64_t, int64_t>& hitsByProbe, Random& random) const;
+    // One to push on, of those that its inputs have shown.
+    Cost pickCost(Random& random) const;
     // Whether it costs more than the costliest so far, by more than noise.
     bool isCostlier(Cost cost, const CorpusItem& item) const;
 
 private:
-    std::array<std::optional<CorpusItem>, 2> m_costliest;
+    std::array<std::optional<CorpusItem>, allCosts.size()> m_costliest;
 };
 
 } // namespace basquin

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace basquin {
 namespace {
@@ -10,6 +11,8 @@ namespace {
 // all of it over this many turns without a find, plus a multiple of its longest gap between two finds.
 constexpr double patienceTurns = 400;
 constexpr double patienceFactor = 16;
+// A first request loads classes and fills caches, and so says little of what the next ones cost.
+constexpr Duration mostForAFirstTurn = std::chrono::milliseconds(5);
 
 } // namespace
 
@@ -29,6 +32,8 @@ Scheduler::Turn Scheduler::next(Instant now)
 void Scheduler::charge(size_t entry, Duration spent, bool foundSomething)
 {
     EntryTime& time = m_entries.at(entry);
+    if (!std::exchange(time.hasRun, true))
+        spent = std::min(spent, mostForAFirstTurn);
     if (foundSomething)
         time.longestGapTurns = std::max(time.longestGapTurns, time.turnsSinceFind);
     time.turnsSinceFind = foundSomething ? 0 : time.turnsSinceFind + 1;

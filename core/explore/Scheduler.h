@@ -32,6 +32,7 @@ private:
         double chargedSeconds = 0;
         double weight = 1;
         double turnsSinceFind = 0;
+        bool hasRun = false;
         double longestGapTurns = 0;
         Instant restsUntil;
         Instant notBefore;

@@ -7,6 +7,9 @@ namespace {
 
 // Above this CPU time, an input is made costlier in small steps.
 constexpr double costlyMs = 2;
+// More would only burden the database, the services and the disk behind the target.
+constexpr int64_t enoughOperations = 500;
+constexpr int64_t enoughLogged = 64 * 1024;
 
 CorpusItem measured(const Firing& firing)
 {
@@ -17,6 +20,10 @@ CorpusItem measured(const Firing& firing)
         const Measurement& cost = *exchange.cost;
         item.newProbes += cost.newProbes.value_or(0);
         item.latencyMs += cost.latencyMs();
+        item.operations += cost.countOf(Metric::Statements) + cost.countOf(Metric::Calls);
+        item.rows += cost.countOf(Metric::Rows);
+        item.logged += cost.countOf(Metric::Logged);
+        item.waitMs += cost.amount(indexOf(Metric::WaitTime)).value_or(0);
         if (cost.cpuNs() && cost.bytes()) {
             item.cpuMs = item.cpuMs.value_or(0) + static_cast<double>(*cost.cpuNs()) / 1e6;
             item.bytes = item.bytes.value_or(0) + *cost.bytes();
@@ -29,7 +36,8 @@ CorpusItem measured(const Firing& firing)
 bool isOrdinaryCost(const Firing& firing)
 {
     return std::all_of(firing.exchanges.begin(), firing.exchanges.end(), [](const Exchange& exchange) {
-        return exchange.cost && exchange.cost->classes == 0 && exchange.response.status < 400;
+        return exchange.cost && exchange.cost->classes == 0 && exchange.cost->drainedBy.empty()
+            && exchange.response.status < 400;
     });
 }
 
@@ -97,7 +105,7 @@ Search::Pick Search::next(Instant now)
 
 std::optional<Recipe> Search::climb(Pick& pick)
 {
-    const auto cost = m_random.oneIn(2) ? EntryCorpus::Cost::Bytes : EntryCorpus::Cost::Cpu;
+    const auto cost = m_corpora[pick.entry].pickCost(m_random);
     const auto& costliest = m_corpora[pick.entry].costliest(cost);
     if (!costliest)
         return std::nullopt;
@@ -107,7 +115,8 @@ std::optional<Recipe> Search::climb(Pick& pick)
         pick.remeasured = cost;
         return recipe;
     }
-    if (costliest->latencyMs > m_settings.enoughMs
+    if (costliest->latencyMs > m_settings.enoughMs || costliest->operations > enoughOperations
+        || costliest->logged > enoughLogged
         || static_cast<double>(costliest->bytes.value_or(0)) > m_settings.enoughBytes)
         return std::nullopt;
     pick.strayedJustNow =
@@ -231,7 +240,7 @@ std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Du
             m_learned.addFound(item);
     }
     bool climbed = false;
-    for (const auto cost : {EntryCorpus::Cost::Bytes, EntryCorpus::Cost::Cpu}) {
+    for (const auto cost : EntryCorpus::allCosts) {
         auto& costliest = corpus.costliest(cost);
         const bool remeasured = pick.remeasured == cost;
         if (!m_settings.feedback || !isOrdinaryCost(firing) || !hasOwnSteps(firing.recipe, pick.entry)

@@ -36,6 +36,8 @@ Client::Client(const std::shared_ptr<const Server>& server, Interrupt interrupt)
 Response& Client::send(const Request& request, std::string_view extraHeaders, Duration timeout)
 {
     serialise(m_connection.outgoing(), request, m_authority, extraHeaders);
+    // Waking from a sleep takes a good part of such a round trip.
+    constexpr Duration atOnce = std::chrono::microseconds(200);
     const Instant start = Clock::now();
     m_connection.send({request.method == "HEAD", true, m_maxBodyBytes});
     m_loop.runUntil([this] { return !m_connection.busy(); },
@@ -47,7 +49,9 @@ Response& Client::send(const Request& request, std::string_view extraHeaders, Du
                         else if (Clock::now() - start >= timeout)
                             m_connection.abort(Failure::Timeout,
                                                "no whole response within " + millisecondsText(millisecondsOf(timeout)));
-                    });
+                    },
+                    m_answersAtOnce ? start + 2 * atOnce : Instant());
+    m_answersAtOnce = Clock::now() - start < atOnce;
     return *m_response;
 }
 

@@ -32,6 +32,7 @@ private:
     EventLoop m_loop;
     Connection m_connection;
     Response* m_response = nullptr;
+    bool m_answersAtOnce = false;
 };
 
 } // namespace basquin

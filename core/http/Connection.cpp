@@ -12,6 +12,8 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 
+#include <thread>
+
 namespace basquin {
 namespace asio = boost::asio;
 
@@ -120,7 +122,7 @@ EventLoop::EventLoop()
 
 EventLoop::~EventLoop() = default;
 
-void EventLoop::runUntil(const std::function<bool()>& done, const std::function<void()>& tick)
+void EventLoop::runUntil(const std::function<bool()>& done, const std::function<void()>& tick, Instant pollUntil)
 {
     while (!done()) {
         if (std::exchange(m_impl->tickDue, false)) {
@@ -128,6 +130,9 @@ void EventLoop::runUntil(const std::function<bool()>& done, const std::function<
             m_impl->ticker.expires_after(tickPeriod);
             m_impl->ticker.async_wait([this](const Error&) { m_impl->tickDue = true; });
             tick();
+        } else if (pollUntil != Instant() && Clock::now() < pollUntil) {
+            if (m_impl->context.poll_one() == 0)
+                std::this_thread::yield();
         } else {
             m_impl->context.run_one();
         }

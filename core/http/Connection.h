@@ -40,7 +40,8 @@ public:
     ~EventLoop();
 
     // Calls `tick` every 20 ms or so, for time-outs; a timer for each request would cost system calls.
-    void runUntil(const std::function<bool()>& done, const std::function<void()>& tick);
+    // Up to `pollUntil` it does not sleep.
+    void runUntil(const std::function<bool()>& done, const std::function<void()>& tick, Instant pollUntil = {});
     // Replaces the alarm that was set before.
     void setAlarm(Instant when, std::function<void()> ring);
 

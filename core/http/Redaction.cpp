@@ -16,6 +16,8 @@ void Redaction::maskEvidence(Finding& finding) const
         *text = m_secrets.mask(std::move(*text));
     for (auto& [label, text] : finding.facts) // threads are often named after a session or a user
         std::tie(label, text) = std::pair(m_secrets.mask(label), m_secrets.mask(text));
+    for (size_t i = 0; finding.timeline && i < finding.timeline->events.size(); ++i)
+        finding.timeline->events[i].text = m_secrets.mask(std::move(finding.timeline->events[i].text));
 }
 
 void Redaction::maskDestinations(Summary& summary) const
@@ -27,6 +29,8 @@ void Redaction::maskDestinations(Summary& summary) const
     maskKeys(summary.redirectTargets);
     for (RouteSummary& route : summary.routes) {
         maskKeys(route.redirectTargets);
+        for (Operation& operation : route.operations)
+            operation.text = m_secrets.mask(std::move(operation.text));
         for (DestinationSummary& each : route.destinations) {
             each.destination = m_secrets.mask(each.destination);
             each.sampleLocation = m_secrets.mask(each.sampleLocation);

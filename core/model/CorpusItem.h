@@ -11,6 +11,10 @@ struct CorpusItem {
     double latencyMs = 0; // of all its requests
     std::optional<double> cpuMs;
     std::optional<int64_t> bytes;
+    int64_t operations = 0; // statements and outbound calls
+    int64_t rows = 0;
+    int64_t logged = 0;
+    double waitMs = 0;
 
     // What load ranks by: a megabyte allocated weighs as a millisecond.
     double cost() const { return cpuMs.value_or(latencyMs) + static_cast<double>(bytes.value_or(0)) / (1 << 20); }

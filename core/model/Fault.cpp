@@ -80,13 +80,15 @@ int64_t Fault::hits() const
 
 std::string faultIdOf(const Finding& finding)
 {
+    if (!finding.drainedBy.empty())
+        return faultIdOf(makeFinding(Kind::ResourceLeak, finding.route, 0, finding.drainedBy));
     const std::string cause = sharedCauseOf(finding);
     return shortHash("fault\n" + std::string(nameOf(finding.kind)) + "\n" + (cause.empty() ? finding.id : cause));
 }
 
 bool canSpanRoutes(const Finding& finding)
 {
-    return !sharedCauseOf(finding).empty();
+    return !finding.drainedBy.empty() || !sharedCauseOf(finding).empty();
 }
 
 bool isMoreDangerous(const Fault& one, const Fault& other)

@@ -45,6 +45,17 @@ Finding makeFinding(Kind kind, std::string route, int line, std::string cause)
     return finding;
 }
 
+void blameOnLeak(Finding& victim, const std::string& leakCause)
+{
+    if (leakCause.empty())
+        return;
+    victim.drainedBy = leakCause;
+    victim.id = findingIdOf(victim.kind, victim.route, victim.cause + "\n" + leakCause);
+    victim.proof = Finding::Proof::Evidence;
+    victim.malformedOnly = false;
+    victim.setFact("Caused by the leak", leakCause);
+}
+
 bool isGraver(const Finding& one, const Finding& other)
 {
     const auto rank = [](const Finding& finding) {
@@ -97,9 +108,11 @@ const Recipe& briefRecipeOf(const Finding& finding)
 
 std::string briefMessageOf(const Finding& finding)
 {
-    const std::string* message = finding.fact(minimisedMessageFact);
-    message = message ? message : finding.fact(messageFact);
-    return message ? *message : "";
+    for (const char* label : {minimisedMessageFact, messageFact, repeatedFact, heldByFact, waitsForFact}) {
+        if (const std::string* text = finding.fact(label))
+            return *text;
+    }
+    return "";
 }
 
 } // namespace basquin

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/Text.h"
+#include "model/Activity.h"
 #include "model/Frames.h"
 #include "model/Kind.h"
 #include "model/Recipe.h"
@@ -43,7 +44,11 @@ struct Finding {
     std::optional<History> history;
     ShownBy shownBy = ShownBy::Unknown;
 
+    // The cause of the resource leak that left it nothing to get. It is then part of that leak's fault.
+    std::string drainedBy;
+
     Stack stack;
+    std::optional<RequestTimeline> timeline;
     std::vector<WeightedStack> profile;
     Unit profileUnit = Unit::None;
     Pairs facts; // a label and its text
@@ -63,11 +68,16 @@ constexpr std::string_view unknownRoute = "(route unknown)";
 // The labels of facts that views pick out.
 constexpr const char* messageFact = "Message";
 constexpr const char* minimisedMessageFact = "Message when minimised";
+constexpr const char* repeatedFact = "Repeats";
+constexpr const char* heldByFact = "Held by";
+constexpr const char* waitsForFact = "Waits for";
 
 // Ten hex digits of its SHA-256.
 std::string shortHash(const std::string& identity);
 std::string findingIdOf(Kind kind, const std::string& route, const std::string& cause);
 Finding makeFinding(Kind kind, std::string route, int line, std::string cause = {});
+// Files it under the leak, unless that is empty.
+void blameOnLeak(Finding& victim, const std::string& leakCause);
 // Those that fail the run first, errors on malformed input last, and else by kind and size.
 bool isGraver(const Finding& one, const Finding& other);
 
@@ -78,7 +88,7 @@ void setProfile(Finding& finding, const std::vector<WeightedStack>& profile, Uni
 // The few that matter in its profile.
 std::vector<ProfileSite> topSitesOf(const Finding& finding);
 // The input to show in brief, which is the minimised one unless the finding's figure is that of the whole, and the
-// message that this very input gave.
+// message that this very input gave, or else the fact that says most.
 const Recipe& briefRecipeOf(const Finding& finding);
 std::string briefMessageOf(const Finding& finding);
 

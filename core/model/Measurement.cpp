@@ -16,6 +16,11 @@ const MeasurementCountMembers& measurementCounts()
                                                  {"executors", &Measurement::executors},
                                                  {"tasks", &Measurement::tasks},
                                                  {"opened", &Measurement::opened},
+                                                 {"logLines", &Measurement::logLines},
+                                                 {"traces", &Measurement::traces},
+                                                 {"traceBytes", &Measurement::traceBytes},
+                                                 {"held", &Measurement::held},
+                                                 {"queued", &Measurement::queued},
                                                  {"rareProbe", &Measurement::rareProbe},
                                                  {"rareHits", &Measurement::rareHits}};
     return members;
@@ -38,6 +43,10 @@ std::optional<Measurement> parseCostHeader(std::string_view header)
         else if (key == "newProbes")
             cost.newProbes = value;
         cost.async |= key == "async";
+        for (size_t i = 0; key == "below" && i < metricTable.size(); ++i) {
+            if (metricTable.at(i).isBelow() && !cost.figures.at(i))
+                cost.figures.at(i) = 0;
+        }
     }
     return cost;
 }

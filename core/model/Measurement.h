@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/Activity.h"
 #include "model/Metric.h"
 
 #include <cstdint>
@@ -11,15 +12,6 @@
 
 // What the valve reports. The members have the protocol's names; an empty optional was not measured.
 namespace basquin {
-
-// Innermost frame first. Frames of the application's own classes start with ownFrameMark.
-using Stack = std::vector<std::string>;
-constexpr std::string_view ownFrameMark = "* ";
-
-struct WeightedStack {
-    int64_t weight = 0;
-    Stack stack;
-};
 
 struct Thrown {
     std::string type;
@@ -50,7 +42,15 @@ struct Measurement {
     int64_t opened = 0;
     int64_t rareProbe = 0;
     int64_t rareHits = 0;
+    int64_t logLines = 0;
+    int64_t traces = 0;
+    int64_t traceBytes = 0;
+    int64_t held = 0;
+    int64_t queued = 0;
     bool async = false;
+    std::string drainedBy;
+    std::vector<Operation> operations; // only when they are news, or may be a fault
+    std::optional<RequestTimeline> timeline;
     std::optional<Hints> hints;
     std::optional<Thrown> exception;
     std::vector<WeightedStack> samples;
@@ -58,6 +58,7 @@ struct Measurement {
 
     std::optional<int64_t> bytes() const { return figures[indexOf(Metric::Allocation)]; }
     std::optional<int64_t> cpuNs() const { return figures[indexOf(Metric::CpuTime)]; }
+    int64_t countOf(Metric metric) const { return figures.at(indexOf(metric)).value_or(0); }
     // In the unit of that row of metricTable.
     std::optional<double> amount(size_t metric) const
     {

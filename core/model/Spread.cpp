@@ -8,12 +8,14 @@ namespace {
 
 constexpr double rangesPerDoubling = 3;
 constexpr double smallest = 1.0 / 1024; // zero has no logarithm
+constexpr int rangeOfZero = -30;
 
 } // namespace
 
 void Spread::add(double value, int64_t count)
 {
-    m_counts[static_cast<int>(std::ceil(std::log2(std::max(value, smallest)) * rangesPerDoubling))] += count;
+    m_counts[value <= smallest ? rangeOfZero : static_cast<int>(std::ceil(std::log2(value) * rangesPerDoubling))] +=
+        count;
 }
 
 void Spread::merge(const Spread& more)

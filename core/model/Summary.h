@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/Counts.h"
+#include "model/Activity.h"
 #include "model/Check.h"
 #include "model/Metric.h"
 
@@ -75,6 +76,7 @@ struct RouteSummary {
     std::optional<Percentiles> latencyMs;
     std::vector<std::string> slowestInput;
     PerMetric<std::optional<MetricSummary>> metrics;
+    std::vector<Operation> operations;
     std::optional<int64_t> newProbes;
     int64_t redirects = 0;
     Counts redirectTargets;

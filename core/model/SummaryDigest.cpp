@@ -61,6 +61,19 @@ std::vector<std::string> routesNeverServed(const Summary& summary)
     return endedRoutesWhere(summary, [](const RouteSummary& route) { return route.requests > 0 && route.served == 0; });
 }
 
+std::vector<size_t> metricColumns(const std::vector<RouteSummary>& routes)
+{
+    std::vector<size_t> columns;
+    for (size_t i = 0; i < metricTable.size(); ++i) {
+        double most = 0;
+        for (const RouteSummary& route : routes)
+            most = std::max(most, route.peakOf(i).value_or(0));
+        if (deservesColumn(metricTable.at(i), most))
+            columns.push_back(i);
+    }
+    return columns;
+}
+
 std::vector<CostRanking> costliestRoutes(const Summary& summary, size_t count)
 {
     std::vector<CostRanking> rankings;
@@ -77,10 +90,11 @@ std::vector<CostRanking> costliestRoutes(const Summary& summary, size_t count)
     rank({"latencyMs", "Slowest (p99)", Unit::Milliseconds}, [](const RouteSummary& route) {
         return route.latencyMs ? std::optional(route.latencyMs->p99) : std::nullopt;
     });
-    for (size_t i = 0; i < metricTable.size(); ++i) {
+    for (const size_t i : metricColumns(summary.routes)) {
         const MetricInfo& metric = metricTable.at(i);
-        rank({std::string(metric.key), std::string(metric.peakTitle), metric.unit},
-             [i](const RouteSummary& route) { return route.peakOf(i); });
+        rank({std::string(metric.key), std::string(metric.peakTitle), metric.unit}, [&](const RouteSummary& route) {
+            return metric.isBelow() && route.peakOf(i) == 0 ? std::nullopt : route.peakOf(i);
+        });
     }
     return rankings;
 }

@@ -24,6 +24,9 @@ std::vector<std::string> routesNeverSent(const Summary& summary);
 // It was sent, and always turned away or left without an answer.
 std::vector<std::string> routesNeverServed(const Summary& summary);
 
+// The rows of metricTable that a table of these routes shows.
+std::vector<size_t> metricColumns(const std::vector<RouteSummary>& routes);
+
 // The routes with the largest values of one cost, the largest first.
 struct CostRanking {
     std::string key;
@@ -31,7 +34,7 @@ struct CostRanking {
     Unit unit = Unit::None;
     std::vector<std::pair<std::string, double>> routes;
 };
-// For latency's p99 and for each metric that was measured.
+// For latency's p99 and for each of those metrics that was measured.
 std::vector<CostRanking> costliestRoutes(const Summary& summary, size_t count = 3);
 
 } // namespace basquin

@@ -4,10 +4,29 @@
 #include <utility>
 
 namespace basquin {
+namespace {
+
+void keepMost(std::vector<Operation>& kept, const std::vector<Operation>& more)
+{
+    constexpr size_t maxOperations = 24;
+    for (const Operation& operation : more) {
+        const auto known = std::ranges::find(kept, operation.text, &Operation::text);
+        if (known == kept.end())
+            kept.push_back(operation);
+        else if (operation.count > known->count)
+            *known = operation;
+    }
+    if (!more.empty())
+        std::ranges::stable_sort(kept, std::greater(), &Operation::count);
+    kept.resize(std::min(kept.size(), maxOperations));
+}
+
+} // namespace
 
 void RouteTally::add(const Measurement& cost)
 {
     newProbes += cost.newProbes.value_or(0);
+    keepMost(operations, cost.operations);
     for (size_t i = 0; i < metrics.size(); ++i) {
         const auto amount = cost.amount(i);
         if (!amount)
@@ -57,6 +76,7 @@ void RouteTally::merge(const RouteTally& more)
         metric.max = std::max(metric.max, more.metrics.at(i).max);
         metric.spread.merge(more.metrics.at(i).spread);
     }
+    keepMost(operations, more.operations);
     newProbes += more.newProbes;
 }
 

@@ -41,6 +41,8 @@ struct RouteTally {
     Histogram starvedLatency;
     // Not under load.
     PerMetric<MetricTally> metrics;
+    // Each as in the request that ran it most often.
+    std::vector<Operation> operations;
     int64_t newProbes = 0;
 
     void add(const Measurement& cost);

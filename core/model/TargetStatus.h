@@ -2,6 +2,8 @@
 
 #include "model/Measurement.h"
 
+#include <algorithm>
+
 // The valve's replies about the target as a whole; docs/protocol.md describes each member.
 namespace basquin {
 
@@ -17,12 +19,50 @@ struct Handshake {
     bool allocationSites = false;
     bool jacoco = false;
     bool reads = false;
+    bool below = false; // queries, calls, waits, logging, resources and queues are seen
+    std::optional<std::string> belowUnavailable;
+    bool survivors = false;
     bool attachedLate = false;
     std::vector<std::string> includes;
     int classes = 0;
     int unreadableClasses = 0;
     std::optional<int64_t> total;
     std::optional<int64_t> covered;
+};
+
+// What one route's requests allocated that a collection has left, from samples of one closeness.
+struct Survivors {
+    static constexpr int64_t huntIntervalBytes = 256;
+
+    int route = -1;
+    int64_t intervalBytes = 0;
+    int64_t bytes = 0;
+    int64_t steadyRequests = 0;
+    int64_t steadyBytes = 0;
+    int64_t leftBy = 0;
+};
+
+// The object that holds some of them.
+struct Holder {
+    struct Share {
+        std::string name;
+        int64_t bytes = 0;
+    };
+
+    int route = -1;
+    std::string path;
+    std::string item;
+    std::string bound; // why it will not grow for ever; empty if nothing says so
+    int64_t bytes = 0;
+    int64_t requests = 0;
+    int64_t leftBy = 0;
+    std::vector<Share> classes;
+    std::string fromRoot;
+
+    double bytesPerRequest() const
+    {
+        return static_cast<double>(bytes) / static_cast<double>(std::max<int64_t>(1, requests));
+    }
 };
 
 struct Gauges {
@@ -35,6 +75,7 @@ struct Gauges {
     std::optional<int64_t> sessionBytes;
     std::optional<int64_t> sessions;
     std::optional<int64_t> pauseMs;
+    std::vector<Survivors> survivors;
 };
 
 struct LeakSite {
@@ -51,6 +92,27 @@ struct LeakSite {
     int64_t oldestMs = 0;
     bool pending = false;
     bool leaking = false;
+    std::string resource;
+    int64_t requests = 0;
+    int64_t enough = 0;
+    int64_t abandoned = 0;
+    int64_t longestLifeMs = 0;
+    bool scarce = false;
+    bool drained = false;
+};
+
+// One route's part in a queue that has no bound.
+struct Backlog {
+    int queue = 0;
+    std::string name;
+    std::string item;
+    bool consumed = false;
+    int64_t depth = 0;
+    int route = -1;
+    std::string requestId;
+    int64_t added = 0;
+    std::string site;
+    Stack stack;
 };
 
 struct Stall {
@@ -72,6 +134,7 @@ struct Stall {
     Stack handedAt;
     std::vector<WeightedStack> samples;
     std::vector<Stall> others;
+    std::string drainedBy;
 };
 
 // Server errors under load, of one route and cause.
@@ -81,6 +144,7 @@ struct ErrorCount {
     std::string requestId;
     std::optional<Thrown> exception;
     int64_t count = 0;
+    std::string drainedBy;
 };
 
 // What the in-process runner has made of its own readings.
@@ -109,6 +173,9 @@ struct TargetStatus {
     int64_t dropped = 0;
     std::optional<ProcessorUse> processors; // under load
     std::optional<GrowthTrend> trend;
+    std::vector<Backlog> queues;
+    std::string waitsInVain; // a request's id
+    std::string hookFailure;
 };
 
 } // namespace basquin

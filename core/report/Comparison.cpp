@@ -242,6 +242,8 @@ void compareFaults(Comparison& result, const StoredCampaign& before, const Store
 Comparison compareCampaigns(const StoredCampaign& before, const StoredCampaign& after)
 {
     Comparison result;
+    std::ranges::set_union(metricColumns(before.summary.routes), metricColumns(after.summary.routes),
+                           std::back_inserter(result.metricColumns));
     result.coverageBefore = before.summary.coverage;
     result.coverageAfter = after.summary.coverage;
     result.doubts = doubtsAbout(before.summary, after.summary);

@@ -37,6 +37,8 @@ struct Comparison {
         std::optional<Cost> after;
     };
 
+    // The rows of metricTable that a table of its routes shows.
+    std::vector<size_t> metricColumns;
     std::vector<FaultChange> faults; // by state, and then the most dangerous first
     int64_t count(FaultChange::State state) const { return std::ranges::count(faults, state, &FaultChange::state); }
 

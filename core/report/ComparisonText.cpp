@@ -41,28 +41,28 @@ std::string coverageText(const std::optional<CoverageSummary>& coverage)
                     : notMeasured;
 }
 
-std::vector<std::string> cellsOf(const std::optional<Comparison::Cost>& given)
+std::vector<std::string> cellsOf(const std::optional<Comparison::Cost>& given, const std::vector<size_t>& metrics)
 {
     const Comparison::Cost cost = given.value_or(Comparison::Cost());
     const auto& latency = cost.latencyMs;
     std::vector<std::string> cells{given ? withThousands(cost.requests) : "-",
                                    latency ? millisecondsText(latency->p50) : "-",
                                    latency ? millisecondsText(latency->p99) : "-"};
-    for (size_t i = 0; i < metricTable.size(); ++i)
+    for (const size_t i : metrics)
         cells.push_back(cost.peaks.at(i) ? amountText(cost.peaks.at(i), metricTable.at(i).unit) : "-");
     return cells;
 }
 
-std::string comparedRoutesText(const std::vector<Comparison::Route>& routes)
+std::string comparedRoutesText(const std::vector<Comparison::Route>& routes, const std::vector<size_t>& metrics)
 {
     std::vector<std::vector<std::string>> rows{{"Requests", "p50", "p99"}};
-    for (const MetricInfo& metric : metricTable)
-        rows.front().emplace_back(metric.peakTitle);
+    for (const size_t i : metrics)
+        rows.front().emplace_back(metricTable.at(i).peakTitle);
     std::vector<size_t> widths(rows.front().size());
     rows.front().emplace_back("Route");
     for (const Comparison::Route& route : routes) {
-        const auto before = cellsOf(route.before);
-        const auto after = cellsOf(route.after);
+        const auto before = cellsOf(route.before, metrics);
+        const auto after = cellsOf(route.after, metrics);
         auto& row = rows.emplace_back();
         for (size_t i = 0; i < before.size(); ++i)
             row.push_back(before[i] + " → " + after[i]);
@@ -157,7 +157,8 @@ std::string comparisonText(const Comparison& comparison)
         + coverageText(comparison.coverageBefore) + " → " + coverageText(comparison.coverageAfter) + "\n"
         + faultSection(comparison, New, "New") + faultSection(comparison, Gone, "Gone")
         + faultSection(comparison, Changed, "Changed") + faultSection(comparison, NotRetested, "Not retested")
-        + faultSection(comparison, Unchanged, "Unchanged") + comparedRoutesText(comparison.routes);
+        + faultSection(comparison, Unchanged, "Unchanged")
+        + comparedRoutesText(comparison.routes, comparison.metricColumns);
 }
 
 std::string comparisonJson(const Comparison& comparison)

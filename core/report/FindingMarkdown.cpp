@@ -68,6 +68,7 @@ std::string findingMarkdown(const Finding& finding)
     if (finding.minimised && describeWithHeaders(*finding.minimised) != requests)
         text += section("Minimised", joined(describeWithHeaders(*finding.minimised), "\n"));
     return text + longFacts + section("Stack", joined(shortStack(finding.stack), "\n"))
+        + section("Timeline", finding.timeline ? timelineText(*finding.timeline) : "")
         + section("Response", finding.response);
 }
 

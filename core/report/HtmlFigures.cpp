@@ -1,3 +1,4 @@
+#include "model/SummaryDigest.h"
 #include "report/HtmlSections.h"
 #include "report/SvgCharts.h"
 #include "report/Wording.h"
@@ -159,6 +160,14 @@ Markup timelineCharts(const Summary& summary)
     return tag("div.charts", charts);
 }
 
+Markup operationsOf(const RouteSummary& route)
+{
+    Markup lines;
+    for (const Operation& operation : route.operations)
+        lines += tag("div", tag("code", briefSql(operation.text)) + tag("small.muted", figuresText(operation)));
+    return lines.empty() ? lines : tag("details", tag("summary.muted", "Statements and calls") + lines);
+}
+
 Markup routeTable(const Summary& summary)
 {
     const auto p99 = [](const RouteSummary& route) {
@@ -168,7 +177,8 @@ Markup routeTable(const Summary& summary)
     std::ranges::stable_sort(routes, std::greater(), p99);
     std::vector<std::string> headings{"Route", ">Requests", ">p50", ">p99", ">Slowest"};
     PerMetric<double> most{};
-    for (size_t i = 0; i < metricTable.size(); ++i) {
+    const auto columns = metricColumns(routes);
+    for (const size_t i : columns) {
         headings.push_back(">" + std::string(metricTable.at(i).peakTitle));
         for (const RouteSummary& route : routes)
             most.at(i) = std::max(most.at(i), route.peakOf(i).value_or(0));
@@ -180,10 +190,10 @@ Markup routeTable(const Summary& summary)
                                    : tag("td.number.absent", notMeasured);
         };
         Markup peaks;
-        for (size_t i = 0; i < metricTable.size(); ++i)
+        for (const size_t i : columns)
             peaks += costCell(route.peakOf(i), most.at(i), metricTable.at(i).unit);
         rows += tag("tr",
-                    tag("td", tag("code", route.route) + tag("small.muted", outcomesOf(route)))
+                    tag("td", tag("code", route.route) + tag("small.muted", outcomesOf(route)) + operationsOf(route))
                         + tag("td.number", withThousands(route.requests)) + time(&Percentiles::p50)
                         + costCell(p99(route), p99(routes.front()).value_or(0), Unit::Milliseconds)
                         + time(&Percentiles::max) + peaks);

@@ -67,6 +67,17 @@ Markup growthOf(const Finding& finding)
     return chartFigure(chart);
 }
 
+Markup timelineOf(const Finding& finding)
+{
+    Markup rows;
+    for (const TimelineLine& line : finding.timeline ? linesOf(*finding.timeline) : std::vector<TimelineLine>())
+        rows += tag("tr",
+                    tag("td.number.muted", line.start) + tag("td.whole", line.what)
+                        + tag("td", tag("code", line.text) + tag("small.muted", line.frame))
+                        + tag("td.number", line.figures));
+    return rows.empty() ? rows : table({">At", "What", "", ">Cost"}, rows);
+}
+
 Markup faultRows(const std::vector<Fault>& faults)
 {
     Markup rows;
@@ -122,8 +133,8 @@ Markup faultArticle(const Fault& fault)
         evidence += row("Minimised", requestsOf(*finding.minimised));
     for (const auto& [label, fact] : finding.facts)
         evidence += row(label, contains(fact, "\n") ? block(fact) : Markup(fact));
-    evidence +=
-        row("Stack", stackOf(finding.stack)) + row("Profile", profileOf(finding)) + row("Growth", growthOf(finding));
+    evidence += row("Stack", stackOf(finding.stack)) + row("Profile", profileOf(finding))
+        + row("Growth", growthOf(finding)) + row("Timeline", timelineOf(finding));
     if (!finding.response.empty())
         evidence +=
             row("Response",

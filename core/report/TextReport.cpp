@@ -154,6 +154,8 @@ std::string fullEvidence(const Finding& finding)
         if (const bool own = finding.stack[i].starts_with(ownFrameMark); own || i < maxFrames)
             text += indented((own ? "" : "  ") + finding.stack[i]);
     }
+    if (finding.timeline)
+        text += indented("Timeline:\n" + timelineText(*finding.timeline));
     const std::string advice = adviceOf(finding);
     return text + (advice.empty() ? "" : indented(advice));
 }

@@ -109,12 +109,12 @@ BASQUIN_JSON(Step, route, line, method, target, body, bodyKind, headers, files, 
 BASQUIN_JSON(Login, steps, loggedOut)
 BASQUIN_JSON(Binding, rule, value, strays)
 BASQUIN_JSON(Recipe, entry, steps, login, bindings)
-BASQUIN_JSON(CorpusItem, id, recipe, newProbes, latencyMs, cpuMs, bytes)
+BASQUIN_JSON(CorpusItem, id, recipe, newProbes, latencyMs, cpuMs, bytes, operations, rows, logged, waitMs)
 BASQUIN_JSON(JournalEntry, recipe, afresh)
 BASQUIN_JSON(Finding::History, journal, length)
 BASQUIN_JSON(Finding, id, kind, route, cause, line, summary, count, worst, budget, unit, proof, reproduced, replays,
              tolerated, known, recipe, minimised, needsFreshValues, stack, profile, profileUnit, facts, growth,
-             response, replicas, history, shownBy, malformedOnly)
+             response, replicas, history, shownBy, malformedOnly, drainedBy, timeline)
 BASQUIN_JSON(GrammarSources, text, valueFiles)
 BASQUIN_JSON(Policy, latencyMs, heapKb, threads, coldStartMs)
 BASQUIN_JSON(TomcatSettings, application, contextPath, includes, major)
@@ -211,6 +211,7 @@ Json toSummaryJson(const Finding& finding)
             {"ownFrames", ownFrames},
             {"sites", sites},
             {"facts", std::map<std::string, std::string>(finding.facts.begin(), finding.facts.end())},
+            {"timeline", finding.timeline},
             {"growth", finding.growth}};
 }
 

@@ -1,6 +1,7 @@
 #include "store/SummaryJson.h"
 
 #include "model/SummaryDigest.h"
+#include "target/ProtocolJson.h"
 
 #include <cmath>
 
@@ -46,7 +47,7 @@ BASQUIN_JSON(DestinationSummary, destination, redirects, accepted, refused, gues
 BASQUIN_JSON(MetricSummary, mean, max, distribution)
 BASQUIN_JSON(RouteSummary, route, line, requests, statuses, failures, latencyMs, slowestInput, newProbes, redirects,
              redirectTargets, destinations, captureMisses, writes, firings, unboundCaptures, latencyDistributionMs,
-             served)
+             served, operations)
 // NOLINTBEGIN(modernize-avoid-c-arrays): the macro's own
 NLOHMANN_JSON_SERIALIZE_ENUM(Check::State,
                              {{Check::State::Incomplete, "incomplete"},
@@ -95,16 +96,26 @@ void readMetrics(const Json& json, RouteSummary& route)
     }
 }
 
+Check unknownThen()
+{
+    return Check::off("the release that ran this campaign did not have it");
+}
+
 // For a summary that was written before there were checks, and has only what it did not evaluate.
 void inferChecks(const Json& json, Summary& summary)
 {
     const auto reasons = json.value("notEvaluatedReasons", std::map<std::string, std::string>());
+    const auto kindsThen = split("target-down deadlock spin hang thread-leak executor-leak retention descriptor-leak "
+                                 "class-leak heap latency latency-spread cold-start server-error silent-rejection "
+                                 "redirect-loop",
+                                 ' ');
     for (const Kind kind : allKinds()) {
         const auto reason = reasons.find(std::string(nameOf(kind)));
-        summary.checks[kind] = !existsIn(summary.mode, kind) ? Check::off(nameOf(summary.mode) + " has no such kind")
-            : reason != reasons.end()                        ? Check::off(reason->second)
-            : summary.state == CampaignState::Finished       ? Check::checked()
-                                                             : Check::incomplete("the campaign did not finish");
+        summary.checks[kind] = !existsIn(summary.mode, kind)   ? Check::off(nameOf(summary.mode) + " has no such kind")
+            : std::ranges::count(kindsThen, nameOf(kind)) == 0 ? unknownThen()
+            : reason != reasons.end()                          ? Check::off(reason->second)
+            : summary.state == CampaignState::Finished         ? Check::checked()
+                                                               : Check::incomplete("the campaign did not finish");
     }
     if (reasons.contains("coverage"))
         summary.whyNoCoverage = Check::off(reasons.at("coverage"));
@@ -147,10 +158,8 @@ Summary summaryFromJson(const Json& json)
         inferChecks(json, summary);
         return summary;
     }
-    for (const auto& [name, check] : json.at("checks").items()) {
-        if (const auto kind = kindNamed(name))
-            summary.checks[*kind] = check.get<Check>();
-    }
+    for (const Kind kind : allKinds())
+        summary.checks[kind] = json.at("checks").value(std::string(nameOf(kind)), unknownThen());
     return summary;
 }
 

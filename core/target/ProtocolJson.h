@@ -7,6 +7,9 @@ namespace basquin {
 
 BASQUIN_JSON(WeightedStack, weight, stack)
 BASQUIN_JSON(Thrown, type, message, site, stack)
+BASQUIN_JSON(Operation, type, text, count, amount, ns)
+BASQUIN_JSON(RequestTimeline::Event, type, text, startNs, ns, amount, stack)
+BASQUIN_JSON(RequestTimeline, events, stacks, dropped)
 BASQUIN_JSON(Hints, parameters, headers, compared, mentioned, numbers)
 
 inline void from_json(const Json& json, Measurement& cost)
@@ -25,19 +28,27 @@ inline void from_json(const Json& json, Measurement& cost)
     read("exception", cost.exception);
     read("samples", cost.samples);
     read("sites", cost.sites);
+    read("drainedBy", cost.drainedBy);
+    read("operations", cost.operations);
+    read("timeline", cost.timeline);
 }
 
 BASQUIN_JSON(Handshake, protocol, pod, server, java, threadTracking, hooksUnavailable, virtualThreadsUnavailable,
              allocation, allocationSites, jacoco, reads, attachedLate, includes, classes, unreadableClasses, total,
-             covered)
+             covered, below, belowUnavailable, survivors)
+BASQUIN_JSON(Survivors, route, intervalBytes, bytes, steadyRequests, steadyBytes, leftBy)
+BASQUIN_JSON(Holder::Share, name, bytes)
+BASQUIN_JSON(Holder, route, path, item, bound, bytes, requests, leftBy, classes, fromRoot)
 BASQUIN_JSON(Gauges, threads, descriptors, maxDescriptors, classes, maxHeapBytes, retainedBytes, sessionBytes, sessions,
-             pauseMs)
+             pauseMs, survivors)
 BASQUIN_JSON(LeakSite, kind, route, requestId, site, name, stack, created, ended, open, overdue, oldestMs, pending,
-             leaking)
+             leaking, resource, requests, enough, abandoned, longestLifeMs, scarce, drained)
+BASQUIN_JSON(Backlog, queue, name, item, consumed, depth, route, requestId, added, site, stack)
 BASQUIN_JSON(Stall, kind, thread, site, stack, route, requestId, inRequest, active, inherited, pending, ageMs, lastedMs,
-             coreShare, waitsFor, task, handedAt, samples, others)
-BASQUIN_JSON(ErrorCount, route, status, requestId, exception, count)
+             coreShare, waitsFor, task, handedAt, samples, others, drainedBy)
+BASQUIN_JSON(ErrorCount, route, status, requestId, exception, count, drainedBy)
 BASQUIN_JSON(ProcessorUse, ownMs, waitedMs, busyMs, capacityMs)
-BASQUIN_JSON(TargetStatus, covered, gauges, leaks, stalls, faults, faultsDropped, dropped, processors)
+BASQUIN_JSON(TargetStatus, covered, gauges, leaks, stalls, faults, faultsDropped, dropped, processors, queues,
+             waitsInVain, hookFailure)
 
 } // namespace basquin

@@ -23,10 +23,10 @@ std::string StatusPoller::exec() const
     return m_exec;
 }
 
-bool StatusPoller::isDeadlocked(const std::string& requestId) const
+bool StatusPoller::isStuckForGood(const std::string& requestId) const
 {
     const std::lock_guard lock(m_mutex);
-    return m_deadlocked.contains(requestId);
+    return m_stuck.contains(requestId);
 }
 
 void StatusPoller::run(const ValveAddress& address, Watching watching, const std::stop_token& stop)
@@ -51,10 +51,12 @@ void StatusPoller::run(const ValveAddress& address, Watching watching, const std
             m_exec = std::move(*exec);
         }
         if (status) {
-            m_deadlocked.clear();
+            m_stuck.clear();
+            if (!status->waitsInVain.empty())
+                m_stuck.insert(status->waitsInVain);
             for (const Stall& stall : status->stalls) {
                 if (stall.kind == nameOf(Kind::Deadlock) && !stall.pending && !stall.requestId.empty())
-                    m_deadlocked.insert(stall.requestId);
+                    m_stuck.insert(stall.requestId);
             }
             m_status = std::move(status);
         }

@@ -25,8 +25,8 @@ public:
     bool forgotten() const { return m_forgotten; }
     // Whether a poll has gone unanswered since the last call.
     bool takeSilence() { return m_silent.exchange(false); }
-    // Whether the last status had that request in a deadlock.
-    bool isDeadlocked(const std::string& requestId) const;
+    // Whether the last status had that request in a deadlock, or waiting for what a leak has taken.
+    bool isStuckForGood(const std::string& requestId) const;
 
 private:
     void run(const ValveAddress& address, Watching watching, const std::stop_token& stop);
@@ -34,7 +34,7 @@ private:
     mutable std::mutex m_mutex;
     std::optional<TargetStatus> m_status;
     std::string m_exec;
-    std::set<std::string> m_deadlocked;
+    std::set<std::string> m_stuck;
     std::atomic<bool> m_forgotten = false;
     std::atomic<bool> m_silent = false;
     std::jthread m_thread;

@@ -13,6 +13,9 @@ struct TargetFacts {
     std::optional<Handshake> handshake; // empty without a valve
     std::string noValveReason;
     std::vector<std::string> silentAddresses; // of its host name, at which no valve answered
+
+    bool samplesSurvivors() const { return handshake && handshake->survivors; }
+    bool seesBelow() const { return handshake && handshake->below; }
 };
 
 // How the caller spends the wait for a response. Both are called many times a second, and either may be empty.
@@ -42,6 +45,10 @@ public:
     virtual std::optional<TargetStatus> polledStatus() = 0;
     virtual std::optional<Gauges> gauges(ValveClient::Collect collect) = 0;
     virtual std::optional<std::vector<WeightedStack>> retainedSites() = 0;
+    // Forgets the samples of the last hunt for retention.
+    virtual void beginHunt() { }
+    // What holds the survivors of the last collection. It stops the JVM for seconds.
+    virtual std::optional<std::vector<Holder>> holders(bool /*ofHuntOnly*/) { return std::nullopt; }
     virtual std::optional<int64_t> threadsRunningIn(const std::string& site) = 0;
 
     // Whether its polls have given cause to ask whyDown() since the last call. It never waits.

@@ -251,15 +251,26 @@ std::optional<TargetStatus> ValveClient::status(Duration wait)
 std::optional<Gauges> ValveClient::gauges(Collect collect)
 {
     return read<Gauges>(call("gauges",
-                             collect == Collect::No        ? ""
-                                 : collect == Collect::Yes ? "&collect"
-                                                           : "&collect&expire",
+                             collect == Collect::No                      ? ""
+                                 : collect == Collect::Yes               ? "&collect"
+                                 : collect == Collect::AndExpireSessions ? "&collect&expire"
+                                                                         : "&collect&expire&once",
                              slow / 4));
 }
 
 std::optional<std::vector<WeightedStack>> ValveClient::retainedSites()
 {
     return read<std::vector<WeightedStack>>(call("retained", "", slow), "sites");
+}
+
+void ValveClient::beginHunt()
+{
+    call("hunt", "", quick);
+}
+
+std::optional<std::vector<Holder>> ValveClient::holders(bool ofHuntOnly)
+{
+    return read<std::vector<Holder>>(call("holders", ofHuntOnly ? "&hunt" : "", slow), "holders");
 }
 
 std::optional<int64_t> ValveClient::threadsRunningIn(const std::string& site)

@@ -48,7 +48,7 @@ public:
         bool failed = false; // there was no response at all
         std::string pod;
     };
-    enum class Collect { No, Yes, AndExpireSessions };
+    enum class Collect { No, Yes, AndExpireSessions, AfterExpiringSessions };
 
     explicit ValveClient(const ValveAddress& address, Client::Interrupt interrupt = {});
 
@@ -73,6 +73,8 @@ public:
     std::optional<TargetStatus> status(Duration wait = {});
     std::optional<Gauges> gauges(Collect collect);
     std::optional<std::vector<WeightedStack>> retainedSites();
+    void beginHunt();
+    std::optional<std::vector<Holder>> holders(bool ofHuntOnly);
     std::optional<int64_t> threadsRunningIn(const std::string& site);
     // JaCoCo's exec format, in Base64.
     std::optional<std::string> exec();

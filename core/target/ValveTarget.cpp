@@ -167,7 +167,7 @@ bool ValveTarget::givesUp() const
     if (!m_waiting)
         return m_stopped && m_stopped() && Clock::now() - m_controlCallBegan > patienceOnceStopped;
     return (m_stopped && m_stopped()) || (m_waiting->givesUp && m_waiting->givesUp())
-        || (m_poller && m_poller->isDeadlocked(m_inFlight));
+        || (m_poller && m_poller->isStuckForGood(m_inFlight));
 }
 
 std::optional<TargetStatus> ValveTarget::status()
@@ -231,7 +231,7 @@ void ValveTarget::sendOnce(Exchange& exchange, std::string_view option)
     exchange.roundTrip = Clock::now() - start;
     m_inFlight.clear();
     // There is no use in waiting out its time.
-    if (exchange.response.failure == Failure::Cancelled && m_poller && m_poller->isDeadlocked(exchange.id))
+    if (exchange.response.failure == Failure::Cancelled && m_poller && m_poller->isStuckForGood(exchange.id))
         exchange.response.failure = Failure::Timeout;
     if (m_facts.handshake)
         fetchMeasurement(exchange);

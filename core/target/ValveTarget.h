@@ -35,6 +35,8 @@ public:
     std::optional<TargetStatus> polledStatus() override { return m_poller ? m_poller->take() : std::nullopt; }
     std::optional<Gauges> gauges(ValveClient::Collect collect) override { return control().gauges(collect); }
     std::optional<std::vector<WeightedStack>> retainedSites() override { return control().retainedSites(); }
+    void beginHunt() override { control().beginHunt(); }
+    std::optional<std::vector<Holder>> holders(bool ofHuntOnly) override { return control().holders(ofHuntOnly); }
     std::optional<int64_t> threadsRunningIn(const std::string& site) override
     {
         return control().threadsRunningIn(site);

@@ -18,7 +18,8 @@ bool stallsTarget(const std::vector<JournalEntry>& history, const Finding& own, 
 {
     std::set<std::string> routes;
     for (const Finding& other : all) {
-        if (hasTrait(other.kind, KindInfo::CostsResponses) && other.route != own.route)
+        if ((hasTrait(other.kind, KindInfo::CostsResponses) || other.kind == Kind::ResourceLeak)
+            && other.route != own.route)
             routes.insert(other.route);
     }
     return std::ranges::any_of(history, [&](const JournalEntry& entry) {
@@ -59,7 +60,7 @@ std::vector<Finding> findingsToTryAfresh(const Inspection& inspection)
         const bool replayable = finding.history && finding.history->length <= shortHistory
             && !failedToReproduce(finding) && !stallsTarget(inspection.historyOf(finding), finding, all);
         return replayable || finding.shownBy != Finding::ShownBy::Unknown || finding.recipe.steps.empty()
-            || isLeak(finding.kind) || finding.proof == Finding::Proof::NotReproduced
+            || isLeak(finding.kind) || !finding.drainedBy.empty() || finding.proof == Finding::Proof::NotReproduced
             || (load && hasTrait(finding.kind, KindInfo::LoadJudgesRoute));
     });
     std::ranges::stable_sort(findings, std::greater(), &Finding::kind); // what harms the target comes last

@@ -75,6 +75,8 @@ Result<bool> stillHappens(DetectorSet& detectors, Finding& finding, const Findin
     Inspection& inspection = detectors.inspection;
     if (finding.recipe.steps.empty())
         return inconclusive("no single request is known to cause it; run the campaign again to see whether it is gone");
+    if (!finding.drainedBy.empty())
+        return inconclusive("it only went without what a leak had taken; replay the resource-leak of its fault");
     if (!existsIn(CampaignMode::Explore, finding.kind))
         return inconclusive("it is a percentile under load, which single requests cannot show; run the load again");
     if (const auto obstacle = detectors.obstacleTo(finding.kind))

@@ -48,7 +48,7 @@ Result<Trial> TrialSession::fire(const TargetSettings& target, const Grammar& gr
     Prober prober(*m_target, *environment, m_routes, secrets);
     std::vector<Captures> bound;
     prober.onCaptures = [&bound](const Captures& captures) { bound.push_back(captures); };
-    Firing firing = prober.fire(recipe);
+    Firing firing = prober.fire(recipe, m_target->facts().seesBelow() ? "profile=timeline" : "");
     if (firing.cancelled())
         return Problem{ExitCode::Untrustworthy, "it was stopped"};
     const bool loggedIn = isLogin && !firing.failed() && !firing.loginFailure;

@@ -39,3 +39,7 @@ add_custom_command(OUTPUT boot/boot.jar
     VERBATIM)
 add_custom_target(boot ALL DEPENDS boot/boot.jar)
 add_dependencies(boot valve) # two Mavens must not fill the local repository at once
+
+basquin_add_webapp(libraries SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/libraries"
+    OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/libraries" TOMCAT 11)
+add_dependencies(libraries boot)

@@ -17,6 +17,6 @@ int main(int argc, char** argv)
                                            }}};
         bench.race(contenders);
         const double share = ratio(contenders[1], contenders[0], &Round::requestsPerSecond);
-        bench.check("Explore's requests a second, as a share of wrk's", share, "at least a third", share >= 1.0 / 3);
+        bench.check("Explore's requests a second, as a share of wrk's", share, "at least 0.6", share >= 0.6);
     });
 }

@@ -11,13 +11,14 @@ using namespace basquin::test;
 
 namespace {
 
-bool scoresInFull(int seed)
+bool scoresInFull(const std::string& application, const Arguments& campaign, int seed)
 {
-    const Results results = runCampaign({"explore", "--war", testApplication("faults"), "--grammar",
-                                         inSource("tests/apps/faults/faults.grammar"), "--jvm=-Dfaults.background=true",
-                                         "--latency-ms", "100", "--heap-kb", "2048", "--duration", "60s", "--triage",
-                                         "90s", "--seed", std::to_string(seed)});
-    const auto faults = plantedFaults();
+    const Results results =
+        runCampaign(campaign
+                    + Arguments{"--war", testApplication(application), "--grammar",
+                                inSource("tests/apps/" + application + "/" + application + ".grammar"), "--triage",
+                                "90s", "--seed", std::to_string(seed)});
+    const auto faults = plantedFaults(application);
     size_t confirmed = 0;
     size_t withLine = 0;
     for (const PlantedFault& fault : faults) {
@@ -27,7 +28,7 @@ bool scoresInFull(int seed)
         }
         ++confirmed;
         withLine += contains(jsonText(findingsOn(results, fault.path).front().at("stack")),
-                             "(" + plantedLine("faults", fault.path) + ")")
+                             "(" + plantedLine(application, fault.path) + ")")
             ? 1U
             : 0U;
     }
@@ -37,15 +38,16 @@ bool scoresInFull(int seed)
         const bool planted = std::any_of(faults.begin(), faults.end(), [&](const auto& fault) {
             return route.starts_with("GET " + fault.path + "?");
         });
-        if (!planted && finding.at("failsRun") == true) {
+        if (!planted && finding.at("failsRun") == true && !finding.at("facts").contains("Caused by the leak")) {
             std::cout << "  false alarm: " << finding.at("kind") << " on " << route << ": " << finding.at("summary")
                       << "\n";
             ++falseAlarms;
         }
     }
-    std::cout << "seed " << seed << ": " << confirmed << " of " << faults.size() << " faults confirmed, " << withLine
-              << " with the planted line, " << falseAlarms << " false alarms on " << harmlessPaths().size()
-              << " harmless routes, " << results.count("/requests") << " requests" << std::endl;
+    std::cout << application << ", " << campaign.front() << ", seed " << seed << ": " << confirmed << " of "
+              << faults.size() << " faults confirmed, " << withLine << " with the planted line, " << falseAlarms
+              << " false alarms on " << harmlessPaths(application).size() << " harmless routes, "
+              << results.count("/requests") << " requests" << std::endl;
     return confirmed == faults.size() && withLine == confirmed && falseAlarms == 0;
 }
 
@@ -55,8 +57,16 @@ int main(int argc, char** argv)
 try {
     const QCoreApplication application(argc, argv);
     bool held = true;
-    for (const int seed : {1, 2, 3})
-        held &= scoresInFull(seed);
+    const auto isWanted = [&](const std::string& name) { return argc < 2 || argv[1] == name; };
+    for (const int seed : {1, 2, 3}) {
+        if (isWanted("faults"))
+            held &= scoresInFull("faults",
+                                 {"explore", "--jvm=-Dfaults.background=true", "--latency-ms", "100", "--heap-kb",
+                                  "2048", "--duration", "60s"},
+                                 seed);
+        if (isWanted("libraries"))
+            held &= scoresInFull("libraries", {"explore", "--duration", "90s"}, seed);
+    }
     return held ? 0 : 1;
 } catch (const std::exception& error) {
     std::cerr << error.what() << "\n";

@@ -158,6 +158,20 @@ private slots:
         QCOMPARE(QTextDocumentFragment::fromHtml(tip).toPlainText(), text);
     }
 
+    void manyColumnsLeaveRoomForTheRoute()
+    {
+        Summary summary = summaryIn("finished");
+        RouteSummary& route = summary.routes.emplace_back();
+        route.route = "GET /orders";
+        for (auto& metric : route.metrics)
+            metric.emplace().max = 1e6;
+        m_page->conclude(summary, {});
+        m_page->showSection(Section::Routes);
+        const auto* table = named<QTreeView>(*m_page, "Routes");
+        QTRY_VERIFY(table->isVisible() && table->model()->rowCount() == 1);
+        QTRY_VERIFY(table->columnWidth(0) > 30 * table->fontMetrics().horizontalAdvance('0'));
+    }
+
     void triageWorksFromTheKeyboard()
     {
         const Finding slow = findingOf(Kind::Latency, "GET /slow", 9);

@@ -100,7 +100,8 @@ private slots:
             return route.at("route").get<std::string>().starts_with("GET " + path.toStdString() + "?")
                 && route.at("requests") > 1;
         }));
-        CHECK_EQUAL(results.at("/notEvaluated"), Json::array());
+        const Json needAgent{"log-flood", "queue-growth", "repeated-query", "resource-leak"};
+        CHECK_EQUAL(results.at("/notEvaluated"), native ? Json::array() : needAgent);
         CHECK_EQUAL(results.finding("spin", "(route unknown)"), nullptr);
     }
 

@@ -1,6 +1,6 @@
 find_package(rapidcheck CONFIG REQUIRED)
 
-basquin_unite(sources scripted support/ScriptedCampaign.cpp support/ScriptedTarget.cpp)
+basquin_unite(sources scripted support/ScriptedBelow.cpp support/ScriptedCampaign.cpp support/ScriptedTarget.cpp)
 add_library(basquin_scripted STATIC ${sources})
 target_include_directories(basquin_scripted PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(basquin_scripted PUBLIC basquin_campaign basquin_test_support)
@@ -8,6 +8,7 @@ target_compile_options(basquin_scripted PRIVATE -O0)
 target_precompile_headers(basquin_scripted REUSE_FROM basquin_test_headers)
 
 basquin_add_test(detectors basquin_scripted)
+basquin_add_test(below basquin_scripted basquin_report)
 basquin_add_test(verdict basquin_scripted basquin_report)
 basquin_add_test(faults basquin_scripted basquin_report)
 basquin_add_test(search_logic basquin_scripted)

@@ -271,12 +271,14 @@ private slots:
             return kinds;
         };
         CHECK_EQUAL(incompleteWhen([](auto& target) { target.reportsStatus = false; }),
-                    "3 deadlock spin thread-leak executor-leak");
-        CHECK_EQUAL(incompleteWhen([](auto& target) { target.dropped = 1; }), "3 thread-leak executor-leak");
+                    "3 deadlock spin resource-leak thread-leak executor-leak");
+        CHECK_EQUAL(incompleteWhen([](auto& target) { target.dropped = 1; }),
+                    "3 resource-leak thread-leak executor-leak");
         CHECK_EQUAL(incompleteWhen([](auto& target) { target.measuresHeap = false; }), "3 retention class-leak");
         CHECK_EQUAL(incompleteWhen([](auto& target) { target.reportsGauges = false; }),
                     "3 retention descriptor-leak class-leak");
-        CHECK_CONTAINS(incompleteWhen([](auto& target) { target.measuresRequests = false; }), " heap latency");
+        CHECK_CONTAINS(incompleteWhen([](auto& target) { target.measuresRequests = false; }),
+                       " heap repeated-query log-flood latency");
     }
 
     void smallLeaksAreFoundInAShortRun()
@@ -292,6 +294,19 @@ private slots:
         CHECK_EQUAL(campaign.run(), 1);
         CHECK_EQUAL(campaign.failing(), "class-leak GET /class\ndescriptor-leak GET /file\nretention GET /heap");
         CHECK_EQUAL(campaign.finding(Kind::Retention).worst, 1000);
+    }
+
+    void aTableThatDoublesDoesNotHideItsLeak()
+    {
+        for (const int doublesAt : {300, 600, 1200, 2400}) {
+            ScriptedCampaign campaign("/tags");
+            campaign.settings.count = 10;
+            campaign.target.on("/tags", [=](const Call& call) {
+                call.keeps(++call.jvm.state["entries"] == doublesAt ? 16 << 20 : 1000);
+            });
+            CHECK_EQUAL(campaign.run(), 1);
+            CHECK_EQUAL(campaign.failing(), "retention GET /tags");
+        }
     }
 
     void oneLeakIsFoundAmongManyRoutesInTime()

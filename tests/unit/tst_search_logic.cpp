@@ -140,6 +140,20 @@ private slots:
         CHECK_BETWEEN(static_cast<double>(most), 32 * 1024, 3200 * 1024);
     }
 
+    void aSlowFirstRequestCostsNoTurns()
+    {
+        const Grammar grammar = parseGrammarSources({"/a\n/b", {}}).grammar;
+        const SecretMasker secrets;
+        Search search(grammar, {}, secrets);
+        int turnsOfA = 0;
+        for (int i = 0; i < 100; ++i) {
+            const Search::Pick pick = search.next(Instant() + 1h);
+            search.learn(pick, {pick.recipe}, i == 0 ? 2000ms : 1ms);
+            turnsOfA += pick.entry == 0 ? 1 : 0;
+        }
+        CHECK_BETWEEN(turnsOfA, 40, 50);
+    }
+
     void aRestedRouteWaits()
     {
         const Grammar grammar = parseGrammarSources({"/a\n/b", {}}).grammar;

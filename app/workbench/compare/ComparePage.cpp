@@ -2,6 +2,7 @@
 
 #include "report/Comparison.h"
 #include "results/Cells.h"
+#include "results/DetailParts.h"
 #include "widgets/Banner.h"
 #include "widgets/EmptyState.h"
 #include "widgets/Panel.h"
@@ -35,7 +36,7 @@ QList<Column> comparedRouteColumns()
                           {"p50", sorted, 19, true},
                           {"p99", sorted, 19, true}};
     for (const MetricInfo& metric : metricTable)
-        columns.append({qt(metric.title), sorted, 19, true});
+        columns.append({qt(metric.title), sorted, metric.unit == Unit::Count ? 11 : 18, true});
     return columns;
 }
 
@@ -66,15 +67,16 @@ std::vector<Row> findingRows(const Comparison& comparison)
 Row routeRow(const Comparison::Route& route)
 {
     using Amount = std::optional<double>;
-    const auto change = [&](Scale::Unit unit, const std::function<Amount(const Comparison::Cost&)>& amountOf) {
+    const auto change = [&](Scale::Unit unit, const std::function<Amount(const Comparison::Cost&)>& amountOf,
+                            bool isCost = true) {
         const Amount before = route.before ? amountOf(*route.before) : std::nullopt;
         const Amount after = route.after ? amountOf(*route.after) : std::nullopt;
         const Amount ratio = before > 0 && after ? Amount(*after / *before) : std::nullopt;
-        const Tone tone = !ratio         ? Tone::Muted
-            : unit == Scale::Unit::Count ? Tone::Normal
-            : *ratio >= 2                ? Tone::Warning
-            : *ratio <= 0.5              ? Tone::Good
-                                         : Tone::Normal;
+        const Tone tone = !ratio ? Tone::Muted
+            : !isCost            ? Tone::Normal
+            : *ratio >= 2        ? Tone::Warning
+            : *ratio <= 0.5      ? Tone::Good
+                                 : Tone::Normal;
         return Cell{amountCell(before, unit).text + " → " + amountCell(after, unit).text, ratio, tone};
     };
     const auto latency = [&](double Percentiles::*which) {
@@ -83,7 +85,9 @@ Row routeRow(const Comparison::Route& route)
         });
     };
     Row row{route.route,
-            {textCell(route.route), change(Scale::Unit::Count, [](const auto& cost) { return Amount(cost.requests); }),
+            {textCell(route.route),
+             change(
+                 Scale::Unit::Count, [](const auto& cost) { return Amount(cost.requests); }, false),
              latency(&Percentiles::p50), latency(&Percentiles::p99)}};
     for (size_t i = 0; i < metricTable.size(); ++i)
         row.cells.push_back(
@@ -124,7 +128,8 @@ ComparePage::ComparePage(const ShownCampaign& campaign)
     connect(another, &QPushButton::clicked, choose, &QAction::trigger);
 
     auto* findings = new Table(tr("Compared findings"), m_findings, 0, Qt::AscendingOrder);
-    auto* routes = new Table(tr("Compared routes"), m_routes, 3, Qt::DescendingOrder);
+    m_routesTable = new Table(tr("Compared routes"), m_routes, 3, Qt::DescendingOrder);
+    m_routesTable->keepFirstColumnReadable();
     const auto openFinding = [this](const QModelIndex& index) {
         if (const std::string id = m_findings->keyAt(index); m_campaign.placeOf(id) >= 0)
             emit findingWanted(id);
@@ -148,7 +153,8 @@ ComparePage::ComparePage(const ShownCampaign& campaign)
     content->setSpacing(10);
     content->addLayout(head);
     content->addWidget(m_doubts);
-    content->addWidget(new Splitter("compare", Qt::Vertical, m_findingsPanel, new Panel(tr("Routes"), routes), 50), 1);
+    content->addWidget(
+        new Splitter("compare", Qt::Vertical, m_findingsPanel, new Panel(tr("Routes"), m_routesTable), 50), 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(m_content);
@@ -170,6 +176,8 @@ void ComparePage::display(const QString& otherName, const Comparison& comparison
     std::vector<Row> rows;
     std::ranges::transform(comparison.routes, std::back_inserter(rows), routeRow);
     m_routes->setRows(std::move(rows));
+    showMetricColumns(*m_routesTable, m_routes->columnCount() - static_cast<int>(metricTable.size()),
+                      comparison.metricColumns);
     m_empty->hide();
     m_content->show();
 }

@@ -13,6 +13,7 @@ class EmptyState;
 class Label;
 class Panel;
 class RowsModel;
+class Table;
 
 // The campaign on show against an earlier one: its findings, its coverage and what each route cost.
 class ComparePage : public ResultSection {
@@ -34,6 +35,7 @@ private:
     Label* m_title;
     Label* m_figures;
     Banner* m_doubts;
+    Table* m_routesTable = nullptr;
     Panel* m_findingsPanel = nullptr;
     QWidget* m_content = new QWidget;
     EmptyState* m_empty;

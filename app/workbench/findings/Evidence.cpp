@@ -12,7 +12,7 @@ namespace {
 
 using Style = Paragraph::Style;
 
-enum Tab { StackTab, ProfileTab, HeapGrowthTab, CountGrowthTab, DistributionTab, ResponseTab };
+enum Tab { StackTab, ProfileTab, HeapGrowthTab, CountGrowthTab, DistributionTab, ResponseTab, TimelineTab };
 
 QList<Paragraph> framesOf(const Stack& stack)
 {
@@ -37,6 +37,7 @@ Evidence::Evidence()
     , m_countGrowth(new LineChart(tr("Left behind, by firings"), {}, {}))
     , m_distribution(new DistributionChart(tr("Distribution")))
     , m_response(new StyledText("Response"))
+    , m_timeline(new StyledText("Timeline"))
 {
     setAccessibleName(tr("Evidence"));
     m_stack->setLineWrapMode(QTextEdit::NoWrap);
@@ -47,6 +48,7 @@ Evidence::Evidence()
     addEvidenceTab(*this, m_countGrowth, tr("Growth"));
     addEvidenceTab(*this, m_distribution, tr("Against Its Route"));
     addEvidenceTab(*this, m_response, tr("Response"));
+    addEvidenceTab(*this, m_timeline, tr("Timeline"));
 }
 
 void Evidence::display(const Finding& finding, const RouteSummary* route, bool underLoad)
@@ -54,6 +56,8 @@ void Evidence::display(const Finding& finding, const RouteSummary* route, bool u
     m_stack->setParagraphs(framesOf(finding.stack));
     m_profile->display(finding);
     offer(ProfileTab, !finding.profile.empty());
+    m_timeline->setParagraphs(finding.timeline ? paragraphsOf(*finding.timeline) : QList<Paragraph>());
+    offer(TimelineTab, finding.timeline.has_value());
     displayGrowth(finding);
     displayDistribution(finding, route, underLoad);
     m_response->setParagraphs({finding.response.empty()
@@ -65,6 +69,7 @@ void Evidence::scrollToStart()
 {
     m_stack->scrollToStart();
     m_response->scrollToStart();
+    m_timeline->scrollToStart();
 }
 
 void Evidence::displayGrowth(const Finding& finding)

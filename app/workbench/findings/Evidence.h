@@ -34,6 +34,7 @@ private:
     LineChart* m_countGrowth;
     DistributionChart* m_distribution;
     StyledText* m_response;
+    StyledText* m_timeline;
 };
 
 } // namespace basquin::ui

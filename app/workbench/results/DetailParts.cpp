@@ -1,8 +1,12 @@
 #include "results/DetailParts.h"
 
+#include "model/Metric.h"
+#include "widgets/PlainText.h"
+
 #include <QBoxLayout>
 #include <QPushButton>
 #include <QTabWidget>
+#include <QTreeView>
 
 namespace basquin::ui {
 
@@ -45,6 +49,35 @@ void offerLine(QPushButton& button, int line)
     button.setAccessibleName(QObject::tr("Go to line"));
     button.setText(QObject::tr("Go to &Line %1").arg(line));
     button.setHidden(line <= 0);
+}
+
+void showMetricColumns(QTreeView& table, int first, const std::vector<size_t>& shown)
+{
+    for (size_t i = 0; i < metricTable.size(); ++i)
+        table.setColumnHidden(first + static_cast<int>(i), std::ranges::count(shown, i) == 0);
+}
+
+QList<Paragraph> paragraphsOf(const RequestTimeline& timeline)
+{
+    constexpr int maxOwnFrames = 3;
+    using Style = Paragraph::Style;
+    QList<Paragraph> paragraphs;
+    for (const TimelineLine& line : linesOf(timeline)) {
+        if (!line.stack) {
+            paragraphs.append({oneLine(line.text), Style::Prose, Tone::Muted});
+            continue;
+        }
+        paragraphs.append({qt(line.figures + ", from " + line.start), Style::Prose, Tone::Normal, qt(line.what)});
+        paragraphs.append({"  " + oneLine(line.text, 400), Style::Code});
+        int own = 0;
+        for (const std::string& frame : *line.stack) {
+            if (frame.starts_with(ownFrameMark) && ++own <= maxOwnFrames)
+                paragraphs.append({"  ▸ " + oneLine(frame.substr(ownFrameMark.size())), Style::Code, Tone::Accent});
+        }
+        if (own == 0 && !line.frame.empty())
+            paragraphs.append({"    " + oneLine(line.frame), Style::Code, Tone::Muted});
+    }
+    return paragraphs;
 }
 
 } // namespace basquin::ui

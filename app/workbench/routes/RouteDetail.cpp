@@ -56,6 +56,12 @@ QList<Paragraph> answersOf(const RouteSummary& route)
 QList<Paragraph> accountOf(const RouteSummary& route, const Summary& summary)
 {
     QList<Paragraph> account = answersOf(route);
+    if (!route.operations.empty())
+        account.append({RouteDetail::tr("Statements and calls, at their most in one request"), Style::Heading});
+    for (const Operation& operation : route.operations) {
+        account.append({oneLine(briefSql(operation.text), 400), Style::Code});
+        account.append({qt(figuresText(operation)), Style::Prose, Tone::Muted});
+    }
     if (!route.slowestInput.empty())
         account.append({RouteDetail::tr("Slowest input"), Style::Heading});
     for (const std::string& request : route.slowestInput)
@@ -107,6 +113,10 @@ void RouteDetail::display(const RouteSummary& route, const Summary& summary, int
     m_latency->display(route.latencyDistributionMs, Scale::Unit::Milliseconds, marks);
     for (size_t i = 0; i < metricTable.size(); ++i) {
         const auto& metric = route.metrics.at(i);
+        const int tab = static_cast<int>(i) + 1;
+        if (const bool offered = !metricTable.at(i).isBelow() || route.peakOf(i) > 0;
+            m_charts->isTabVisible(tab) != offered)
+            m_charts->setTabVisible(tab, offered);
         marks.clear();
         if (metric)
             marks = {{tr("largest"), metric->max}};

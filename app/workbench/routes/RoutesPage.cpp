@@ -1,6 +1,8 @@
 #include "routes/RoutesPage.h"
 
+#include "model/SummaryDigest.h"
 #include "results/Cells.h"
+#include "results/DetailParts.h"
 #include "results/Notices.h"
 #include "routes/RouteDetail.h"
 #include "widgets/EmptyState.h"
@@ -43,7 +45,8 @@ QList<Column> routeColumns()
     for (size_t i = 0; i < metricTable.size(); ++i)
         columns.insert(FirstMetric + static_cast<int>(i),
                        number(qt(metricTable.at(i).title),
-                              RoutesPage::tr("The most of any one request. Load does not measure it."), 9));
+                              RoutesPage::tr("The most of any one request. Load does not measure it."),
+                              std::max(7, static_cast<int>(metricTable.at(i).title.size()) + 1)));
     return columns;
 }
 
@@ -88,6 +91,7 @@ RoutesPage::RoutesPage(const ShownCampaign& campaign)
     layout->addWidget(m_content);
     layout->addWidget(m_empty);
     setFocusProxy(m_table);
+    m_table->keepFirstColumnReadable();
     connect(m_table, &Table::selectedChanged, this, &RoutesPage::refreshDetail);
     connect(m_detail, &RouteDetail::lineWanted, this, &RoutesPage::lineWanted);
     connect(m_detail, &RouteDetail::redirectsWanted, this, [this] { emit redirectsWanted(selected()); });
@@ -108,6 +112,7 @@ void RoutesPage::refresh()
     else
         m_empty->setMessage(tr("No routes"), tr("This campaign sent no request."));
     m_model->setRows(std::move(rows));
+    showMetricColumns(*m_table, FirstMetric, metricColumns(m_campaign.summary.routes));
     m_table->keepOneSelected();
     refreshDetail();
 }

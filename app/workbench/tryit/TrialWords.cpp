@@ -1,5 +1,6 @@
 #include "tryit/TrialWords.h"
 
+#include "results/DetailParts.h"
 #include "widgets/PlainText.h"
 
 namespace basquin::ui {
@@ -68,11 +69,21 @@ void addCost(QList<Paragraph>& account, const Exchange& exchange, const Trial& t
     }
     const Measurement& cost = *exchange.cost;
     QStringList parts{tr("%1 in the server").arg(qt(millisecondsText(cost.latencyMs()))), roundTrip};
-    for (size_t i = 0; i < metricTable.size(); ++i)
-        parts << qt(metricTable.at(i).title) + ": "
-                + (cost.amount(i) ? qt(amountText(cost.amount(i), metricTable.at(i).unit)) : tr("not measured"));
+    for (size_t i = 0; i < metricTable.size(); ++i) {
+        if (!metricTable.at(i).isBelow() || cost.amount(i) > 0)
+            parts << qt(metricTable.at(i).title) + ": "
+                    + (cost.amount(i) ? qt(amountText(cost.amount(i), metricTable.at(i).unit)) : tr("not measured"));
+    }
+    if (!cost.amount(indexOf(Metric::Statements)))
+        parts << tr("queries, calls, waits and logging not measured");
     parts << (cost.newProbes ? qt(counted(*cost.newProbes, "new coverage probe")) : tr("coverage not measured"));
     account.append({parts.join(" · ")});
+    if (cost.held > 0)
+        account.append(
+            {tr("It ended still holding %1, such as a connection or a lock.").arg(qt(counted(cost.held, "resource"))),
+             Style::Prose, Tone::Warning});
+    if (cost.timeline && !cost.timeline->events.empty())
+        account << Paragraph{tr("Timeline"), Style::Heading} << paragraphsOf(*cost.timeline);
     if (!cost.exception)
         return;
     account.append({tr("Exception"), Style::Heading});

@@ -152,6 +152,21 @@ void Table::makeLinks()
     connect(this, &Table::clicked, this, &Table::opened);
 }
 
+void Table::keepFirstColumnReadable()
+{
+    header()->setSectionResizeMode(0, QHeaderView::Fixed);
+}
+
+void Table::updateGeometries()
+{
+    constexpr int leastLetters = 36;
+    if (header()->count() > 0 && header()->sectionResizeMode(0) == QHeaderView::Fixed) {
+        const int left = viewport()->width() - (header()->length() - header()->sectionSize(0));
+        header()->resizeSection(0, std::max(left, leastLetters * fontMetrics().horizontalAdvance('0')));
+    }
+    QTreeView::updateGeometries();
+}
+
 void Table::keyPressEvent(QKeyEvent* event)
 {
     const int column = event->key() - Qt::Key_1;

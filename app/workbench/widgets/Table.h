@@ -19,6 +19,9 @@ public:
     void fixOrder();
     // For a short list whose rows lead elsewhere: no header, and a click or Enter emits opened().
     void makeLinks();
+    // For a table of many columns: the first takes the room that is left, but scrolls the others away if that is
+    // little.
+    void keepFirstColumnReadable();
 
 signals:
     void selectedChanged();
@@ -27,6 +30,7 @@ signals:
 protected:
     void keyPressEvent(QKeyEvent* event) override;
     void rowsAboutToBeRemoved(const QModelIndex& parent, int first, int last) override;
+    void updateGeometries() override;
 
 private:
     QString settingsKey() const { return QString("tables/%1-%2").arg(accessibleName()).arg(model()->columnCount()); }

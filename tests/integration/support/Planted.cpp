@@ -5,25 +5,25 @@
 namespace basquin::test {
 namespace {
 
-Json expected()
+Json expected(const std::string& application)
 {
-    return Json::parse(contentsOf(inSource("tests/apps/faults/expected.json")));
+    return Json::parse(contentsOf(inSource("tests/apps/" + application + "/expected.json")));
 }
 
 } // namespace
 
-std::vector<PlantedFault> plantedFaults()
+std::vector<PlantedFault> plantedFaults(const std::string& application)
 {
-    const Json listed = expected().at("faults");
+    const Json listed = expected(application).at("faults");
     std::vector<PlantedFault> faults;
     for (const Json& fault : listed)
         faults.push_back({fault.at("path"), fault.at("kind")});
     return faults;
 }
 
-std::vector<std::string> harmlessPaths()
+std::vector<std::string> harmlessPaths(const std::string& application)
 {
-    return expected().at("harmless");
+    return expected(application).at("harmless");
 }
 
 std::string plantedLine(const std::string& application, const std::string& name)
@@ -43,7 +43,7 @@ std::vector<Json> findingsOn(const Results& results, const std::string& path)
 {
     std::vector<Json> found;
     for (const Json& finding : results.at("/findings")) {
-        if (finding.at("failsRun") == true
+        if (finding.at("failsRun") == true && !finding.at("facts").contains("Caused by the leak")
             && splitOnce(finding.at("route").get<std::string>(), '?').first == "GET " + path)
             found.push_back(finding);
     }

@@ -68,8 +68,11 @@ void ScriptedTarget::Call::allocates(int64_t bytes) const
     cost.sites = {{bytes, applicationStack()}};
 }
 
-void ScriptedTarget::Call::keeps(int64_t bytes) const
+void ScriptedTarget::Call::keeps(int64_t bytes, const std::string& bound) const
 {
+    kept.bound = bound;
+    kept.sampled.steadyBytes = kept.sampled.bytes += bytes;
+    kept.sampled.leftBy = std::min(kept.sampled.steadyRequests, kept.sampled.bytes / kept.sampled.intervalBytes);
     allocates(bytes + 1000);
     jvm.retainedBytes += bytes;
     target.mostRetainedBytes = std::max(target.mostRetainedBytes, jvm.retainedBytes);
@@ -115,7 +118,7 @@ void ScriptedTarget::Call::stalls(const std::string& kind, bool attributed, Dura
 
 ScriptedTarget::ScriptedTarget()
     : about{"scripted", *parseOrigin("http://127.0.0.1:1"), true,
-            Handshake{.server = "scripted", .allocation = true, .classes = 1}}
+            Handshake{.server = "scripted", .allocation = true, .below = true, .classes = 1}}
 {
 }
 
@@ -141,7 +144,15 @@ void ScriptedTarget::send(Exchange& exchange, std::string_view option, const Wai
     Measurement cost{.newProbes = 0};
     if (option == "learn")
         cost.hints.emplace();
-    const Call call{*this, jvm, exchange, exchange.response, cost};
+    if (option == "profile=timeline")
+        cost.timeline.emplace();
+    const bool inHunt = option == "profile=survivors";
+    Kept& kept = jvm.kept[{exchange.route, inHunt}];
+    kept.sampled.route = exchange.route;
+    kept.sampled.intervalBytes = inHunt ? Survivors::huntIntervalBytes : 32 * 1024;
+    ++kept.sampled.steadyRequests;
+    drainQueues();
+    const Call call{*this, jvm, exchange, exchange.response, cost, kept};
     call.takes(1);
     call.allocates(1000);
     const auto path = splitOnce(exchange.request.target, '?').first;
@@ -195,6 +206,10 @@ std::optional<TargetStatus> ScriptedTarget::status()
         return std::nullopt;
     TargetStatus status{
         .gauges = gauges(ValveClient::Collect::No).value_or(Gauges()), .leaks = leakSites(), .dropped = dropped};
+    std::ranges::copy(leaseSites(), std::back_inserter(status.leaks));
+    drainQueues();
+    for (const auto& [route, queue] : jvm.queues)
+        status.queues.emplace_back(queue.backlog).depth = static_cast<int64_t>(queue.depth);
     for (const auto& [stall, since, until] : jvm.stuck) {
         if (until <= m_now || m_now - since < std::chrono::seconds(1)) // the valve takes a moment to notice
             continue;
@@ -220,6 +235,12 @@ std::optional<Gauges> ScriptedTarget::gauges(ValveClient::Collect collect)
     Gauges gauges{20, jvm.descriptors, 4096, jvm.classes, maxHeapBytes};
     if (collect != ValveClient::Collect::No) {
         gauges.pauseMs = 20;
+        for (Lease& lease : jvm.leases)
+            lease.abandoned = lease.ends - lease.taken > std::chrono::hours(1);
+        for (const auto& [key, kept] : jvm.kept) {
+            if (about.samplesSurvivors())
+                gauges.survivors.push_back(kept.sampled);
+        }
         gauges.retainedBytes = measuresHeap ? std::optional(jvm.retainedBytes) : std::nullopt;
         sleep(std::chrono::milliseconds(20));
     }

@@ -21,6 +21,25 @@ public:
         Instant since;
         Instant until;
     };
+    struct Lease {
+        int route = -1;
+        std::string requestId;
+        Instant taken;
+        Instant ends;
+        bool abandoned = false; // a collection has found that
+        bool starves = false;
+    };
+    struct Queue {
+        Backlog backlog;
+        double depth = 0;
+        double drainsPerSecond = 0;
+        Instant drained;
+    };
+    // What one route keeps, as its samples would say.
+    struct Kept {
+        Survivors sampled;
+        std::string bound;
+    };
     // What a restart clears.
     struct Jvm {
         int64_t retainedBytes = 30 << 20;
@@ -29,6 +48,9 @@ public:
         std::map<std::string, int64_t> state; // the application's own
         std::vector<StartedThread> threads;
         std::vector<StuckThread> stuck;
+        std::vector<Lease> leases;
+        std::map<int, Queue> queues; // by route
+        std::map<std::pair<int, bool>, Kept> kept; // by route, and whether in a hunt
         std::optional<std::string> whyDown;
     };
 
@@ -39,6 +61,7 @@ public:
         Exchange& exchange;
         Response& response;
         Measurement& cost;
+        Kept& kept;
 
         // From the query or a form body, decoded. With "learn", reading it is a hint.
         std::optional<std::string> parameter(const std::string& name) const;
@@ -49,8 +72,17 @@ public:
         void covers(const std::string& probe) const;
         void takes(double milliseconds) const;
         void allocates(int64_t bytes) const;
-        // It is allocated too.
-        void keeps(int64_t bytes) const;
+        // It is allocated too. The bound is what its holder's library declares.
+        void keeps(int64_t bytes, const std::string& bound = {}) const;
+        // A statement, from that line of shop.Page.run.
+        void runs(const std::string& sql, int times, int64_t rowsEach, int line = 7,
+                  const std::string& type = "query") const;
+        void logs(int64_t bytes, const std::string& type = "log") const;
+        // From a pool of four. False, after a hang, if that stays empty.
+        bool connects() const;
+        // It keeps the connection for so long after its end.
+        void keepsConnection(Duration life = std::chrono::hours(24)) const;
+        void enqueues(double drainsPerSecond, double limit = 1e9) const;
         void throws(const std::string& type, int status = 500) const;
         void redirects(const std::string& location) const;
         void hangs() const;
@@ -93,6 +125,8 @@ public:
     std::optional<TargetStatus> polledStatus() override;
     std::optional<Gauges> gauges(ValveClient::Collect collect) override;
     std::optional<std::vector<WeightedStack>> retainedSites() override;
+    void beginHunt() override;
+    std::optional<std::vector<Holder>> holders(bool ofHuntOnly) override;
     std::optional<int64_t> threadsRunningIn(const std::string& site) override;
     bool seemsDown() override { return false; }
     std::optional<std::string> whyDown() override { return jvm.whyDown; }
@@ -100,6 +134,8 @@ public:
 
 private:
     std::vector<LeakSite> leakSites() const;
+    std::vector<LeakSite> leaseSites() const;
+    void drainQueues();
 
     std::map<std::string, Handler, std::less<>> m_handlers;
     std::set<std::string> m_probes;

@@ -3,11 +3,9 @@ package com.basquin.boundary;
 import java.lang.ref.WeakReference;
 
 /** A thread or an executor, and where it was created. */
-public final class Birth {
-    public final Origin origin;
-    public final boolean executor;
-    public final String name;
-    public final long atNs = System.nanoTime();
+public final class Birth extends Holding {
+    private static final int REQUESTS_FOR_A_PILE = 3;
+
     /** The thread-per-task executor that the same request made, and that started this thread; else null. */
     public final Birth owner;
 
@@ -16,39 +14,64 @@ public final class Birth {
     // The collector may take a virtual thread that waits for good, and a verdict must not depend on when it ran.
     private final Thread virtualThread;
     private final boolean pooled;
-    private volatile StackTraceElement[] stack;
-    private volatile boolean shutDown;
+    private final String name;
 
     Birth(Origin origin, boolean executor, String name, Thread thread, StackTraceElement[] stack, Birth owner) {
-        this.origin = origin;
-        this.executor = executor;
+        super(origin, executor ? Resource.EXECUTOR : Resource.THREAD, stack);
         this.name = name;
         this.thread = thread == null ? null : new WeakReference<>(thread);
         this.virtualThread = thread != null && VirtualThreads.isVirtual(thread) ? thread : null;
-        this.stack = stack;
         this.pooled = startedByPool(stack);
         this.owner = owner;
     }
 
-    public StackTraceElement[] stack() {
-        return stack;
+    @Override
+    public String name() {
+        return name;
     }
 
-    /** Gives up its own stack for one from the same code, so that many births take little memory. */
-    public void shareStackOf(Birth sibling) {
-        stack = sibling.stack;
-        if (owner != null && sibling.owner != null) {
-            owner.stack = sibling.owner.stack;
+    @Override
+    public void shareStackOf(Holding sibling) {
+        super.shareStackOf(sibling);
+        if (owner != null && sibling instanceof Birth birth && birth.owner != null) {
+            owner.shareStackOf(birth.owner);
         }
+    }
+
+    @Override
+    public Standing standing(boolean overdue) {
+        return !overdue ? Standing.TOO_EARLY
+                : resource == Resource.THREAD && (isIdleWorker() || waitsForACarrier()) ? Standing.FINE : Standing.LOST;
+    }
+
+    @Override
+    public int requestsForALeak() {
+        return REQUESTS_FOR_A_PILE;
+    }
+
+    /** While spins hold every carrier, no other virtual thread can start, let alone end. */
+    private boolean waitsForACarrier() {
+        return virtualThread != null && virtualThread.getState() == Thread.State.RUNNABLE;
+    }
+
+    /** A shared pool grows by a worker a request until it is full. Only one stuck in its first task piles up. */
+    private boolean isIdleWorker() {
+        Thread worker = thread();
+        if (worker == null || !pooled) {
+            return false;
+        }
+        Work work = Work.find(worker);
+        return work != null && work.origin != origin || !Stacks.runsApplication(worker.getStackTrace());
     }
 
     public Thread thread() {
         return virtualThread != null || thread == null ? virtualThread : thread.get();
     }
 
+    @Override
     public boolean open() {
         if (thread == null) {
-            return !shutDown;
+            return releasedNs == 0;
         }
         Thread alive = thread.get();
         return alive != null && alive.getState() != Thread.State.TERMINATED;
@@ -57,10 +80,6 @@ public final class Birth {
     /** Whether an executor or a Timer started this thread as its worker. */
     public boolean pooled() {
         return pooled;
-    }
-
-    void markShutDown() {
-        shutDown = true;
     }
 
     static boolean startedByPool(StackTraceElement[] stack) {

@@ -11,13 +11,13 @@ public final class Handoffs {
     private static final StackTraceElement[] NO_STACK = {};
     private static final WeakIdentityMap<Object, Work.Handoff> WAITING = new WeakIdentityMap<>();
     /** The runs of which some task was not kept. */
-    private static final Set<BirthListener> WITH_GAPS = ConcurrentHashMap.newKeySet();
+    private static final Set<Ledger> WITH_GAPS = ConcurrentHashMap.newKeySet();
 
     /**
      * Stands in for the request of a task that is not known here. Most tasks start no thread, so to forget one is only
      * a loss once such tasks leave threads behind.
      */
-    public static final Origin FORGOTTEN = new Origin("", -2, birth -> WITH_GAPS.forEach(run -> run.born(birth)));
+    public static final Origin FORGOTTEN = new Origin("", -2, birth -> WITH_GAPS.forEach(run -> run.enter(birth)));
 
     private Handoffs() { }
 
@@ -49,8 +49,8 @@ public final class Handoffs {
     }
 
     static void noteGap(Origin origin) {
-        if (origin.listener.listening()) {
-            WITH_GAPS.add(origin.listener);
+        if (origin.ledger.listening()) {
+            WITH_GAPS.add(origin.ledger);
         }
     }
 
@@ -59,7 +59,7 @@ public final class Handoffs {
     }
 
     /** For a run that has ended. */
-    public static void forget(BirthListener run) {
+    public static void forget(Ledger run) {
         WITH_GAPS.remove(run);
     }
 

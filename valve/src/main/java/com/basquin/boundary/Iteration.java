@@ -24,6 +24,7 @@ public final class Iteration {
     long ownBytes;
 
     private final List<Birth> births = new ArrayList<>();
+    private final Helpers helpers = new Helpers();
     private volatile boolean sampled;
     private boolean countersValid = true;
     private boolean async;
@@ -41,10 +42,18 @@ public final class Iteration {
         this.origin = origin;
         this.leaseNs = TimeUnit.MILLISECONDS.toNanos(leaseMs);
         this.profile = profile;
+        if (profile != null && profile.sampling() != null) {
+            origin.sampling = profile.sampling();
+        }
     }
 
     public Thread thread() {
         return thread;
+    }
+
+    /** How long ago it began. */
+    public long ageNs() {
+        return startNs == 0 ? 0 : System.nanoTime() - startNs;
     }
 
     public void enter() {
@@ -52,13 +61,14 @@ public final class Iteration {
         if (startNs == 0 && !VirtualThreads.isVirtual(Thread.currentThread())) {
             work.starvation.beforeRequest();
         }
+        if (startNs == 0 && profile != null) {
+            profile.begin();
+        }
+        origin.helpers = helpers;
         work.enterRequest(origin);
         work.iteration = this;
         thread = Thread.currentThread();
         plainBirths = PlainBirths.watchCurrentThread();
-        if (profile != null) {
-            profile.enter();
-        }
         if (startNs == 0) {
             gcMsBefore = Jvm.gcPauseMs();
             classesBefore = Jvm.CLASSES.getTotalLoadedClassCount();
@@ -78,13 +88,10 @@ public final class Iteration {
         thread = null;
         Work.current().leaveRequest();
         starvedNs = async || !countersValid ? 0 : Work.current().starvation.starvedNs(endNs - startNs);
-        if (profile != null) {
-            profile.leave();
-        }
         if (plainBirths != null) {
             for (Birth birth : plainBirths.stop(origin)) {
                 born(birth);
-                origin.listener.born(birth);
+                origin.ledger.enter(birth);
             }
         }
     }
@@ -125,10 +132,19 @@ public final class Iteration {
         if (countersValid) {
             result.cpuNs = cpuNs;
             result.bytes = bytes - ownBytes;
+            helpers.addTo(result);
+        }
+        origin.helpers = null;
+        result.queued = origin.queued;
+        result.drainedBy = origin.drainedBy;
+        Activity activity = origin.activity;
+        if (activity != null) {
+            origin.activity = null;
+            activity.addTo(result, stacks, startNs);
         }
         for (Birth birth : births) {
             if (birth.open()) {
-                result.executors += birth.executor ? 1 : 0;
+                result.executors += birth.resource == Resource.EXECUTOR ? 1 : 0;
                 result.threads += birth.thread() != null ? 1 : 0;
             }
         }

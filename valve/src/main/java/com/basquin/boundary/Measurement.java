@@ -7,6 +7,29 @@ public final class Measurement {
     public long ns;
     public Long cpuNs;
     public Long bytes;
+    public Long statements;
+    /** Those that it read. */
+    public Long rows;
+    public Long sqlNs;
+    /** Outbound ones, with the bytes that went both ways. */
+    public Long calls;
+    public Long callBytes;
+    public Long callNs;
+    /** For locks and pools. */
+    public Long waitNs;
+    /** The bytes of its log's messages and stack traces. */
+    public Long logged;
+    public long logLines;
+    public long traces;
+    public long traceBytes;
+    /** Connections, permits, locks and the like that it still held at its end. */
+    public int held;
+    /** Items that it added to queues without a bound. */
+    public int queued;
+    public String drainedBy;
+    /** In the order of their first run. They are left out when they would tell the driver nothing. */
+    public List<Activity.Operation> operations;
+    public Activity.Timeline timeline;
     public long gcMs;
     /** How long it waited for cores that other processes had. */
     public long starvedMs;
@@ -20,7 +43,7 @@ public final class Measurement {
     public int tasks;
     /** Files and sockets that it opened, closed again or not. Counted only with the JDK hooks. */
     public int opened;
-    /** Part of the work was done on threads whose CPU and allocation are not in the figures. */
+    /** It went on after its thread had left. Without the JDK hooks, that work's CPU and allocation are missing. */
     public boolean async;
     public Integer newProbes;
     /** Of the probes that it hit, the one that this campaign has hit least, and in how many iterations. */

@@ -15,6 +15,10 @@ public final class Profile {
         ALLOCATION,
         /** Allocation sites kept over many requests, for {@link #survivingAllocations}. */
         RETENTION,
+        /** No sites, but many more samples of what survives. */
+        SURVIVORS,
+        /** Each query, call, wait and log entry, with its stack. TIME has it too. */
+        TIMELINE,
         /** Where descriptors that stay open were opened. */
         DESCRIPTORS,
         /** Where class loaders were created. */
@@ -30,22 +34,17 @@ public final class Profile {
         this.kind = kind;
     }
 
-    private boolean samplesAllocations() {
-        return (kind == Kind.ALLOCATION || kind == Kind.RETENTION) && NativeAgent.canSampleAllocations();
+    /** Null unless it asks for allocation sites, and they can be had. */
+    Sampling sampling() {
+        return !NativeAgent.canSampleAllocations() ? null
+                : kind == Kind.ALLOCATION ? Sampling.OF_SITES
+                : kind == Kind.RETENTION ? Sampling.OF_GROWING_SITES : null;
     }
 
-    void enter() {
-        if (samplesAllocations()) {
-            NativeAgent.sampleAllocations(Thread.currentThread(), true);
-            if (kind == Kind.ALLOCATION) {
-                NativeAgent.collectGarbage(); // sampling begins with the thread's next allocation buffer
-            }
-        }
-    }
-
-    void leave() {
-        if (samplesAllocations()) {
-            NativeAgent.sampleAllocations(Thread.currentThread(), false);
+    void begin() {
+        if (kind == Kind.ALLOCATION && NativeAgent.canSampleAllocations()) {
+            NativeAgent.drainAllocations(true); // what an earlier request's tasks have added since
+            NativeAgent.collectGarbage(); // sampling begins with the thread's next allocation buffer
         }
     }
 

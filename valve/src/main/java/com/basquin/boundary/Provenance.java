@@ -1,34 +1,19 @@
 package com.basquin.boundary;
 
-import java.io.IOException;
+import com.basquin.weave.Weaver;
 
 /** Follows threads, executors and tasks back to the request that brought them about, from the JDK hooks. */
 public final class Provenance {
-    private static final JdkHooks.Event[] EVENTS = JdkHooks.Event.values();
     private static final WeakIdentityMap<Object, Birth> EXECUTORS = new WeakIdentityMap<>();
 
     /** Why the hooks are not in place, or null when they are. */
     public static final String UNAVAILABLE = install();
 
-    private static volatile boolean deaf;
-
     private Provenance() { }
 
     /** Lets go of what we hold for tasks and executors that have been collected, and returns how many there were. */
     public static int forgetCollected() {
-        return Handoffs.forgetCollected() + EXECUTORS.removeIf(executor -> false);
-    }
-
-    /** Has iterations note the parameters and headers that are read through these classes. False if it cannot. */
-    public static boolean watchReads(ClassLoader container, String... requestClasses) {
-        try {
-            for (String name : UNAVAILABLE == null ? requestClasses : new String[0]) {
-                JdkHooks.installInRequest(Class.forName(name, false, container));
-            }
-            return UNAVAILABLE == null;
-        } catch (ReflectiveOperationException | IOException | RuntimeException | LinkageError failure) {
-            return false;
-        }
+        return Handoffs.forgetCollected() + EXECUTORS.removeIf(executor -> false) + Leases.forgetEnded();
     }
 
     private static String install() {
@@ -41,9 +26,10 @@ public final class Provenance {
             Handoffs.haveGaps();
             VirtualThreads.isCarrier(Thread.currentThread());
             rehearseException();
-            JdkHooks.install(Provenance::hear);
-            return null;
-        } catch (ReflectiveOperationException | IOException | RuntimeException | LinkageError failure) {
+            Weaver.install(JdkHooks.all());
+            NativeAgent.listen(ThreadEvents.class);
+            return Weaver.failure() == null ? null : "the JDK could not be patched: " + Weaver.failure();
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError failure) {
             return "the JDK could not be patched: " + failure;
         }
     }
@@ -55,21 +41,15 @@ public final class Provenance {
         work.origin = new Origin("", -1, birth -> { });
         work.origin.exceptions = new SeenExceptions(() -> 0);
         Exception rehearsed = new IllegalStateException();
-        hear(rehearsed, JdkHooks.Event.EXCEPTION_CREATED.ordinal());
-        hear(rehearsed, JdkHooks.Event.EXCEPTION_READ.ordinal());
+        hear(rehearsed, JdkHooks.Event.EXCEPTION_CREATED);
+        hear(rehearsed, JdkHooks.Event.EXCEPTION_READ);
         work.origin = before;
     }
 
-    /** The hooks cannot be taken out of methods that are running, so a detached valve leaves them idle. */
-    public static void listen(boolean wanted) {
-        deaf = !wanted;
-    }
-
-    private static void hear(Object subject, int number) {
-        if (subject == null || deaf) {
+    static void hear(Object subject, JdkHooks.Event event) {
+        if (subject == null) {
             return;
         }
-        JdkHooks.Event event = EVENTS[number];
         Origin origin = null;
         try {
             boolean ofException = event == JdkHooks.Event.EXCEPTION_CREATED || event == JdkHooks.Event.EXCEPTION_READ;
@@ -90,6 +70,7 @@ public final class Provenance {
                 }
                 case TASK_STARTING -> startTask(work, subject, true);
                 case ITEM_TAKEN -> startTask(work, subject, false);
+                case TASK_ENDED -> work.endTask();
                 case EXECUTOR_CLOSED -> closeExecutor(subject);
                 case PARAMETER_READ, HEADER_READ -> {
                     if (work.iteration != null && work.iteration.hints != null) {
@@ -115,7 +96,7 @@ public final class Provenance {
 
     private static void noteLoss(Origin origin, JdkHooks.Event event) {
         if (origin != null && isBirth(event)) {
-            origin.listener.missed();
+            origin.ledger.missed();
         } else if (origin != null && event == JdkHooks.Event.TASK_HANDED) {
             Handoffs.noteGap(origin);
         }
@@ -124,6 +105,17 @@ public final class Provenance {
     /** What our bookkeeping allocates is not the request's. */
     private static void recordOffTheBooks(Work work, Origin origin, JdkHooks.Event event, Object subject) {
         long before = Jvm.THREADS.getCurrentThreadAllocatedBytes();
+        boolean wasOff = work.offTheBooks;
+        work.offTheBooks = true;
+        try {
+            record(work, origin, event, subject);
+        } finally {
+            work.offTheBooks = wasOff;
+            work.chargeToUs(before);
+        }
+    }
+
+    private static void record(Work work, Origin origin, JdkHooks.Event event, Object subject) {
         switch (event) {
             case THREAD_STARTING -> startThread(work, origin, (Thread) subject);
             case EXECUTOR_CREATED -> createExecutor(work, origin, subject);
@@ -138,9 +130,6 @@ public final class Provenance {
                     work.iteration.opened(subject);
                 }
             }
-        }
-        if (work.iteration != null) {
-            work.iteration.ownBytes += Jvm.THREADS.getCurrentThreadAllocatedBytes() - before;
         }
     }
 
@@ -163,7 +152,7 @@ public final class Provenance {
         }
         // The workers of a pool made for this request stand or fall with that pool.
         if (!birth.pooled() || !origin.createdExecutor && !thread.getClass().getName().endsWith(".TimerThread")) {
-            origin.listener.born(birth);
+            origin.ledger.enter(birth);
         }
     }
 
@@ -179,7 +168,7 @@ public final class Provenance {
         if (work.iteration != null) {
             work.iteration.born(birth);
         }
-        origin.listener.born(birth);
+        origin.ledger.enter(birth);
     }
 
     private static Birth remember(Origin origin, Object executor) {
@@ -194,22 +183,24 @@ public final class Provenance {
         String closer = Thread.currentThread().getName();
         // The collector shuts down an abandoned single-thread executor, which is not the application doing so.
         if (birth != null && !closer.equals("Finalizer") && !closer.equals("Common-Cleaner")) {
-            birth.markShutDown();
+            birth.release();
         }
     }
 
     /** An item from a queue may be a pooled connection as well as a task, so it never clears the origin. */
     private static void startTask(Work work, Object task, boolean surelyTask) {
-        if (work.inRequest) {
+        if (work.inRequest || !surelyTask && work.taking.subject() != null) {
             return;
         }
         work.serial++;
         // A pool takes a Runnable from its queue and then starts it, so that one must stay known until it starts.
         Work.Handoff handoff = surelyTask || !(task instanceof Runnable) ? Handoffs.take(task) : Handoffs.find(task);
         if (handoff != null || surelyTask || task instanceof Runnable) {
+            work.leaveTask();
             work.handoff = handoff;
             work.origin = handoff == null ? null : handoff.origin();
             work.unknownTask = handoff == null;
+            work.beginTask();
         }
     }
 }

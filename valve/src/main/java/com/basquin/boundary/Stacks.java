@@ -23,7 +23,8 @@ public final class Stacks {
     private static final int MAX_CAUSES = 16;
     private static final int MAX_MESSAGE_CHARS = 2000;
     private static final Pattern OURS = Pattern.compile(
-            "com\\.basquin\\.(boundary|coverage|run|runner|shaded|valve|watch)\\..*|java\\.lang\\.BasquinRelay");
+            "com\\.basquin\\.(below|boundary|coverage|run|runner|shaded|valve|watch|weave)\\..*"
+                    + "|java\\.lang\\.BasquinRelay");
     private static final Pattern PLATFORM = Pattern.compile(
             "(java|javax|jakarta|jdk|sun|com\\.sun|org\\.apache\\.(catalina|coyote|el|jasper|juli|tomcat))\\..*");
 
@@ -36,6 +37,10 @@ public final class Stacks {
 
     public Stacks(Predicate<String> ownClass) {
         this.ownClass = name -> name.startsWith(JspLines.PACKAGE) || ownClass.test(name);
+    }
+
+    public boolean isOwn(String className) {
+        return ownClass.test(className);
     }
 
     /** Whether any frame is neither the JDK's, Tomcat's nor ours. */
@@ -57,9 +62,18 @@ public final class Stacks {
     }
 
     public List<String> describe(StackTraceElement[] stack) {
+        return describe(stack, 0);
+    }
+
+    /** With some frames of the base, for when it is the container that called a library. */
+    public List<String> describe(StackTraceElement[] stack, int ofTheBase) {
         int end = stack.length;
         while (end > 0 && !isApplicationOrLibrary(stack[end - 1])) {
             end--;
+        }
+        int last = end == 0 ? 0 : Math.min(stack.length, end + ofTheBase);
+        while (end < last && !OURS.matcher(stack[end].getClassName()).matches()) {
+            end++;
         }
         List<String> frames = new ArrayList<>();
         for (int i = 0; i < (end == 0 ? stack.length : end); i++) {

@@ -81,7 +81,7 @@ public final class VirtualThreads {
         Module ours = VirtualThreads.class.getModule();
         try {
             if (NativeAgent.LOADED) {
-                NativeAgent.export(base, CONTAINERS_PACKAGE, ours);
+                NativeAgent.export(base, CONTAINERS_PACKAGE, ours, false);
             } else if (base.isOpen("java.lang", ours)) { // as catalina.sh leaves it
                 Method export = Module.class.getDeclaredMethod("implAddExports", String.class, Module.class);
                 export.setAccessible(true);

@@ -24,6 +24,13 @@ final class WeakIdentityMap<K, V> {
         entries.put(new Key<>(key, collected), value);
     }
 
+    /** Returns the value that it has afterwards. */
+    V putIfAbsent(K key, V value) {
+        expunge();
+        V known = entries.putIfAbsent(new Key<>(key, collected), value);
+        return known == null ? value : known;
+    }
+
     private void expunge() {
         for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
             entries.remove(gone);

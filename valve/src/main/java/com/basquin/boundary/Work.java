@@ -15,12 +15,26 @@ public final class Work {
     public volatile Handoff handoff;
     public volatile boolean inRequest;
 
+    /** The calls that it is in: to JDBC, to a pool or a semaphore, to a socket, and to a logger. */
+    public final Outermost querying = new Outermost();
+    public final Outermost taking = new Outermost();
+    public final Outermost calling = new Outermost();
+    public final Outermost logging = new Outermost();
+    public final HeldLocks locks = new HeldLocks();
+    public final HeldConnections connections = new HeldConnections();
+
     final Starvation starvation = new Starvation();
     Iteration iteration;
     /** It runs a task that no request is known to have handed over. */
     boolean unknownTask;
     /** The thread-per-task executor for which it is about to start a thread. */
     Birth startingFor;
+    /** It is running code of ours, whose allocation and resources are not the request's. */
+    boolean offTheBooks;
+
+    private final Bindings bindings = new Bindings();
+    private Helpers.Stint stint;
+    private boolean labelled;
 
     /** A task passed to a pool or a queue. The stack is empty after a request's first few. */
     public record Handoff(Origin origin, String task, StackTraceElement[] stack) { }
@@ -63,18 +77,110 @@ public final class Work {
         return work;
     }
 
+    /** That of the request that this thread works for, while it is being measured; else null. */
+    public Activity activity() {
+        Origin current = origin;
+        return current == null ? null : current.activity;
+    }
+
+    public Bindings bindings(Activity current) {
+        return bindings.of(current);
+    }
+
+    /** What happens inside those is already counted as their time. */
+    public boolean isInQueryOrPool() {
+        return querying.subject() != null || taking.subject() != null;
+    }
+
+    /** Whether its request is the only one of ours in the server. */
+    public boolean isAlone() {
+        return activity() != null;
+    }
+
     /** The origin is null for a request that is not ours. */
     public void enterRequest(Origin requestOrigin) {
+        leaveTask();
         serial++;
         origin = requestOrigin;
         handoff = null;
         unknownTask = false;
         inRequest = true;
+        label(requestOrigin);
     }
 
     public void leaveRequest() {
+        label(null);
+        connections.settle(this);
+        endTask();
+        querying.reset();
+        taking.reset();
+        calling.reset();
+        logging.reset();
         inRequest = false;
         origin = null;
         iteration = null;
+    }
+
+    /** On a thread that is not a request's own, once its origin is set. */
+    void beginTask() {
+        Origin current = origin;
+        Helpers helpers = current == null ? null : current.helpers;
+        stint = helpers == null ? null : helpers.join();
+        label(current);
+    }
+
+    void endTask() {
+        locks.settle(this);
+        leaveTask();
+    }
+
+    /** It takes on other work, perhaps from inside the task, so the locks that it holds may yet be released. */
+    void leaveTask() {
+        if (stint != null) {
+            stint.helpers().leave(stint);
+            stint = null;
+        }
+        locks.forget();
+        bindings.of(null);
+    }
+
+    private void label(Origin current) {
+        Sampling sampling = current == null ? null : current.sampling;
+        boolean measured = inRequest && current != null && current.activity != null;
+        boolean virtual = VirtualThreads.isVirtual(Thread.currentThread());
+        // A virtual thread's label is every thread's, which only holds while there is one request.
+        boolean wanted = (sampling != null || measured) && (!virtual || measured) && NativeAgent.LOADED;
+        if (wanted && sampling != null) {
+            NativeAgent.label(sampling.group(), sampling.request(), sampling.intervalBytes(), virtual, measured);
+        } else if (wanted || labelled) {
+            NativeAgent.label(0, 0, 0, virtual, wanted);
+        }
+        labelled = wanted;
+    }
+
+    /** The current stack. */
+    public Throwable trace() {
+        long before = Jvm.THREADS.getCurrentThreadAllocatedBytes();
+        Throwable here = new Throwable();
+        chargeToUs(before);
+        return here;
+    }
+
+    public void offTheBooks(Runnable action) {
+        long before = Jvm.THREADS.getCurrentThreadAllocatedBytes();
+        boolean wasOff = offTheBooks;
+        offTheBooks = true;
+        try {
+            action.run();
+        } finally {
+            offTheBooks = wasOff;
+            chargeToUs(before);
+        }
+    }
+
+    void chargeToUs(long bytesBefore) {
+        if (iteration != null && !offTheBooks) {
+            iteration.ownBytes += Jvm.THREADS.getCurrentThreadAllocatedBytes() - bytesBefore;
+        }
     }
 }

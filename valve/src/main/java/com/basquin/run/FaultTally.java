@@ -24,7 +24,8 @@ public final class FaultTally {
     private long dropped;
 
     /** The exception and the request are those of the first time. */
-    public record Fault(int route, int status, String requestId, Stacks.Thrown exception, AtomicLong count) { }
+    public record Fault(int route, int status, String requestId, Stacks.Thrown exception, AtomicLong count,
+                        String drainedBy) { }
 
     private record Key(int route, int status, String cause) { }
 
@@ -62,7 +63,8 @@ public final class FaultTally {
         boolean whole = exception == null || causes.add(key.cause()) || rows.size() < WHOLE_ROWS;
         Stacks.Thrown kept = whole ? exception : new Stacks.Thrown(exception.type(),
                 Stacks.cutBetweenWords(exception.message(), BRIEF_MESSAGE_CHARS), exception.site(), List.of());
-        rows.put(key, new Fault(key.route(), key.status(), origin.requestId, kept, new AtomicLong(1)));
+        rows.put(key, new Fault(key.route(), key.status(), origin.requestId, kept, new AtomicLong(1),
+                origin.drainedBy));
     }
 
     synchronized List<Fault> report() {

@@ -1,8 +1,10 @@
 package com.basquin.run;
 
 import com.basquin.boundary.Agent;
+import com.basquin.boundary.Backlogs;
 import com.basquin.boundary.Budgets;
 import com.basquin.boundary.Iteration;
+import com.basquin.boundary.Leases;
 import com.basquin.boundary.Origin;
 import com.basquin.boundary.Profile;
 import com.basquin.boundary.SlowSampler;
@@ -10,17 +12,23 @@ import com.basquin.boundary.Stacks;
 import com.basquin.boundary.Work;
 import com.basquin.coverage.RunCoverage;
 import com.basquin.watch.Gauges;
+import com.basquin.watch.Holders;
 import com.basquin.watch.LeakLedger;
+import com.basquin.watch.LeakSite;
 import com.basquin.watch.ProcessorUse;
 import com.basquin.watch.SpinWatch;
 import com.basquin.watch.Stalls;
+import com.basquin.watch.Survivors;
+import com.basquin.weave.Weaver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /** All that the target keeps for one campaign. */
 public final class Run {
     private static final int MAX_SITES = 24;
+    private static final long STARVED_AFTER_NS = TimeUnit.SECONDS.toNanos(2);
 
     public final Budgets budgets;
     public final long timeoutMs;
@@ -30,6 +38,9 @@ public final class Run {
     public final FaultTally faults;
     public final AsyncRequests asyncRequests = new AsyncRequests();
     public final ReadNames readNames = new ReadNames();
+    public final KnownOperations knownOperations = new KnownOperations();
+    public final Survivors survivors = new Survivors();
+    public final Backlogs backlogs;
     /** Null when coverage is not measured. */
     public final RunCoverage coverage;
 
@@ -68,8 +79,9 @@ public final class Run {
         }
     }
 
-    public record Status(Integer covered, Gauges gauges, List<LeakLedger.Report> leaks, List<Stalls.Stall> stalls,
-                         List<FaultTally.Fault> faults, long faultsDropped, long dropped, ProcessorUse processors) { }
+    public record Status(Integer covered, Gauges gauges, List<LeakSite.Report> leaks, List<Stalls.Stall> stalls,
+                         List<FaultTally.Fault> faults, long faultsDropped, long dropped, ProcessorUse processors,
+                         List<Backlogs.Report> queues, String waitsInVain, String hookFailure) { }
 
     Run(Options options, Stacks stacks, RunCoverage coverage, SpinWatch spinWatch) {
         this.budgets = new Budgets(options.latencyMs, options.heapKb, options.threads);
@@ -77,6 +89,7 @@ public final class Run {
         this.stacks = stacks;
         this.coverage = coverage;
         this.faults = new FaultTally(stacks);
+        this.backlogs = new Backlogs(stacks);
         this.spinWatch = spinWatch;
         this.leaks = new LeakLedger(stacks, options.threads == null ? 0 : options.threads);
         this.stalls = new Stalls(stacks, leaks);
@@ -96,13 +109,24 @@ public final class Run {
         stalled.addAll(stalls.deadlocks());
         return new Status(coverage == null ? null : coverage.coveredInstructions(), new Gauges(), leaks.report(),
                 stalled, faults.report(), faults.dropped(), leaks.dropped(),
-                withProcessors ? ProcessorUse.read() : null);
+                withProcessors ? ProcessorUse.read() : null, backlogs.report(), requestThatWaitsInVain(),
+                Weaver.failure());
+    }
+
+    /** Null unless the current iteration has long been waiting for what a leak has taken. */
+    private String requestThatWaitsInVain() {
+        Iteration iteration = Agent.current();
+        Origin origin = iteration == null ? null : iteration.origin;
+        Thread thread = origin == null || origin.ledger != leaks ? null : iteration.thread();
+        Work work = thread == null || iteration.ageNs() < STARVED_AFTER_NS ? null : Work.find(thread);
+        return work != null && Leases.waitsInVain(work, origin, STARVED_AFTER_NS) ? origin.requestId : null;
     }
 
     /** Collects between iterations, so that no measured request pays for the pause. */
     public Gauges collect(boolean expireSessions) {
         return Agent.betweenIterations(() -> {
             leaks.sweep(); // what we hold of ended threads is not the application's
+            long beganNs = System.nanoTime();
             Gauges gauges = new Gauges().collect();
             Long withSessions = gauges.retainedBytes;
             if (expireSessions && withSessions != null) {
@@ -110,12 +134,32 @@ public final class Run {
                 Long without = gauges.sessions == 0 ? withSessions : gauges.collect().retainedBytes;
                 gauges.sessionBytes = without == null ? null : Long.valueOf(Math.max(0, withSessions - without));
             }
+            if (withSessions != null) {
+                leaks.noteCollection(beganNs);
+                gauges.survivors = survivors.report();
+            }
             return gauges;
         });
     }
 
+    /** One collection, for a hunt that goes by samples and has no use for the size of the sessions. */
+    public Gauges collectOnce() {
+        sessions.expireAll();
+        return collect(false);
+    }
+
+    /** Null if the heap is too large to walk. */
+    public List<Holders.Row> holders(boolean ofHuntsOnly) {
+        return Agent.betweenIterations(() -> Holders.of(survivors, ofHuntsOnly));
+    }
+
+    void close() {
+        leaks.close();
+        survivors.forgetAll();
+    }
+
     public List<Stacks.Weighted> retainedSites() {
-        collect(true);
+        collectOnce();
         return stacks.rank(Profile.survivingAllocations(), MAX_SITES);
     }
 

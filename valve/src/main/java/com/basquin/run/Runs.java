@@ -2,6 +2,8 @@ package com.basquin.run;
 
 import com.basquin.boundary.Agent;
 import com.basquin.boundary.Jvm;
+import com.basquin.boundary.Leases;
+import com.basquin.boundary.NativeAgent;
 import com.basquin.boundary.SlowSampler;
 import com.basquin.boundary.Stacks;
 import com.basquin.boundary.Work;
@@ -61,11 +63,12 @@ public final class Runs {
             }
             Run replaced = runs.put(id, run);
             if (replaced != null) {
-                replaced.leaks.close();
+                replaced.close();
             }
             if (watcher == null) {
                 watcher = Jvm.startOwnThread("basquin-watch", this::watch);
                 SlowSampler.start();
+                enableEvents(true);
             }
         }
         return run;
@@ -77,15 +80,22 @@ public final class Runs {
             return;
         }
         run.sessions.expireAll();
-        run.leaks.close();
+        run.close();
         if (runs.isEmpty()) {
             watcher.interrupt();
             watcher = null;
             SlowSampler.stop();
+            enableEvents(false);
             spareCarriers.withdraw();
             if (probes != null) {
                 probes.restore();
             }
+        }
+    }
+
+    private static void enableEvents(boolean on) {
+        if (NativeAgent.LOADED) {
+            NativeAgent.enableEvents(on);
         }
     }
 
@@ -99,6 +109,7 @@ public final class Runs {
                 spinWatch.look();
                 spareCarriers.addIfAllAreHeld(spinWatch);
                 Work.forgetEnded();
+                Leases.forgetEnded();
                 runs.forEach((id, run) -> {
                     run.leaks.sweep();
                     run.sessions.expireSurplus();

@@ -6,7 +6,7 @@ import com.basquin.boundary.Iteration;
 import com.basquin.boundary.Measurement;
 import com.basquin.boundary.Profile;
 import com.basquin.run.Run;
-import com.basquin.watch.LeakLedger;
+import com.basquin.watch.LeakSite;
 import com.basquin.watch.Stalls;
 import java.util.HashSet;
 import java.util.List;
@@ -141,7 +141,7 @@ final class Loop {
         Run.Status status = run.status();
         lostThreads = status.dropped() > 0;
         events.send("status", status, true);
-        for (LeakLedger.Report leak : status.leaks()) {
+        for (LeakSite.Report leak : status.leaks()) {
             leftThingsBehind |= leak.leaking()
                     && events.finding(leak.kind(), "from " + leak.site(), leak.name(), leak.stack());
         }

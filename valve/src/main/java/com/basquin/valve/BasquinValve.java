@@ -1,5 +1,6 @@
 package com.basquin.valve;
 
+import com.basquin.below.Below;
 import com.basquin.boundary.JspLines;
 import com.basquin.boundary.Provenance;
 import com.basquin.boundary.Work;
@@ -26,8 +27,6 @@ import org.apache.tomcat.util.http.MimeHeaders;
 public final class BasquinValve extends ValveBase implements AccessLog {
     private static final String VISIT_NOTE = "com.basquin.visit";
     private static final int RESULTS_KEPT = 1024;
-    static final boolean WATCHES_READS = Provenance.watchReads(Request.class.getClassLoader(),
-            "org.apache.catalina.connector.RequestFacade", "org.apache.catalina.core.ApplicationHttpRequest");
 
     private final Token token;
     private final Runs runs = new Runs();
@@ -46,6 +45,8 @@ public final class BasquinValve extends ValveBase implements AccessLog {
         // Installs the hooks before the application starts the pools that they are to watch.
         if (Provenance.UNAVAILABLE != null) {
             Logger.getLogger("basquin").info("Basquin follows threads through ThreadMXBean: " + Provenance.UNAVAILABLE);
+        } else if (Below.UNAVAILABLE != null) {
+            Logger.getLogger("basquin").info("Basquin sees no queries, calls or resources: " + Below.UNAVAILABLE);
         }
     }
 

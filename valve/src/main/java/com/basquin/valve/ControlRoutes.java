@@ -1,5 +1,6 @@
 package com.basquin.valve;
 
+import com.basquin.below.Below;
 import com.basquin.boundary.Jvm;
 import com.basquin.boundary.NativeAgent;
 import com.basquin.boundary.Provenance;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.catalina.Container;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
@@ -140,9 +142,15 @@ final class ControlRoutes {
 
     private static Reply routeInRun(Run run, String name, Map<String, String> query) throws IOException {
         return switch (name) {
-            case "gauges" -> Reply.ok(
-                    query.containsKey("collect") ? run.collect(query.containsKey("expire")) : new Gauges());
+            case "gauges" -> Reply.ok(!query.containsKey("collect") ? new Gauges()
+                    : query.containsKey("once") ? run.collectOnce() : run.collect(query.containsKey("expire")));
             case "retained" -> Reply.ok(Map.of("sites", run.retainedSites()));
+            case "hunt" -> {
+                run.survivors.forgetHunts();
+                yield Reply.ok(Map.of());
+            }
+            case "holders" -> Optional.ofNullable(run.holders(query.containsKey("hunt")))
+                    .map(rows -> Reply.ok(Map.of("holders", rows))).orElse(Reply.error(404, "heap-too-large"));
             case "running" -> Reply.ok(Map.of("threads", run.threadsRunningIn(query.getOrDefault("site", ""))));
             case "abandon" -> run.abandon(query.getOrDefault("id", "")).map(Reply::ok)
                     .orElse(Reply.error(404, "not-running"));
@@ -165,7 +173,10 @@ final class ControlRoutes {
         hello.put("virtualThreadsUnavailable", VirtualThreads.UNAVAILABLE);
         hello.put("allocation", Jvm.THREADS.getCurrentThreadAllocatedBytes() >= 0);
         hello.put("allocationSites", NativeAgent.canSampleAllocations());
-        hello.put("reads", BasquinValve.WATCHES_READS);
+        hello.put("reads", Provenance.UNAVAILABLE == null);
+        hello.put("below", Below.UNAVAILABLE == null);
+        hello.put("belowUnavailable", Below.UNAVAILABLE);
+        hello.put("survivors", NativeAgent.canSampleAllocations());
         hello.put("jacoco", runs.probes != null);
         hello.put("attachedLate", attachedLate);
         hello.put("resultsDropped", results.dropped());

@@ -1,8 +1,8 @@
 package com.basquin.valve;
 
 import com.basquin.boundary.NativeAgent;
-import com.basquin.boundary.Provenance;
 import com.basquin.coverage.OwnClasses;
+import com.basquin.weave.Weaver;
 import java.lang.reflect.Field;
 import java.net.InetAddress;
 import java.util.ArrayList;
@@ -66,7 +66,7 @@ public final class Installer {
             }
         }
         INSTALLED.clear();
-        Provenance.listen(false);
+        Weaver.listen(false);
         if (choseClasses) {
             System.clearProperty(OwnClasses.PROPERTY);
         }
@@ -79,7 +79,7 @@ public final class Installer {
 
     private static void add(Engine engine, BasquinValve valve) throws ReflectiveOperationException {
         Pipeline pipeline = engine.getPipeline();
-        Provenance.listen(true);
+        Weaver.listen(true);
         valve.setNext(pipeline.getBasic()); // addValve links it in first, and a request may come between
         pipeline.addValve(valve);
         forgetAccessLogs(engine);

@@ -2,6 +2,7 @@ package com.basquin.valve;
 
 import com.basquin.boundary.Budgets;
 import com.basquin.boundary.Measurement;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,7 +27,8 @@ final class ResultHeaders {
         if (wire.isCommitted()) {
             return false;
         }
-        boolean more = cost.exception != null || cost.samples != null || cost.sites != null || cost.hints != null;
+        boolean more = cost.exception != null || cost.samples != null || cost.sites != null || cost.hints != null
+                || cost.operations != null || cost.timeline != null || cost.drainedBy != null;
         List<String> breaches = budgets.breaches(cost);
         String figures = figures(cost, more);
         String detail = String.join("; ", breaches);
@@ -38,13 +40,21 @@ final class ResultHeaders {
         if (size > LIMITS.computeIfAbsent(request.getConnector(), ResultHeaders::limitOf)) {
             return false; // Tomcat would turn the application's answer into a 500
         }
-        headers.setValue(Protocol.COST).setString(figures);
-        headers.setValue(Protocol.POD).setString(Protocol.POD_NAME);
-        headers.setValue(Protocol.INVARIANT_COUNT).setString(Integer.toString(breaches.size()));
+        set(headers, Protocol.COST, figures);
+        set(headers, Protocol.POD, Protocol.POD_NAME);
+        set(headers, Protocol.INVARIANT_COUNT, Integer.toString(breaches.size()));
         if (!breaches.isEmpty()) {
-            headers.setValue(Protocol.INVARIANT_DETAIL).setString(detail);
+            set(headers, Protocol.INVARIANT_DETAIL, detail);
         }
         return !more;
+    }
+
+    /** Tomcat would make an encoder for each string. */
+    private static void set(MimeHeaders headers, String name, String ascii) {
+        byte[] key = name.getBytes(StandardCharsets.ISO_8859_1);
+        byte[] value = ascii.getBytes(StandardCharsets.ISO_8859_1);
+        headers.removeHeader(name);
+        headers.addValue(key, 0, key.length).setBytes(value, 0, value.length);
     }
 
     private static int limitOf(Connector connector) {
@@ -62,6 +72,22 @@ final class ResultHeaders {
             text.append(";newProbes=").append(cost.newProbes);
         }
         text.append(";threads=").append(cost.threads);
+        if (cost.statements != null) {
+            text.append(";below=1"); // those of its figures that are left out are zero
+            count(text, ";statements=", cost.statements);
+            count(text, ";rows=", cost.rows);
+            count(text, ";sqlNs=", cost.sqlNs);
+            count(text, ";calls=", cost.calls);
+            count(text, ";callBytes=", cost.callBytes);
+            count(text, ";callNs=", cost.callNs);
+            count(text, ";waitNs=", cost.waitNs);
+            count(text, ";logged=", cost.logged);
+        }
+        count(text, ";logLines=", cost.logLines);
+        count(text, ";traces=", cost.traces);
+        count(text, ";traceBytes=", cost.traceBytes);
+        count(text, ";held=", cost.held);
+        count(text, ";queued=", cost.queued);
         count(text, ";executors=", cost.executors);
         count(text, ";tasks=", cost.tasks);
         count(text, ";rareProbe=", cost.rareProbe);

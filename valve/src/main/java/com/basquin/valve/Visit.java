@@ -1,8 +1,11 @@
 package com.basquin.valve;
 
+import com.basquin.below.Below;
+import com.basquin.boundary.Activity;
 import com.basquin.boundary.Agent;
 import com.basquin.boundary.Hints;
 import com.basquin.boundary.Iteration;
+import com.basquin.boundary.Leases;
 import com.basquin.boundary.Measurement;
 import com.basquin.boundary.Origin;
 import com.basquin.boundary.PlainBirths;
@@ -12,6 +15,7 @@ import com.basquin.boundary.Stacks;
 import com.basquin.boundary.Work;
 import com.basquin.run.ResultStore;
 import com.basquin.run.Run;
+import com.basquin.watch.Survivors;
 import java.lang.reflect.Field;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Level;
@@ -39,6 +43,13 @@ final class Visit {
     Visit(Run run, String id, Protocol.RequestOptions options, ResultStore results) {
         this.run = run;
         this.origin = run.origin(id, options.route());
+        origin.backlogs = run.backlogs;
+        origin.sampling = run.survivors.next(options.route(), options.load() ? Survivors.Closeness.LOAD
+                : options.profile() == Profile.Kind.SURVIVORS ? Survivors.Closeness.HUNT : Survivors.Closeness.EXPLORE);
+        if (!options.load() && Below.UNAVAILABLE == null) {
+            origin.activity =
+                    new Activity(options.profile() == Profile.Kind.TIMELINE || options.profile() == Profile.Kind.TIME);
+        }
         this.slot = options.load() ? null : results.reserve(id);
         this.iteration = options.load() ? null
                 : new Iteration(origin, run.timeoutMs,
@@ -76,7 +87,7 @@ final class Visit {
             if (iteration == null) {
                 Work.current().leaveRequest();
                 if (plainBirths != null) {
-                    plainBirths.stop(origin).forEach(origin.listener::born);
+                    plainBirths.stop(origin).forEach(origin.ledger::enter);
                 }
             } else {
                 iteration.leave();
@@ -111,6 +122,7 @@ final class Visit {
 
     private void giveUp(Throwable failure) {
         origin.exceptions = null;
+        origin.activity = null;
         if (iteration != null) {
             Agent.release(iteration);
             slot.fill(null);
@@ -131,6 +143,7 @@ final class Visit {
         origin.exceptions = null;
         Throwable thrown = status >= 500 && exceptions != null ? exceptions.blame(given, status) : given;
         noteSession(request);
+        int held = Leases.requestEnded(origin);
         if (iteration == null) {
             if (status >= 500 || status < 400 && thrown != null && !isClientGone(thrown)) {
                 run.faults.add(origin, status, thrown);
@@ -139,6 +152,11 @@ final class Visit {
         }
         Measurement cost = Agent.endIteration(iteration, () -> {
             Measurement measured = iteration.measure(run.stacks, thrown);
+            measured.held = held;
+            if (measured.operations != null && !run.knownOperations.areWorthTelling(origin.route, measured.operations)
+                    && measured.timeline == null) {
+                measured.operations = null;
+            }
             if (run.coverage != null) {
                 run.coverage.afterIteration(measured, iteration.hints);
             }

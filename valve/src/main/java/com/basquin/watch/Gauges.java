@@ -5,6 +5,7 @@ import com.basquin.boundary.Provenance;
 import com.basquin.boundary.Work;
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.List;
 
 /** The JVM-wide figures that a leak makes climb. A null figure was not measured. */
 public final class Gauges {
@@ -22,6 +23,7 @@ public final class Gauges {
     public Long sessionBytes;
     public Integer sessions;
     public Long pauseMs;
+    public List<Survivors.Row> survivors;
 
     public Gauges() {
         if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix) {

@@ -1,8 +1,11 @@
 package com.basquin.watch;
 
-import com.basquin.boundary.BirthListener;
+import com.basquin.below.Waits;
 import com.basquin.boundary.Jvm;
+import com.basquin.boundary.Leases;
+import com.basquin.boundary.Ledger;
 import com.basquin.boundary.Origin;
+import com.basquin.boundary.Resource;
 import com.basquin.boundary.Stacks;
 import com.basquin.boundary.Work;
 import java.lang.management.ThreadInfo;
@@ -27,7 +30,7 @@ public final class Stalls {
     private static final long VERDICT_PATIENCE_NS = TimeUnit.MILLISECONDS.toNanos(1500);
 
     private final Stacks stacks;
-    private final BirthListener campaign;
+    private final Ledger campaign;
     private final Map<Long, SpinWatch.Mark> runningAtStart = SpinWatch.runningNow();
     private final Set<Long> deadlockedAtStart = deadlockedIds();
     private final long startNs = System.nanoTime();
@@ -51,6 +54,8 @@ public final class Stalls {
         public Long lastedMs;
         public Double coreShare;
         public String waitsFor;
+        /** The cause of the leak that has left it nothing to get. */
+        public String drainedBy;
         public String task;
         public List<String> handedAt;
         public List<Stacks.Weighted> samples;
@@ -58,8 +63,8 @@ public final class Stalls {
         public List<Stall> others;
     }
 
-    /** The campaign is known by the listener that its requests' origins carry. */
-    public Stalls(Stacks stacks, BirthListener campaign) {
+    /** The campaign is known by the ledger that its requests' origins carry. */
+    public Stalls(Stacks stacks, Ledger campaign) {
         this.stacks = stacks;
         this.campaign = campaign;
     }
@@ -71,7 +76,7 @@ public final class Stalls {
     }
 
     private boolean isForeign(Origin origin) {
-        return origin != null && origin.listener != campaign;
+        return origin != null && origin.ledger != campaign;
     }
 
     private Stall describe(SpinWatch.Streak streak) {
@@ -213,7 +218,23 @@ public final class Stalls {
             stall.others = holder == null ? null : List.of(describe(holder));
         }
         stall.kind = "hang";
+        addWait(stall, thread, info);
         return stall;
+    }
+
+    private static void addWait(Stall stall, Thread thread, ThreadInfo info) {
+        Work work = Work.find(thread);
+        Origin origin = work == null ? null : work.origin;
+        stall.waitsFor = Waits.describe(thread, work,
+                stall.waitsFor != null || info == null ? stall.waitsFor : info.getLockName());
+        if (origin != null && work.taking.subject() != null) {
+            Leases.wentWithout(origin, work.taking.subject(),
+                    work.isAlone() || work.taking.sort == Resource.PERMIT);
+        } else if (origin != null && LockSupport.getBlocker(thread) != null) {
+            // It may have asked for a lock while the request that then lost it was still running.
+            Leases.wentWithout(origin, LockSupport.getBlocker(thread), true);
+        }
+        stall.drainedBy = origin == null ? null : origin.drainedBy;
     }
 
     /** The default time-out falls just before a spin is certain. */

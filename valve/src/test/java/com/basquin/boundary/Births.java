@@ -19,7 +19,7 @@ public final class Births {
     }
 
     public static void shutDown(Birth executor) {
-        executor.markShutDown();
+        executor.release();
     }
 
     public static void handTask(Origin origin, Object task) {

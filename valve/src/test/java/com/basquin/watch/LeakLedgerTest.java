@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class LeakLedgerTest {
     private final Stacks stacks = new Stacks(name -> name.startsWith("shop."));
-    private final LeakLedger ledger = new LeakLedger(stacks, 0, 0);
+    private final LeakLedger ledger = new LeakLedger(stacks, 0, false);
     private final Thread alive = Thread.currentThread();
 
     private Origin request(int route) {
@@ -33,7 +33,7 @@ class LeakLedgerTest {
         ended.start();
         ended.join();
         for (int i = 0; i < 2 * LeakLedger.MAX_OPEN; i++) {
-            ledger.born(Births.ofThread(request(i < LeakLedger.MAX_OPEN + 9 ? 0 : i), ended));
+            ledger.enter(Births.ofThread(request(i < LeakLedger.MAX_OPEN + 9 ? 0 : i), ended));
         }
         assertEquals(0, ledger.dropped());
         assertEquals(List.of(), ledger.report());
@@ -42,7 +42,7 @@ class LeakLedgerTest {
     @Test
     void liveThreadsBeyondTheBoundAreALossOfThisRunAlone() {
         for (int route = 0; route < LeakLedger.MAX_SITES + 7; route++) {
-            ledger.born(Births.ofThread(request(route), alive));
+            ledger.enter(Births.ofThread(request(route), alive));
         }
         assertEquals(7, ledger.dropped());
         assertEquals(0, new LeakLedger(stacks, 0).dropped());
@@ -51,7 +51,7 @@ class LeakLedgerTest {
     @Test
     void moreOfAKnownLeakIsNoLoss() {
         for (int i = 0; i < LeakLedger.MAX_OPEN + 9; i++) {
-            ledger.born(Births.ofThread(request(0), alive));
+            ledger.enter(Births.ofThread(request(0), alive));
             if (i == 3) {
                 assertTrue(ledger.report().get(0).leaking());
             }
@@ -65,7 +65,7 @@ class LeakLedgerTest {
         backlog.forEach(task -> Births.handTask(request(0), task));
         assertEquals(0, ledger.dropped());
         for (int i = 0; i < 3; i++) {
-            Handoffs.FORGOTTEN.listener.born(Births.ofThread(Handoffs.FORGOTTEN, alive));
+            Handoffs.FORGOTTEN.ledger.enter(Births.ofThread(Handoffs.FORGOTTEN, alive));
         }
         assertEquals(3, ledger.dropped());
         assertEquals(List.of(), ledger.report());
@@ -74,7 +74,7 @@ class LeakLedgerTest {
     @Test
     void threadsOfAPerTaskExecutorAreItsLeakUntilItIsShutDown() {
         List<Birth> executors = Stream.generate(() -> Births.ofExecutor(request(0))).limit(3).toList();
-        executors.forEach(executor -> ledger.born(Births.ofThreadIn(executor, alive)));
+        executors.forEach(executor -> ledger.enter(Births.ofThreadIn(executor, alive)));
         assertEquals(List.of("executor-leak true"), verdicts());
         executors.forEach(Births::shutDown);
         assertEquals(List.of("thread-leak true"), verdicts());

@@ -1,4 +1,4 @@
-// Where one thread allocates. Switched on for replays only.
+// Where sampled objects were allocated. Only replays ask for this.
 #include "Agent.h"
 
 #include <algorithm>
@@ -6,13 +6,14 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace basquin::agent {
 namespace {
 
 constexpr jint maxFrames = 192;
-constexpr size_t maxSites = 1024;
+constexpr size_t maxSites = 16384;
 constexpr size_t maxWitnesses = 64;
 
 using Stack = std::vector<std::pair<jmethodID, jlocation>>;
@@ -25,19 +26,13 @@ struct Site {
 struct Samples {
     std::mutex mutex;
     std::map<Stack, Site> sites; // the empty stack collects what did not fit
+    std::vector<jweak> growingClasses;
 };
 
 Samples& samples()
 {
     static auto* instance = new Samples;
     return *instance;
-}
-
-std::string take(char* text)
-{
-    std::string result = text ? text : "";
-    jvmti->Deallocate(reinterpret_cast<unsigned char*>(text));
-    return result;
 }
 
 jint lineOf(jmethodID method, jlocation location)
@@ -77,19 +72,24 @@ std::string describe(JNIEnv* jni, jmethodID method, jlocation location)
 
 } // namespace
 
-void JNICALL onSampledAllocation(jvmtiEnv*, JNIEnv* jni, jthread, jobject object, jclass, jlong sizeBytes)
+bool isGrowing(JNIEnv* jni, jclass type)
+{
+    const std::lock_guard lock(samples().mutex);
+    const auto& classes = samples().growingClasses;
+    return classes.empty() || std::ranges::any_of(classes, [&](jweak each) { return jni->IsSameObject(each, type); });
+}
+
+void recordSite(JNIEnv* jni, jobject object, double bytes)
 {
     jvmtiFrameInfo frames[maxFrames];
     jint count = 0;
     if (jvmti->GetStackTrace(nullptr, 0, maxFrames, frames, &count) != JVMTI_ERROR_NONE)
         return;
     Stack stack;
+    stack.reserve(static_cast<size_t>(count));
     for (jint i = 0; i < count; ++i)
         stack.emplace_back(frames[i].method, frames[i].location);
 
-    // Sampling is a Poisson process over bytes, so a sample stands for its size over its chance of being taken.
-    const auto size = static_cast<double>(sizeBytes);
-    const double bytes = size / -std::expm1(-size / samplingIntervalBytes);
     const std::lock_guard lock(samples().mutex);
     auto& sites = samples().sites;
     if (sites.size() >= maxSites && !sites.contains(stack))
@@ -106,15 +106,18 @@ using namespace basquin::agent;
 
 extern "C" {
 
-JNIEXPORT void JNICALL Java_com_basquin_boundary_NativeAgent_sampleAllocations(JNIEnv*, jclass, jthread thread,
-                                                                               jboolean on)
-{
-    jvmti->SetEventNotificationMode(on ? JVMTI_ENABLE : JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, thread);
-}
-
 JNIEXPORT void JNICALL Java_com_basquin_boundary_NativeAgent_collectGarbage(JNIEnv*, jclass)
 {
     jvmti->ForceGarbageCollection();
+}
+
+JNIEXPORT void JNICALL Java_com_basquin_boundary_NativeAgent_setGrowingClasses(JNIEnv* jni, jclass, jobjectArray array)
+{
+    const std::lock_guard lock(samples().mutex);
+    for (jweak type : std::exchange(samples().growingClasses, {}))
+        jni->DeleteWeakGlobalRef(type);
+    for (jsize i = 0; i < jni->GetArrayLength(array); ++i)
+        samples().growingClasses.push_back(jni->NewWeakGlobalRef(jni->GetObjectArrayElement(array, i)));
 }
 
 // Per site: a line with its bytes, its frames innermost first, and an empty line.

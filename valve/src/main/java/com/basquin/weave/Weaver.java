@@ -1,0 +1,129 @@
+package com.basquin.weave;
+
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+
+/**
+ * Puts hooks into the classes that are loaded and into those that follow. It needs the native agent, and runs after
+ * JaCoCo, which therefore sees the classes as they are on disk. Threads that are already inside a method keep its old
+ * code until they leave it.
+ */
+public final class Weaver {
+    private static volatile Table table = new Table(List.of(), List.of());
+    private static volatile String failure;
+    private static Field sinks;
+
+    /** A hook's number is its place in the list. */
+    private record Table(List<Hook> hooks, List<String> symbols) { }
+
+    private Weaver() { }
+
+    /** The first class that could not be woven, or listener that failed; null if there is none. */
+    public static String failure() {
+        return failure;
+    }
+
+    public static synchronized void install(List<Hook> more) throws ReflectiveOperationException {
+        if (sinks == null) {
+            sinks = defineInBootLoader(Relay.classFile()).getField(Relay.FIELD);
+        }
+        List<Hook> all = Stream.concat(table.hooks().stream(), more.stream()).toList();
+        if (all.size() > Relay.MAX_HOOKS) {
+            throw new IllegalStateException("the relay has no room for " + all.size() + " hooks");
+        }
+        sinks.set(null, sinksOf(all));
+        table = new Table(all, List.of(typesOf(all, true)));
+        // What weaving needs must be loaded before a class that is loading has to wait for it.
+        weave(new ClassReader(Relay.classFile()), List.of(Methods.of("", Relay.methodOf(0))
+                .around(Hook.Operand.NOTHING, Hook.Operand.LAST_ARGUMENT, null, null).get(2)));
+        offerAsTheyLoad(typesOf(all, false), typesOf(all, true));
+        Class<?>[] loaded = loadedAmong(typesOf(more, false), typesOf(more, true));
+        if (retransform(loaded) != 0) { // it is all or none
+            for (Class<?> type : loaded) {
+                int error = retransform(new Class<?>[] {type});
+                if (error != 0) {
+                    fail(type.getName() + ": JVMTI error " + error);
+                }
+            }
+        }
+    }
+
+    /** Hooks cannot be taken out of methods that are running, so a detached valve leaves them idle. */
+    public static synchronized void listen(boolean wanted) throws IllegalAccessException {
+        if (sinks != null) {
+            sinks.set(null, sinksOf(wanted ? table.hooks() : List.of()));
+        }
+    }
+
+    private static Hook.Listener[] sinksOf(List<Hook> hooks) {
+        Hook.Listener[] all = new Hook.Listener[Relay.MAX_HOOKS + 1];
+        Hook.Listener idle = (subject, detail) -> { };
+        Arrays.setAll(all, number -> number < hooks.size() ? hooks.get(number).listener() : idle);
+        all[Relay.FAILURES] = (thrown, unused) -> {
+            if (!(thrown instanceof VirtualMachineError)) { // the application is about to meet that too
+                fail("a hook failed: " + thrown);
+            }
+        };
+        return all;
+    }
+
+    private static String[] typesOf(List<Hook> hooks, boolean mentioned) {
+        return hooks.stream().map(Hook::methods).filter(methods -> methods.anyThatMentionsIt() == mentioned)
+                .map(Methods::type).distinct().toArray(String[]::new);
+    }
+
+    private static void fail(String what) {
+        failure = failure == null ? what : failure;
+    }
+
+    /** The agent calls it, with a bit for each symbol that the class mentions. Null leaves the class alone. */
+    static byte[] transform(byte[] code, long mentioned) {
+        String name = "a class";
+        try {
+            ClassReader reader = new ClassReader(code);
+            name = reader.getClassName();
+            Table current = table;
+            List<Hook> chosen = new ArrayList<>();
+            for (Hook hook : current.hooks()) {
+                Methods methods = hook.methods();
+                boolean applies = methods.anyThatMentionsIt()
+                        ? (mentioned >> current.symbols().indexOf(methods.type()) & 1) != 0
+                                && (hook.place() != Hook.Place.CALL || !isContainer(name))
+                        : methods.namesClass(name);
+                chosen.add(applies ? hook : null);
+            }
+            return weave(reader, chosen);
+        } catch (RuntimeException | LinkageError | VirtualMachineError error) {
+            fail(name.replace('/', '.') + ": " + error);
+            return null;
+        }
+    }
+
+    /** The hooks are by number, with null for those that are not for this class. */
+    static byte[] weave(ClassReader reader, List<Hook> hooks) {
+        ClassWriter writer = new ClassWriter(reader, 0);
+        ClassPatch patch = new ClassPatch(writer, hooks);
+        reader.accept(patch, 0);
+        return patch.changed() ? writer.toByteArray() : null;
+    }
+
+    private static boolean isContainer(String name) {
+        return name.startsWith("org/apache/catalina/") || name.startsWith("org/apache/coyote/")
+                || name.startsWith("org/apache/tomcat/") || name.startsWith("org/apache/juli/")
+                || name.startsWith("jdk/") || name.startsWith("sun/");
+    }
+
+    private static native Class<?> defineInBootLoader(byte[] code);
+
+    private static native void offerAsTheyLoad(String[] names, String[] symbols);
+
+    private static native Class<?>[] loadedAmong(String[] names, String[] symbols);
+
+    /** Returns the JVMTI error code, 0 on success. */
+    private static native int retransform(Class<?>[] classes);
+}
