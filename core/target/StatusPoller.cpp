@@ -9,6 +9,9 @@ namespace basquin {
 StatusPoller::StatusPoller(const ValveAddress& address, Watching watching)
     : m_thread([this, address, watching](const std::stop_token& stop) { run(address, watching, stop); })
 {
+    // The load could take every worker while the first poll is still connecting.
+    if (watching == Watching::Load)
+        m_hasLooked.wait(false);
 }
 
 std::optional<TargetStatus> StatusPoller::take()
@@ -38,7 +41,8 @@ void StatusPoller::run(const ValveAddress& address, Watching watching, const std
     std::condition_variable_any sleeper;
     while (!stop.stop_requested()) {
         const Instant asked = Clock::now();
-        auto status = valve.status(load ? period : Duration());
+        const bool isFirst = !m_hasLooked;
+        auto status = valve.status(load && !isFirst ? period : Duration());
         if (!status)
             m_silent = true;
         if (valve.lastError() == "unknown-run")
@@ -60,7 +64,10 @@ void StatusPoller::run(const ValveAddress& address, Watching watching, const std
             }
             m_status = std::move(status);
         }
-        sleeper.wait_until(lock, stop, (load ? asked : Clock::now()) + period, [] { return false; });
+        m_hasLooked = true;
+        m_hasLooked.notify_all();
+        if (!load || !isFirst)
+            sleeper.wait_until(lock, stop, (load ? asked : Clock::now()) + period, [] { return false; });
     }
 }
 

@@ -37,6 +37,7 @@ private:
     std::set<std::string> m_stuck;
     std::atomic<bool> m_forgotten = false;
     std::atomic<bool> m_silent = false;
+    std::atomic<bool> m_hasLooked = false;
     std::jthread m_thread;
 };
 
