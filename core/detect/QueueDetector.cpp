@@ -44,11 +44,14 @@ void QueueDetector::followClimb(const Backlog& backlog)
 void QueueDetector::observeStatus(const TargetStatus& status)
 {
     m_maxHeapBytes = status.gauges.maxHeapBytes;
-    m_backlogs.clear();
     for (const Backlog& backlog : status.queues) {
         if (!m_inspection.record.routes.find(backlog.route) || backlog.site.empty())
             continue;
-        m_backlogs.push_back(backlog);
+        // One that is no longer reported stays a suspect, since a restart may have emptied it.
+        const auto known = std::ranges::find_if(m_backlogs, [&](const Backlog& each) {
+            return each.route == backlog.route && each.site == backlog.site && each.name == backlog.name;
+        });
+        (known == m_backlogs.end() ? m_backlogs.emplace_back() : *known) = backlog;
         if (mode() != CampaignMode::Load || m_inTriage)
             continue;
         followClimb(backlog);

@@ -83,7 +83,9 @@ private slots:
         QVERIFY(mostOf(results, "/call-per-row", "callBytes") > 12 * 100);
         CHECK_EQUAL(mostOf(results, "/logged-dump", "loggedBytes"), 9 * 58 + 71 * 59); // once, though it is queued
         CHECK_EQUAL(mostOf(results, "/upload", "statements"), 0);
-        QVERIFY(routeOf(results, "/burst").at("/metrics/bytes/mean"_json_pointer) > 8 * 16 * 1024); // on a pool
+        // A pool's threads allocate 128 KB for each request that gets as far as them.
+        CHECK_BETWEEN(routeOf(results, "/burst").at("/metrics/bytes/mean"_json_pointer).get<double>(), 64 << 10,
+                      1 << 20);
     }
 
     void keepsNoLiteral()
