@@ -1,5 +1,6 @@
 #include "detect/GrowthHunt.h"
 
+#include "detect/BatchTrend.h"
 #include "detect/GrowthWatch.h"
 
 #include <algorithm>
@@ -200,19 +201,16 @@ std::optional<Finding> GrowthHunt::follow(Kind kind, const RecipeSource& source)
     double total = 0;
     double proof = gauge.proof;
     double heapRise = 0;
-    std::vector<double> rates; // in rising order
+    BatchTrend trend;
     std::optional<Batch> batch;
     startAfresh();
     const Instant start = m_inspection.target.now();
     int64_t firings = kind == Kind::Retention ? screenFirings : screenFirings / 16;
-    while (finding.replays < minRounds
+    while (finding.replays < minRounds || batch->rise(kind) < 0
            || (total < proof && finding.count < maxFirings && m_inspection.target.now() - start < m_patience)) {
         batch = run(source, firings, m_patience / minRounds);
-        // The median, since one batch in which a large table doubles would make the others look level.
-        const double usualRate = rates.size() < 2 ? 0 : rates[(rates.size() - 1) / 2];
-        if (!batch || batch->rise(kind) <= batch->noise(kind) || batch->risePerFiring(kind) < usualRate / 4)
+        if (!batch || !trend.goesOn(batch->rise(kind), batch->firings, batch->noise(kind)))
             return std::nullopt;
-        rates.insert(std::ranges::upper_bound(rates, batch->risePerFiring(kind)), batch->risePerFiring(kind));
         proof = finding.count == 0 ? proofFor(kind, batch->before) : proof;
         total += batch->rise(kind);
         heapRise += static_cast<double>(levelOf(batch->after, kind) - levelOf(batch->before, kind));
@@ -226,8 +224,8 @@ std::optional<Finding> GrowthHunt::follow(Kind kind, const RecipeSource& source)
     const Duration pause = batch->usedOtherThreads ? 3s : std::min<Duration>(batch->took, 1s);
     m_inspection.waitUntil(pause, [] { return false; });
     const auto idle = run(source, 0, 0s);
-    if (!idle || (kind != Kind::DescriptorLeak && idle->rise(kind) < -batch->rise(kind) / 2)
-        || (idle->rise(kind) > gauge.noise
+    if (!idle || (kind != Kind::DescriptorLeak && idle->rise(kind) + trend.surplus() < -batch->rise(kind) / 2)
+        || (idle->rise(kind) > gauge.noise && !(kind == Kind::Retention && batch->restsOnSamples())
             && idle->rise(kind) / secondsOf(pause) > batch->rise(kind) / secondsOf(batch->took) / 2))
         return std::nullopt;
 

@@ -66,6 +66,8 @@ try {
                                  seed);
         if (isWanted("libraries"))
             held &= scoresInFull("libraries", {"explore", "--duration", "90s"}, seed);
+        if (isWanted("load")) // its pools run dry within seconds, and then it only waits
+            held &= scoresInFull("libraries", {"load", "--duration", "15s"}, seed);
     }
     return held ? 0 : 1;
 } catch (const std::exception& error) {

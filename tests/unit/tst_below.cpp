@@ -173,6 +173,29 @@ private slots:
                     "");
     }
 
+    void queueIsStillHuntedAfterARestartHasEmptiedIt()
+    {
+        ScriptedCampaign campaign("/mail\n/exit");
+        int sent = 0;
+        campaign.settings.count = 100;
+        const auto serve = [&](const Call& call) {
+            call.takes(20);
+            ++sent;
+        };
+        campaign.target.on("/mail", [&](const Call& call) {
+            serve(call);
+            call.enqueues(0);
+        });
+        campaign.target.on("/exit", [&](const Call& call) {
+            serve(call);
+            if (sent == 99 || sent == 100)
+                call.killsJvm();
+        });
+        campaign.run();
+        CHECK_EQUAL(campaign.result.summary.target.restarts, 1);
+        CHECK_EQUAL(campaign.failing(), "queue-growth GET /mail\ntarget-down GET /exit");
+    }
+
     void queueGrowsOnlyIfItHasNoLimitAndDrainsSlowly()
     {
         CHECK_EQUAL(failingWith([](const Call& call) { call.enqueues(20); }), "queue-growth");

@@ -309,6 +309,20 @@ private slots:
         }
     }
 
+    void aJumpThatIsGivenBackDoesNotHideALeak()
+    {
+        for (const int leaked : {0, 1000}) {
+            ScriptedCampaign campaign("/tags");
+            campaign.settings.count = 10;
+            campaign.target.on("/tags", [=](const Call& call) {
+                const auto entries = ++call.jvm.state["entries"];
+                call.keeps(leaked + (entries == 1200 ? 16 << 20 : entries == 2400 ? -(16 << 20) : 0));
+            });
+            campaign.run();
+            CHECK_EQUAL(campaign.failing(), leaked > 0 ? "retention GET /tags" : "");
+        }
+    }
+
     void oneLeakIsFoundAmongManyRoutesInTime()
     {
         std::string grammar;

@@ -54,11 +54,11 @@ std::string whyMissed(const Results& results, const PlantedFault& fault)
 {
     const auto found = findingsOn(results, fault.path);
     for (const Json& finding : found) {
-        if (finding.at("kind") != fault.kind)
+        if (finding.at("kind") != fault.kind && !finding.at("facts").contains("Caused by the leak"))
             return "it is also called " + finding.at("kind").get<std::string>() + ": "
                 + finding.at("summary").get<std::string>();
     }
-    if (found.empty())
+    if (found.empty() || found.front().at("kind") != fault.kind)
         return "it was not found";
     return found.front().at("confirmed") == true ? "" : "it was not confirmed";
 }
