@@ -210,6 +210,14 @@ Recipe Inspection::recipeOf(const std::string& requestId, int route) const
                                                     : Recipe();
 }
 
+void Inspection::restartOutsideBudget()
+{
+    const Instant start = target.now();
+    restart();
+    if (m_deadline)
+        *m_deadline += target.now() - start;
+}
+
 bool Inspection::restart()
 {
     if (!target.facts().launched || record.stop)

@@ -80,6 +80,8 @@ public:
     bool isLead() const;
     // False when the target is not ours to restart, or when it did not come back, which fails the campaign.
     bool restart();
+    // The same, with the deadline moved by the time that it takes.
+    void restartOutsideBudget();
     // Counts the restarts.
     int generation() const { return m_generation; }
 

@@ -211,7 +211,7 @@ void ResourceDetector::confirm()
     const bool lockIsLost =
         std::ranges::any_of(m_sites, [](const LeakSite& site) { return site.leaking && site.resource == "lock"; });
     if ((m_inspection.isDrained() || lockIsLost) && !m_inspection.mustStop())
-        m_inspection.restart();
+        m_inspection.restartOutsideBudget();
 }
 
 // Finding an input loses one more, so it waits for the checks that need them.

@@ -27,10 +27,16 @@ bool scoresInFull(const std::string& application, const Arguments& campaign, int
             continue;
         }
         ++confirmed;
-        withLine += contains(jsonText(findingsOn(results, fault.path).front().at("stack")),
-                             "(" + plantedLine(application, fault.path) + ")")
-            ? 1U
-            : 0U;
+        const Json finding = findingsOn(results, fault.path).front();
+        if (contains(jsonText(finding.at("stack")), "(" + plantedLine(application, fault.path) + ")"))
+            ++withLine;
+        else
+            std::cout << "  " << fault.kind << " on " << fault.path << " lacks its line: " << finding.at("facts")
+                      << "\n";
+    }
+    for (const Json& kind : results.at("/notEvaluated")) {
+        if (const Json check = results.at("/checks/" + kind.get<std::string>()); check.at("state") == "incomplete")
+            std::cout << "  " << kind << " is incomplete: " << check.at("reason") << "\n";
     }
     size_t falseAlarms = 0;
     for (const Json& finding : results.at("/findings")) {
