@@ -49,18 +49,21 @@ jlong symbolsIn(Bytes pool, size_t count, const std::vector<std::string>& symbol
     return static_cast<jlong>(found);
 }
 
-bool isNamed(std::string_view name, const std::vector<std::string>& names)
-{
-    for (const std::string& wanted : names) {
-        if (name == wanted || (wanted.ends_with('$') && name.starts_with(wanted)))
-            return true;
-    }
-    return false;
-}
-
 bool isSearched(std::string_view name, jobject loader)
 {
     return loader && !name.starts_with("com/basquin/");
+}
+
+// A name that ends in '$' stands for its nested classes, and one that ends in '*' for any searched one that starts so.
+bool isNamed(std::string_view name, jobject loader, const std::vector<std::string>& names)
+{
+    for (const std::string_view wanted : names) {
+        if (name == wanted || (wanted.ends_with('$') && name.starts_with(wanted))
+            || (wanted.ends_with('*') && name.starts_with(wanted.substr(0, wanted.size() - 1))
+                && isSearched(name, loader)))
+            return true;
+    }
+    return false;
 }
 
 bool isWanted(JNIEnv* jni, jclass type, const Weaver& wanted)
@@ -73,16 +76,15 @@ bool isWanted(JNIEnv* jni, jclass type, const Weaver& wanted)
     if (!modifiable || text.size() < 3)
         return false;
     const auto name = std::string_view(text).substr(1, text.size() - 2);
-    if (isNamed(name, wanted.names))
-        return true;
     jobject loader = nullptr;
     jvmti->GetClassLoader(type, &loader);
     jint count = 0;
     jint length = 0;
     unsigned char* pool = nullptr;
-    const bool found = !wanted.symbols.empty() && isSearched(name, loader)
-        && jvmti->GetConstantPool(type, &count, &length, &pool) == JVMTI_ERROR_NONE
-        && symbolsIn({pool, static_cast<size_t>(length)}, static_cast<size_t>(count), wanted.symbols) != 0;
+    const bool found = isNamed(name, loader, wanted.names)
+        || (!wanted.symbols.empty() && isSearched(name, loader)
+            && jvmti->GetConstantPool(type, &count, &length, &pool) == JVMTI_ERROR_NONE
+            && symbolsIn({pool, static_cast<size_t>(length)}, static_cast<size_t>(count), wanted.symbols) != 0);
     jvmti->Deallocate(pool);
     jni->DeleteLocalRef(loader);
     return found;
@@ -113,7 +115,7 @@ void JNICALL onClassFile(jvmtiEnv*, JNIEnv* jni, jclass, jobject loader, const c
         return;
     const jlong symbols =
         isSearched(name, loader) ? symbolsIn(bytes.subspan(poolStart), shortAt(bytes, 8), current->symbols) : 0;
-    if (symbols == 0 && !isNamed(name, current->names))
+    if (symbols == 0 && !isNamed(name, loader, current->names))
         return;
     weaving = true;
     if (jbyteArray given = jni->NewByteArray(length)) {

@@ -29,7 +29,7 @@ void addCampaignCommands(CommandLine& line)
     Command& load = line.add("load", "Send requests concurrently, and watch what they do to the target");
     makeCampaignCommand(load, CampaignMode::Load);
     load.requireOneOf({"--grammar", "--corpus"}, true);
-    load.requireOneOf({"--duration", "--requests"}, false);
+    load.requireOneOf({"--duration", "--requests", "--find-limit"}, false);
 
     Command& run = line.add("run", "Measure a Java class with no HTTP in front of it");
     run.argument("CLASS", makeCampaignCommand(run, CampaignMode::InProcess).inProcess.className,

@@ -58,7 +58,7 @@ private:
         std::string line = fixed(summary.elapsedSeconds, 0) + " s  " + counted(summary.requests, "request");
         if (!summary.timeline.empty())
             line += "  " + withThousands(static_cast<int64_t>(summary.timeline.back().requestsPerSecond)) + "/s";
-        if (summary.coverage)
+        if (summary.coverage && summary.mode != CampaignMode::Load)
             line += "  coverage " + fixed(summary.coverage->percent(), 1) + "%";
         else if (summary.latencyMs)
             line += "  p99 " + millisecondsText(summary.latencyMs->p99);

@@ -22,13 +22,15 @@ void useProject(Command& command, CampaignSettings& settings)
     if (command.given("--url"))
         settings.target.tomcat = {};
     // Whichever limit comes first ends the campaign, so the project's would cut the given one short.
-    if (command.given("--duration") || command.given(load ? "--requests" : "--iterations")) {
+    if (command.given("--duration") || command.given(load ? "--requests" : "--iterations")
+        || (load && command.given("--find-limit"))) {
         settings.duration.reset();
         settings.count.reset();
     }
     for (const Setting& setting : allSettings()) {
         // A campaign that is resumed is not in a new folder.
-        if (!setting.member.get(settings).is_null() && (setting.flag != "--out" || load || !command.given("--resume")))
+        const Json value = setting.member.get(settings);
+        if (!value.is_null() && value != false && (setting.flag != "--out" || load || !command.given("--resume")))
             command.supply(setting.flag);
     }
 }

@@ -72,7 +72,8 @@ RunOptions runOptionsOf(const CampaignSettings& settings, const Steps& steps)
     const bool load = settings.mode == CampaignMode::Load;
     RunOptions options{settings.policy.latencyBudgetMs(), settings.policy.heapBudgetKb(), settings.policy.threads,
                        settings.timeout};
-    options.coverage = !load;
+    options.coverage = settings.jacoco.address.empty();
+    options.load = load;
     if (load) // a user's session must outlast all that the other users open meanwhile
         options.keepSessions = 10'000 + 4 * settings.plan.users();
     options.paths = pathsOf(steps);
@@ -216,6 +217,11 @@ Result<CampaignResult> runCampaignOn(const std::vector<Target*>& targets, const 
                                      const CampaignSettings& whole, CampaignControl& control,
                                      const SnapshotListener& listener)
 {
+    if (const LoadPlan& plan = whole.plan; whole.mode == CampaignMode::Load && plan.findLimit
+        && (plan.rate || plan.ramp > Duration() || whole.count || whole.shard))
+        return Problem{ExitCode::BadInput,
+                       "the search for the limit sets the pace itself, so it takes no rate, ramp, shard or number of "
+                       "requests"};
     auto share = shareOf(whole);
     if (!share)
         return share.problem();
@@ -233,7 +239,7 @@ Result<CampaignResult> runCampaignOn(const std::vector<Target*>& targets, const 
         return environment.problem();
 
     CampaignRecord record({settings.mode, settings.policy, settings.thresholds, settings.timeout, settings.triage,
-                           settings.feedback, std::move(*environment)},
+                           settings.feedback, std::move(*environment), settings.racePackages},
                           control.stop);
     record.routes = std::move(routes);
     if (withheld > 0)

@@ -1,7 +1,5 @@
 #include "campaign/Figures.h"
 
-#include "campaign/Timeline.h"
-
 #include <algorithm>
 
 namespace basquin {
@@ -22,7 +20,7 @@ RouteSummary summarise(const RouteTally& tally, const RouteTable::Route& route, 
         summary.failures[std::string(nameOf(failure))] = count;
     summary.latencyMs = percentilesOf(tally.latency);
     if (tally.slowest)
-        summary.slowestInput = describe(*tally.slowest);
+        summary.slowestInput = describe(tally.slowest->leadingTo(route.text));
     summary.latencyDistributionMs = tally.latency.spreadMs().ranges();
     summary.served = tally.served;
     for (size_t i = 0; i < tally.metrics.size(); ++i) {

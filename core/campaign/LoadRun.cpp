@@ -12,6 +12,8 @@ namespace {
 constexpr Duration gatherPeriod = std::chrono::milliseconds(50);
 constexpr Duration judgePeriod = std::chrono::milliseconds(500);
 constexpr Duration silenceBeforeCheck = std::chrono::seconds(1);
+constexpr const char* warmingUp = "Warming up";
+constexpr const char* sending = "Sending load";
 constexpr Duration errorPatience = std::chrono::seconds(2);
 
 Counts blame(const RouteTally& total, int64_t timeoutsWhileSaturated, bool timeoutsSeenInTarget)
@@ -71,6 +73,7 @@ LoadRun::LoadRun(DriverContext& context, const std::vector<Target*>& targets)
     , m_random(~m_settings.seed)
     , m_replicas(context.watch(targets, inputSources()))
     , m_starvation(targets.front()->facts().origin.isLoopback())
+    , m_coverage(m_record, context.publisher, m_replicas)
 {
     for (const Target* target : targets) {
         if (const auto server = target->address().server; std::ranges::count(m_share.servers, server) == 0)
@@ -88,6 +91,8 @@ LoadRun::LoadRun(DriverContext& context, const std::vector<Target*>& targets)
     m_share.environment = m_record.settings.environment;
     m_share.secrets = &m_record.secrets;
     m_share.plan = m_settings.plan;
+    m_share.warmUp = m_settings.plan.warmUpFor(m_settings.duration, m_settings.count);
+    m_figures.warmUpErrorsCount = !m_settings.plan.warmUp && m_share.warmUp > Duration();
     m_share.routes = m_record.routes;
     m_share.seed = m_settings.seed;
     m_share.timeout = m_settings.timeout;
@@ -97,6 +102,8 @@ LoadRun::LoadRun(DriverContext& context, const std::vector<Target*>& targets)
     m_share.workers =
         std::clamp(m_settings.plan.workers.value_or(static_cast<int>(std::thread::hardware_concurrency()) / 2), 1,
                    m_settings.plan.users());
+    if (m_settings.plan.findLimit)
+        m_limit.emplace(m_record, m_share, *targets.front(), static_cast<int>(targets.size()));
 }
 
 std::vector<InputSource> LoadRun::inputSources()
@@ -125,21 +132,24 @@ void LoadRun::planFirstPass()
         return;
     }
     std::set<std::string> routes;
+    std::vector<Recipe> ofKnownRoutes;
     for (const Recipe& recipe : m_settings.corpus) {
-        if (std::ranges::count_if(recipe.steps, [&](const auto& step) { return routes.insert(step->route).second; })
-            > 0)
-            m_share.firstPass.push_back(recipe);
+        const auto isNew = [&](const auto& step) { return routes.insert(step->route).second; };
+        (std::ranges::count_if(recipe.steps, isNew) > 0 ? m_share.firstPass : ofKnownRoutes).push_back(recipe);
     }
+    m_share.firstPass.insert(m_share.firstPass.end(), ofKnownRoutes.begin(), ofKnownRoutes.end());
 }
 
 Ending LoadRun::run()
 {
+    if (!m_limit && m_settings.policy.watches(Kind::Contention))
+        m_replicas.front()->inspection.target.profile(m_share.warmUp);
     m_lastAnswer = m_share.start = Clock::now();
-    m_measuredFrom = m_share.start + m_settings.plan.warmUp;
+    m_measuredFrom = m_share.start + m_share.warmUp;
     if (m_settings.duration)
         m_share.end = m_end = m_measuredFrom + *m_settings.duration;
     m_record.stopwatch.start(m_measuredFrom);
-    m_record.enter(CampaignState::Running, "Sending load");
+    m_record.enter(CampaignState::Running, m_share.warmUp > Duration() ? warmingUp : sending);
 
     std::vector<std::jthread> workers;
     workers.reserve(static_cast<size_t>(m_share.workers));
@@ -163,16 +173,43 @@ Ending LoadRun::run()
 
     describeDriver();
     checkTargets(!m_record.tally.total().failures.empty());
+    takeProfile();
     awaitErrors();
+    if (m_settings.jacoco.address.empty())
+        m_coverage.save();
     m_figures.final = true;
     m_replicas.front()->each(&Detector::observeLoad, m_figures);
-    return m_context.conclude(m_replicas, m_settings.thresholds.errorShare);
+    const Ending ending = m_context.conclude(m_replicas, m_settings.thresholds.errorShare);
+    if (m_figures.profile) // only now, since the summary is copied and stored many times a second
+        m_record.summary.load->calls = std::move(m_figures.profile->calls);
+    return ending;
+}
+
+void LoadRun::takeProfile()
+{
+    const Inspection& first = m_replicas.front()->inspection;
+    LoadSummary& load = *m_record.summary.load;
+    if (!first.whyDown())
+        m_figures.profile = first.target.profile(std::nullopt);
+    const LimitSearch::Figures* step = m_limit ? m_limit->search().tellingFigures() : nullptr;
+    if (m_limit) {
+        load.limit = m_limit->search().summary();
+        load.concurrency = load.limit->steps.empty() ? 1 : load.limit->steps.back().users;
+        m_figures.limitHeld = load.limit->users.has_value();
+        m_figures.profile = step ? step->profile : std::nullopt;
+    }
+    if (m_figures.profile)
+        m_figures.contention = contentionIn(*m_figures.profile, step ? step->tally : m_record.tally,
+                                            static_cast<int>(m_replicas.size()), load.rateHeld == false);
 }
 
 void LoadRun::supervise(Instant now)
 {
     followPause(now);
-    if (m_context.control.finishEarly)
+    if (now >= m_measuredFrom && m_record.activity() == warmingUp)
+        m_record.setActivity(sending);
+    const bool foundLimit = m_limit && now >= m_measuredFrom && now < m_end && !m_limit->follow(now);
+    if (m_context.control.finishEarly || foundLimit)
         m_end = std::min(m_end, now);
     const bool ended = now >= m_end && !m_share.paused;
     const bool anyUp = ended || checkTargets(now - std::max(m_lastAnswer, m_lastCheck) > silenceBeforeCheck);
@@ -196,7 +233,7 @@ void LoadRun::supervise(Instant now)
             return each.second.failsRun() && (each.second.kind == Kind::Deadlock || each.second.kind == Kind::Spin);
         });
     m_share.stop = !anyUp || stuck || m_record.mustStop() || m_share.stop;
-    m_share.closing = m_share.stop || m_context.control.finishEarly;
+    m_share.closing = m_share.stop || m_context.control.finishEarly || foundLimit || m_share.closing;
     m_record.showProgress(false);
 }
 
@@ -214,7 +251,7 @@ void LoadRun::followPause(Instant now)
     if (m_settings.duration)
         m_end += now - m_pausedAt;
     m_record.stopwatch.start(std::max(now, m_measuredFrom));
-    m_record.enter(CampaignState::Running, "Sending load");
+    m_record.enter(CampaignState::Running, now < m_measuredFrom ? warmingUp : sending);
 }
 
 void LoadRun::gather()
@@ -223,6 +260,8 @@ void LoadRun::gather()
     {
         const std::lock_guard lock(m_share.mutex);
         m_starvation.add(m_share.tally);
+        if (m_limit)
+            m_limit->add(m_share.tally, m_share.cpuSeconds);
         m_record.tally.drain(m_share.tally);
         incidents.swap(m_share.incidents);
         for (const uint64_t fingerprint : std::exchange(m_share.fingerprints, {}))
@@ -231,8 +270,10 @@ void LoadRun::gather()
     }
     for (const Incident& incident : incidents)
         handle(incident);
-    for (const auto& replica : m_replicas) {
+    for (size_t index = 0; index < m_replicas.size(); ++index) {
+        const auto& replica = m_replicas[index];
         if (const auto status = replica->inspection.target.polledStatus()) {
+            m_coverage.observe(index, *status);
             replica->observeStatus(*status);
             takeErrors(*replica, *status);
             if (replica == m_replicas.front() && status->processors)
@@ -318,6 +359,7 @@ void LoadRun::describeDriver()
     const RouteTally total = m_record.tally.total();
     LoadSummary& load = m_record.summary.load.emplace();
     load.concurrency = m_settings.plan.users();
+    load.warmUpSeconds = secondsOf(m_share.warmUp);
     load.workers = m_share.workers;
     load.rate = m_settings.plan.rate;
     load.late = m_share.late;
@@ -336,6 +378,10 @@ void LoadRun::describeDriver()
                       "Other processes starved the target or the driver of CPU for "
                           + fixed(m_starvation.starvedSeconds(), 1)
                           + " s. The latencies shown include that time, but no finding rests on it.");
+    if (m_share.standIns > 0)
+        m_record.warn("stuck",
+                      "Some requests stayed unanswered for long, so " + counted(m_share.standIns, "user")
+                          + " took over from those who waited, and went on with the other routes.");
     if (load.driverSaturated)
         m_record.warn("saturated",
                       "A driver thread used all of its core, so some latency may be the driver's. Try more --workers.");

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "campaign/CoverageKeeper.h"
 #include "campaign/DriverContext.h"
+#include "campaign/LimitSteps.h"
 #include "load/LoadWorker.h"
 #include "load/StarvationWatch.h"
 
@@ -25,6 +27,7 @@ private:
     // Returns whether any is up.
     bool checkTargets(bool all);
     void awaitErrors();
+    void takeProfile();
     void describeDriver();
 
     DriverContext& m_context;
@@ -34,7 +37,9 @@ private:
     Random m_random; // for this thread's draws
     DetectorSets m_replicas;
     StarvationWatch m_starvation;
+    CoverageKeeper m_coverage;
     LoadShare m_share;
+    std::optional<LimitSteps> m_limit;
     LoadFigures m_figures;
     int64_t m_stuckInTarget = 0;
 

@@ -99,6 +99,7 @@ Result<ReplayOutcome> replayFindingOn(const TargetOpener& open, const std::strin
     if (!context)
         return context.problem();
     auto names = environmentNames(finding.recipe);
+    names.merge(environmentNames(finding.partner.value_or(Recipe())));
     for (const JournalEntry& entry : context->history)
         names.merge(environmentNames(entry.recipe));
     const auto environment = readEnvironment(names, given);
@@ -113,9 +114,15 @@ Result<ReplayOutcome> replayFindingOn(const TargetOpener& open, const std::strin
     if (!target)
         return target.problem();
 
-    CampaignRecord record({.policy = setup.policy, .timeout = options.timeout, .environment = *environment}, stop);
+    CampaignRecord record({.mode = finding.kind == Kind::Race ? CampaignMode::Load : CampaignMode::Explore,
+                           .policy = setup.policy,
+                           .timeout = options.timeout,
+                           .environment = *environment,
+                           .racePackages = settingsOf(setup, CampaignMode::Load).racePackages},
+                          stop);
     record.redaction.setTypedSecrets(typedSecretsOf(*campaign));
     record.routes.add(finding.recipe);
+    record.routes.add(finding.partner.value_or(Recipe()));
     for (const JournalEntry& entry : context->history)
         record.routes.add(entry.recipe);
     // For a leak that needs values which the target has not seen.
@@ -123,6 +130,7 @@ Result<ReplayOutcome> replayFindingOn(const TargetOpener& open, const std::strin
     std::vector<InputSource> inputs;
     for (const Entry& entry : grammar.entries) {
         record.routes.add(entry.steps);
+        record.routes.add(grammar.login ? grammar.login->steps : Steps());
         inputs.push_back({entry.name, entry.steps, [&] { return drawRecipe(grammar, entry, random); }});
     }
 

@@ -1,5 +1,6 @@
 #include "campaign/Timeline.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace basquin {
@@ -8,14 +9,6 @@ namespace {
 constexpr size_t maxPoints = 360;
 
 } // namespace
-
-std::optional<Percentiles> percentilesOf(const Histogram& histogram)
-{
-    if (histogram.count() == 0)
-        return std::nullopt;
-    return Percentiles{histogram.quantileMs(0.5), histogram.quantileMs(0.9), histogram.quantileMs(0.99),
-                       histogram.quantileMs(0.999), histogram.maxMs()};
-}
 
 Histogram Timeline::Period::latencies() const
 {
@@ -37,12 +30,35 @@ void Timeline::refresh(size_t index)
     const double length = point.seconds - (index == 0 ? 0 : m_points[index - 1].seconds);
     point.requestsPerSecond = static_cast<double>(m_periods[index].requests) / length;
     point.latencyMs = percentilesOf(m_periods[index].latencies());
+    const TimelinePoint::Totals& before = index == 0 ? m_totalsAtStart : m_points[index - 1].totals;
+    if (const int64_t ms = point.totals.uptimeMs - before.uptimeMs; ms > 0 && before.uptimeMs > 0) { // else restarted
+        point.cpuShare = std::clamp(shareOf(point.totals.cpuMsOfACore - before.cpuMsOfACore, ms), 0.0, 1.0);
+        point.pausedShare = std::clamp(shareOf(point.totals.pausedMs - before.pausedMs, ms), 0.0, 1.0);
+    }
+}
+
+// The clock of a load run is set back to its end, once the wait for the last answers has begun.
+void Timeline::foldBackTo(double seconds)
+{
+    if (m_points.empty() || m_points.back().seconds <= seconds)
+        return;
+    while (m_points.size() > 1 && m_points[m_points.size() - 2].seconds > seconds - m_periodSeconds / 2) {
+        const Period last = m_periods.back();
+        m_periods.pop_back();
+        m_points.erase(m_points.end() - 2);
+        m_periods.back().add(last.latencies(), last.requests);
+    }
+    m_points.back().seconds = seconds;
+    refresh(m_points.size() - 1);
 }
 
 void Timeline::advance(double seconds, int64_t requests, Histogram& recent, const TimelinePoint& gauges, bool last)
 {
+    if (seconds <= 0)
+        return void(m_totalsAtStart = gauges.totals);
+    foldBackTo(seconds);
     const double length = seconds - (m_points.empty() ? 0 : m_points.back().seconds);
-    if (length < m_periodSeconds && !(last && requests > m_requests && seconds > 0))
+    if (length < m_periodSeconds && !(last && requests > m_requests))
         return;
     if (length < m_periodSeconds / 2 && !m_points.empty()) // too short for a rate of its own
         m_points.pop_back();

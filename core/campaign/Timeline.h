@@ -5,8 +5,6 @@
 
 namespace basquin {
 
-std::optional<Percentiles> percentilesOf(const Histogram& histogram);
-
 // The figures over time, in a bounded number of points: when they run out, neighbours merge and periods double.
 class Timeline {
 public:
@@ -23,7 +21,9 @@ private:
         int64_t requests = 0;
     };
     void refresh(size_t index);
+    void foldBackTo(double seconds);
 
+    TimelinePoint::Totals m_totalsAtStart;
     std::vector<TimelinePoint> m_points;
     std::vector<Period> m_periods;
     double m_periodSeconds = 1;

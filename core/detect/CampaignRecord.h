@@ -25,6 +25,7 @@ struct DetectionSettings {
     Duration triage = std::chrono::seconds(60);
     bool mayReplayEarly = true; // before triage
     Environment environment;
+    std::vector<std::string> racePackages; // libraries whose calls are watched too
 };
 
 // All that a campaign knows so far. It belongs to the campaign's thread; only `secrets` may be used from others.

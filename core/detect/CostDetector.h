@@ -28,6 +28,8 @@ private:
 
     std::vector<Finding> judge(const Exchange& exchange) const override;
     std::pair<int, int> replaysFor(const Finding& finding) const override;
+    // The request may have waited for another thread, which was the one starved.
+    std::string_view replayOption() const override { return "retime"; }
     void addEvidence(Finding& finding) override;
 
     std::vector<Finding> breachesOf(const Measurement& cost, const Step& step) const;

@@ -1,11 +1,13 @@
 #include "detect/DetectorSet.h"
 
+#include "detect/ContentionDetector.h"
 #include "detect/CostDetector.h"
 #include "detect/GrowthDetector.h"
 #include "detect/LeakDetector.h"
 #include "detect/LogFloodDetector.h"
 #include "detect/PercentileDetector.h"
 #include "detect/QueueDetector.h"
+#include "detect/RaceDetector.h"
 #include "detect/RedirectLoopDetector.h"
 #include "detect/RefusalDetector.h"
 #include "detect/RepeatDetector.h"
@@ -32,6 +34,16 @@ bool missesVirtualThreads(Kind kind, const TargetFacts& facts)
         && facts.handshake->virtualThreadsUnavailable;
 }
 
+void takeGauges(TimelinePoint& levels, const TargetStatus& status)
+{
+    const Gauges& gauges = status.gauges;
+    levels.threads = gauges.threads;
+    levels.usedHeapBytes = gauges.usedHeapBytes;
+    levels.totals = {gauges.uptimeMs, gauges.cpuMs / std::max(1, gauges.cores), gauges.gcMs};
+    if (status.pools)
+        std::tie(levels.poolUsers, levels.poolWaiters) = std::tie(status.pools->users, status.pools->waiters);
+}
+
 } // namespace
 
 Detectors standardDetectors(Inspection& inspection)
@@ -39,6 +51,7 @@ Detectors standardDetectors(Inspection& inspection)
     Detectors detectors;
     detectors.push_back(std::make_unique<TargetDownDetector>(inspection));
     detectors.push_back(std::make_unique<CostDetector>(inspection));
+    detectors.push_back(std::make_unique<ContentionDetector>(inspection));
     detectors.push_back(std::make_unique<PercentileDetector>(inspection));
     detectors.push_back(std::make_unique<RedirectLoopDetector>(inspection));
     detectors.push_back(std::make_unique<RefusalDetector>(inspection));
@@ -50,6 +63,7 @@ Detectors standardDetectors(Inspection& inspection)
     detectors.push_back(std::make_unique<RepeatDetector>(inspection));
     detectors.push_back(std::make_unique<LogFloodDetector>(inspection));
     detectors.push_back(std::make_unique<QueueDetector>(inspection));
+    detectors.push_back(std::make_unique<RaceDetector>(inspection));
     detectors.push_back(std::make_unique<GrowthDetector>(inspection));
     return detectors;
 }
@@ -73,7 +87,7 @@ void DetectorSet::observeStatus(const TargetStatus& status)
 {
     CampaignRecord& record = inspection.record;
     if (inspection.isLead())
-        record.gauges.threads = status.gauges.threads;
+        takeGauges(record.gauges, status);
     if (!status.hookFailure.empty())
         record.warn("hooks", "Some queries, calls or resources may have gone unseen: " + status.hookFailure + ".");
     each(&Detector::observeStatus, status);

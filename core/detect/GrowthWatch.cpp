@@ -1,5 +1,7 @@
 #include "detect/GrowthWatch.h"
 
+#include "common/Counts.h"
+
 #include "common/Text.h"
 
 #include <algorithm>

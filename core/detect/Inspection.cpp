@@ -99,6 +99,13 @@ std::optional<Check> Inspection::blindnessBelow() const
                              "Start its JVM with this release's -javaagent:basquin-agent.jar, or attach to it.");
 }
 
+std::optional<Check> Inspection::blindnessUnderLoad() const
+{
+    if (!target.facts().handshake || target.facts().watchesLoad())
+        return std::nullopt;
+    return Check::incomplete("the valve is older than this driver", "Install this release's basquin-valve.jar there.");
+}
+
 Check Inspection::cutShort(const std::string& work) const
 {
     if (m_whyDown)
@@ -186,6 +193,13 @@ bool Inspection::hasShown(const InputSource& source, bool (*matches)(Kind)) cons
             && (finding.drainedBy.empty() || m_generation == 0)
             && std::ranges::any_of(source.steps, [&](const auto& step) { return step->route == finding.route; });
     });
+}
+
+bool Inspection::hasTimedOut(const InputSource& source) const
+{
+    return m_generation == 0 && std::ranges::any_of(source.steps, [this](const auto& step) {
+               return record.tally.route(record.routes.numberOf(step->route)).failures.contains(Failure::Timeout);
+           });
 }
 
 const InputSource* Inspection::sourceOf(int route) const

@@ -50,6 +50,8 @@ public:
     bool waitUntil(Duration limit, const std::function<bool()>& condition);
     // What the kinds that are found below the request lack on this target.
     std::optional<Check> blindnessBelow() const;
+    // What those that watch the threads under load lack.
+    std::optional<Check> blindnessUnderLoad() const;
     // Why a kind is left undecided when mustStop() has cut its work short.
     Check cutShort(const std::string& work) const;
 
@@ -60,6 +62,8 @@ public:
     std::vector<Finding> ownFindings(std::optional<Kind> kind = {}) const;
     // Whether a finding of a kind that `matches` stands on one of its routes.
     bool hasShown(const InputSource& source, bool (*matches)(Kind)) const;
+    // Whether a request of one of its routes has gone unanswered in the campaign.
+    bool hasTimedOut(const InputSource& source) const;
     // The input that ends in that route, else one that passes through it. May be null.
     const InputSource* sourceOf(int route) const;
     // That request's recipe, else one of its route. It has no steps if there is none.

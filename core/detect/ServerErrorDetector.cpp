@@ -8,7 +8,9 @@ namespace basquin {
 namespace {
 
 constexpr const char* otherInputFact = "Input";
+constexpr const char* inWarmUpText = "only during the warm-up";
 constexpr int drawsToFindAnInput = 200;
+constexpr int triesAlone = 3;
 
 // Whether the input is to blame for the exception: something that reads or checks values has refused one that the
 // search invented, or names the value that it could not read. When in doubt, it is not.
@@ -75,7 +77,7 @@ struct ErrorRow {
     int route = 0;
     const Incident* incident = nullptr;
     double count = 0;
-    bool hidden = false; // behind a status under 500, so the driver has not counted it
+    bool hidden = false; // behind a status under 500, or in the warm-up, so the driver has not counted it
     std::set<std::string> replicas;
 };
 
@@ -87,7 +89,11 @@ std::map<std::string, ErrorRow> errorRowsOf(const LoadFigures& figures, Campaign
     for (const auto& [replica, errors] : figures.errors) {
         for (const ErrorCount& error : errors) {
             const RouteTable::Route* route = record.routes.find(error.route);
-            if (!route || !record.tally.route(error.route).statuses.contains(error.status))
+            if (!route)
+                continue;
+            const auto& statuses = record.tally.route(error.route).statuses;
+            const bool inWarmUpOnly = !statuses.contains(error.status);
+            if (inWarmUpOnly && !(figures.final && figures.warmUpErrorsCount))
                 continue;
             Finding finding = serverError(route->text, route->line, error.status, error.exception);
             const Incident* incident =
@@ -98,11 +104,14 @@ std::map<std::string, ErrorRow> errorRowsOf(const LoadFigures& figures, Campaign
             else if (error.exception)
                 finding.malformedOnly = isFromMalformedInput(*error.exception, incident->recipe, false);
             blameOnLeak(finding, error.drainedBy);
+            if (inWarmUpOnly)
+                finding.setFact("Seen", inWarmUpText);
             const std::string id = finding.id;
             ErrorRow& row =
-                rows.try_emplace(id, ErrorRow{std::move(finding), error.route, incident, 0, error.status < 500})
+                rows.try_emplace(
+                        id, ErrorRow{std::move(finding), error.route, incident, 0, error.status < 500 || inWarmUpOnly})
                     .first->second;
-            const int64_t received = record.tally.route(error.route).statuses.at(error.status);
+            const int64_t received = inWarmUpOnly ? INT32_MAX : statuses.at(error.status);
             row.count += static_cast<double>(error.count)
                 * std::min(1.0, shareOf(received, counted[{error.route, error.status}]));
             row.replicas.insert(replica);
@@ -125,6 +134,17 @@ std::map<std::string, ErrorRow> errorRowsOf(const LoadFigures& figures, Campaign
                                       incidentOf(figures, Incident::Type::ServerError, number, status)})
                 .first->second.count += static_cast<double>(received - seen);
         }
+    }
+    for (const Incident& incident : figures.incidents) {
+        if (!figures.final || !figures.warmUpErrorsCount || incident.type != Incident::Type::ServerError
+            || counted[{incident.route, incident.status}] > 0
+            || record.tally.route(incident.route).statuses.contains(incident.status))
+            continue;
+        const RouteTable::Route& route = *record.routes.find(incident.route);
+        Finding finding = errorOfUnknownCause(route.text, route.line, incident.status, figures.errorsDropped);
+        finding.setFact("Seen", inWarmUpText);
+        const std::string id = finding.id;
+        ++rows.try_emplace(id, ErrorRow{std::move(finding), incident.route, &incident, 0, true}).first->second.count;
     }
     return rows;
 }
@@ -175,6 +195,34 @@ void ServerErrorDetector::explain()
 {
     replayAll(Kind::ServerError);
     findMissingInputs();
+    if (mode() == CampaignMode::Load)
+        tryAlone();
+}
+
+void ServerErrorDetector::tryAlone()
+{
+    for (Finding& finding : m_inspection.ownFindings(Kind::ServerError)) {
+        if (finding.recipe.steps.empty() || !finding.drainedBy.empty()
+            || m_inspection.hasShown({"", finding.recipe.steps}, harmsTarget))
+            continue;
+        m_inspection.record.setActivity("Sending " + finding.route + " alone");
+        int passed = 0;
+        for (bool passes = true; passes && passed < triesAlone && !m_inspection.mustStop(); passed += passes ? 1 : 0) {
+            const Firing firing = m_inspection.fireAfresh(finding.recipe);
+            passes = !firing.failed() && !isShownBy(finding, firing)
+                && std::ranges::any_of(firing.exchanges, [&](const Exchange& each) {
+                       return each.step->route == finding.route && each.response.status < 500;
+                   });
+        }
+        if (passed < triesAlone)
+            continue;
+        finding.summary += " The same input does not fail alone.";
+        finding.setFact("Sent alone",
+                        "It passed " + std::to_string(triesAlone)
+                            + " times, so the error needs other requests beside it or before it: look for a race, a "
+                              "conflict or an exhausted pool.");
+        book().replace(std::move(finding));
+    }
 }
 
 // Load keeps only a few of a route's failed requests, so some causes have none.
@@ -222,7 +270,7 @@ void ServerErrorDetector::observeLoad(const LoadFigures& figures)
 
     for (auto& [id, row] : rows) {
         row.finding.count = std::max<int64_t>(1, std::llround(row.count));
-        row.finding.worst = shareOf(row.finding.count, record.tally.route(row.route).requests);
+        row.finding.worst = std::min(1.0, shareOf(row.finding.count, record.tally.route(row.route).requests));
         row.finding.unit = Unit::Share;
         row.finding.tolerated = shareOf(errors, total.requests) <= record.settings.thresholds.errorShare;
         stateFromFigures(record, std::move(row.finding), row.route, row.incident);

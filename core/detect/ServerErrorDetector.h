@@ -20,6 +20,8 @@ public:
 
 private:
     void findMissingInputs();
+    // After load: says so of each error that its input does not give by itself.
+    void tryAlone();
     std::vector<Finding> judge(const Exchange& exchange) const override;
 };
 

@@ -15,11 +15,6 @@ constexpr Duration spinNotice = 1200ms;
 constexpr Duration spinPatience = 25s;
 constexpr size_t maxHeldUpRequests = 4096;
 
-std::string stackText(const Stack& stack)
-{
-    return joined({stack.begin(), stack.begin() + std::min<ptrdiff_t>(std::ssize(stack), 12)}, "\n");
-}
-
 Finding stallFinding(const Stall& stall, const std::string& route, int line)
 {
     const Kind kind = kindNamed(stall.kind).value_or(Kind::Hang);

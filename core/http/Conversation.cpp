@@ -185,7 +185,7 @@ const Conversation::Outcome& Conversation::receive(const Response& response)
         loggedOut && m_recipesSinceLogin == 0 && m_stepIndex == 0 && !soundsLikeLoginOrLogout(step().route);
     if (loggedOut && m_recipesSinceLogin > 0 && m_redirects == Redirects::Follow) {
         m_phase = Phase::Relogin; // the recipe was not at fault, so it starts again
-    } else if ((m_inLogin || m_redirects == Redirects::Follow) && follow(response)) {
+    } else if ((m_inLogin || m_redirects == Redirects::Follow || (!loggedOut && awaitsCapture())) && follow(response)) {
         m_phase = Phase::BeforeHop;
     } else {
         m_phase = Phase::AfterStep;
@@ -197,6 +197,12 @@ const Conversation::Outcome& Conversation::receive(const Response& response)
         judgeService(response, loggedOut);
     }
     return m_outcome;
+}
+
+bool Conversation::awaitsCapture() const
+{
+    return std::ranges::any_of(step().captures,
+                               [this](const Capture& each) { return !m_captures.contains(each.name); });
 }
 
 void Conversation::absorb(const Response& response)
@@ -332,6 +338,10 @@ void Conversation::judgeLoginStep(const Response& response)
         failLogin(answer + ", and " + m_outcome.unbound.front()->source + " found nothing there");
     else if (!declared && m_stepIndex + 1 == steps.size() && Capturing(response, m_cookies).asksForPassword())
         failLogin(answer + " and still asks for a password (if that page means success, say so with @accept)");
+    if (m_accepted && !m_loginFailure) {
+        m_outcome.verdict = Verdict::Accepted;
+        m_outcome.writeDestination = m_firstDestination;
+    }
 }
 
 void Conversation::failLogin(const std::string& cause)

@@ -15,6 +15,7 @@ enum class Verdict { None, Accepted, Refused, Unknown };
 // load and replay all use it.
 class Conversation {
 public:
+    // Those that are only read are followed all the same in a login, and for a capture that has not bound.
     enum class Redirects { Follow, Read };
 
     static constexpr int maxHops = 20;
@@ -73,6 +74,7 @@ private:
     void beginSteps();
     bool prepareStep();
     void addCookies(Request& request) const;
+    bool awaitsCapture() const;
     void absorb(const Response& response);
     bool follow(const Response& response);
     bool saysLoggedOut(const Response& response) const;

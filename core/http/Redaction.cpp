@@ -1,5 +1,7 @@
 #include "http/Redaction.h"
 
+#include "grammar/Renderer.h"
+
 namespace basquin {
 
 void Redaction::setTypedSecrets(TypedSecrets typed)
@@ -44,6 +46,16 @@ Finding Redaction::shown(Finding finding) const
     finding.recipe = m_typed.concealed(std::move(finding.recipe));
     if (finding.minimised)
         finding.minimised = m_typed.concealed(std::move(*finding.minimised));
+    if (finding.partner) {
+        finding.partner = m_typed.concealed(std::move(*finding.partner));
+        finding.setFact(otherRequestFact, m_secrets.mask(joined(describe(*finding.partner), "\n")));
+    }
+    if (const std::string* victims = finding.fact(victimsFact)) {
+        std::vector<std::string> lines;
+        for (const auto line : split(*victims, '\n'))
+            lines.push_back(m_typed.maskedRequest(std::string(line)));
+        finding.setFact(victimsFact, joined(lines, "\n"));
+    }
     return finding;
 }
 
@@ -73,6 +85,10 @@ Summary Redaction::shown(Summary summary) const
             request = m_typed.maskedRequest(request);
         for (DestinationSummary& destination : route.destinations)
             destination.sampleRequest = m_typed.maskedRequest(destination.sampleRequest);
+    }
+    for (size_t i = 0; summary.load && summary.load->limit && i < summary.load->limit->steps.size(); ++i) {
+        std::string& broke = summary.load->limit->steps[i].broke;
+        broke = m_secrets.mask(m_typed.maskedRequest(broke));
     }
     for (auto* byRoute : {&summary.learnedParameters, &summary.learnedHeaders}) {
         for (auto& [route, names] : std::exchange(*byRoute, {}))

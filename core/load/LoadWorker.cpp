@@ -3,6 +3,8 @@
 #include "http/ResponseExcerpt.h"
 #include "http/Tallying.h"
 
+#include <utility>
+
 namespace basquin {
 namespace {
 
@@ -18,6 +20,7 @@ constexpr Duration pauseAfterRefusal = 50ms;
 constexpr size_t maxFingerprints = 4096;
 constexpr int incidentsOfOneSort = 4;
 constexpr int serverErrorsOfOneSort = 16; // one route may have several causes
+constexpr int leastStandIns = 32;
 constexpr double saturatedShare = 0.9;
 
 double threadCpuSeconds()
@@ -30,8 +33,9 @@ double threadCpuSeconds()
 } // namespace
 
 struct LoadWorker::User {
-    User(LoadWorker& worker, size_t serverIndex, Instant joins)
-        : server(serverIndex % worker.m_share.servers.size())
+    User(LoadWorker& worker, int userIndex, size_t serverIndex, Instant joins)
+        : index(userIndex)
+        , server(serverIndex % worker.m_share.servers.size())
         , authority(worker.m_share.servers[server]->origin().authority())
         , conversation(worker.m_share.servers[server]->origin(), worker.m_share.environment,
                        Conversation::Redirects::Read, *worker.m_share.secrets)
@@ -41,6 +45,7 @@ struct LoadWorker::User {
     {
     }
 
+    int index;
     size_t server;
     std::string authority;
     bool turnedAway = false;
@@ -53,22 +58,25 @@ struct LoadWorker::User {
     Instant due;
     Instant sent;
     bool measured = false;
+    bool stuck = false;
+    bool replaced = false; // it leaves once its recipe is over
 };
 
 LoadWorker::LoadWorker(LoadShare& share, int index)
     : m_share(share)
     , m_start(share.start)
-    , m_measuredFrom(share.start + share.plan.warmUp)
+    , m_measuredFrom(share.start + share.warmUp)
     , m_end(share.end)
-    , m_idPrefix(share.address.run + "-" + std::to_string(index) + "w")
+    , m_idPrefix(share.address.run + "-" + std::to_string(index) + share.idMark)
     , m_random(Random(share.seed + static_cast<uint64_t>(index)).next())
     , m_slot(index)
+    , m_stuckRoutes(share.routes.all().size())
     , m_firstAnswerAt(share.routes.all().size(), Instant::max())
     , m_cpuReadAt(m_measuredFrom)
 {
     for (int user = index; user < share.plan.users(); user += share.workers)
         m_users.push_back(std::make_unique<User>(
-            *this, user, share.start + (share.plan.rate ? Duration() : share.plan.joinTime(user))));
+            *this, user, user, share.start + (share.plan.rate ? Duration() : share.plan.joinTime(user))));
 }
 
 LoadWorker::~LoadWorker() = default;
@@ -87,7 +95,11 @@ void LoadWorker::run()
 // The user is ready for its next request.
 void LoadWorker::offer(User& user)
 {
-    if (m_share.plan.rate || m_pausedAt) {
+    if (user.replaced && !user.request)
+        return;
+    if (user.index >= m_share.activeUsers) {
+        user.wakesAt = Clock::now();
+    } else if (m_share.plan.rate || m_pausedAt) {
         m_idle.push_back(&user);
         dispatchDue();
     } else if (admit(user, Clock::now())) {
@@ -133,9 +145,54 @@ bool LoadWorker::admit(User& user, Instant due)
 
 Recipe LoadWorker::nextRecipe(const User& user)
 {
-    const size_t turn =
-        user.measured && m_share.firstPassTaken < m_share.firstPass.size() ? m_share.firstPassTaken++ : SIZE_MAX;
-    return turn < m_share.firstPass.size() ? m_share.firstPass[turn] : m_share.draw(m_random);
+    auto& taken = user.measured ? m_share.firstPassTaken : m_share.warmUpPassTaken;
+    if (const size_t turn = taken < m_share.firstPass.size() ? taken++ : SIZE_MAX; turn < m_share.firstPass.size())
+        return m_share.firstPass[turn];
+    auto recipe = m_stuckRoutes.any() ? drawUnshunned() : std::nullopt;
+    return recipe ? std::move(*recipe) : m_share.draw(m_random);
+}
+
+bool LoadWorker::isShunned(const Recipe& recipe) const
+{
+    return std::ranges::any_of(recipe.steps, [this](const auto& step) {
+        return m_stuckRoutes.isShunned(m_share.routes.numberOf(step->route));
+    });
+}
+
+std::optional<Recipe> LoadWorker::drawUnshunned()
+{
+    constexpr int draws = 64;
+    for (int draw = 0; draw < draws; ++draw) {
+        if (Recipe recipe = m_share.draw(m_random); !isShunned(recipe))
+            return recipe;
+    }
+    return std::nullopt;
+}
+
+// A search for the limit overloads on purpose, and must have just the users that it says.
+void LoadWorker::replaceStuckUsers(Instant now)
+{
+    m_standIns -=
+        static_cast<int>(std::erase_if(m_users, [](const auto& user) { return user->replaced && !user->request; }));
+    if (m_closedAt || m_pausedAt || m_share.plan.findLimit)
+        return;
+    std::vector<User*> stuck;
+    for (const auto& user : m_users) {
+        if (!user->stuck && user->connection.busy() && m_stuckRoutes.becomesStuck(user->route, now - user->sent))
+            user->stuck = true;
+        if (user->stuck && !user->replaced)
+            stuck.push_back(user.get());
+    }
+    const int most = std::max(m_share.plan.users(), leastStandIns) / m_share.workers;
+    for (User* user : stuck) {
+        if (m_standIns >= most || !drawUnshunned())
+            return;
+        user->replaced = true;
+        ++m_standIns;
+        m_users.push_back(std::make_unique<User>(*this, user->index, user->server, now));
+        const std::lock_guard lock(m_share.mutex);
+        ++m_share.standIns;
+    }
 }
 
 void LoadWorker::send(User& user)
@@ -161,7 +218,10 @@ void LoadWorker::send(User& user)
             .append("\r\n");
     }
     serialise(user.connection.outgoing(), *user.request, user.authority, m_headers);
+    if (m_share.onSend)
+        m_share.onSend(m_idPrefix + std::to_string(user.number), conversation.recipe());
     ++m_inFlight;
+    m_stuckRoutes.sent(user.route);
     user.connection.send({user.request->method == "HEAD", conversation.needsBody(), m_share.maxBodyBytes});
 }
 
@@ -171,14 +231,14 @@ void LoadWorker::count(User& user, const Response& response, const Conversation:
     const bool cold = user.due < firstAnswer;
     if (!response.failure)
         firstAnswer = std::min(firstAnswer, now);
-    if (!user.measured) {
-        if (outcome.inLogin && outcome.served) // it may not be needed again
-            ++m_tally.route(user.route).served;
+    // What the warm-up sent counts if it outlasts the run, or fails where nobody asked for it to be left out. So does a
+    // login, which may not be needed again.
+    user.measured |= (m_end && now >= *m_end) || (response.failure && now >= m_measuredFrom);
+    if (!user.measured && !outcome.inLogin && (!response.failure || m_share.plan.warmUp))
         return;
-    }
     // One that was cut off took at least this long; leaving it out would flatter the percentiles.
-    const bool timed =
-        !response.failure || response.failure == Failure::Timeout || response.failure == Failure::Cancelled;
+    const bool timed = user.measured
+        && (!response.failure || response.failure == Failure::Timeout || response.failure == Failure::Cancelled);
     const Conversation& conversation = user.conversation;
     countRequest(m_tally, user.route,
                  {conversation.step(), conversation.recipe(), response, outcome, *m_share.secrets,
@@ -192,6 +252,8 @@ void LoadWorker::receive(User& user, const Response& response)
 {
     const Instant now = Clock::now();
     --m_inFlight;
+    m_stuckRoutes.ended(user.route, now - user.sent, response.failure == Failure::Timeout,
+                        std::exchange(user.stuck, false));
     Conversation& conversation = user.conversation;
     const Conversation::Outcome& outcome = conversation.receive(response);
     if (response.status != 0)
@@ -249,10 +311,12 @@ void LoadWorker::tick()
     const Instant end = m_end && !m_pausedAt ? *m_end + (m_share.plan.rate ? lateAfter : Duration()) : Instant::max();
     if (!m_closedAt && (m_share.closing || now >= end))
         m_closedAt = now;
+    replaceStuckUsers(now);
     for (auto& user : m_users) {
         if (user->wakesAt && *user->wakesAt <= now && !m_pausedAt) {
-            if (user->turnedAway && m_share.servers.size() > 1) // it starts afresh on the next replica
-                user = std::make_unique<User>(*this, user->server + 1, now);
+            if (user->turnedAway && !user->replaced
+                && m_share.servers.size() > 1) // it starts afresh on the next replica
+                user = std::make_unique<User>(*this, user->index, user->server + 1, now);
             user->wakesAt.reset();
             offer(*user);
         } else if (user->connection.busy() && now - user->sent >= m_share.timeout) {

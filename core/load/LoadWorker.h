@@ -1,6 +1,7 @@
 #pragma once
 
 #include "http/Conversation.h"
+#include "load/StuckRoutes.h"
 #include "model/LoadFigures.h"
 #include "model/LoadPlan.h"
 #include "model/RouteTable.h"
@@ -22,11 +23,14 @@ struct LoadShare {
     LoadPlan plan;
     RouteTable routes;
     std::function<Recipe(Random&)> draw;
-    std::vector<Recipe> firstPass; // each is sent once after the warm-up, before any is drawn
+    std::vector<Recipe> firstPass; // each is sent once in the warm-up and once after it, before any is drawn
+    std::function<void(const std::string& requestId, const Recipe&)> onSend; // may be empty
+    char idMark = 'w'; // tells its requests' ids from those of other load in the same run
+    Duration warmUp{};
     SecretMasker* secrets = nullptr;
     uint64_t seed = 1;
     Duration timeout{};
-    size_t maxBodyBytes = 0;
+    size_t maxBodyBytes = ResponseParser::Expectation().maxBodyBytes;
     int workers = 1;
     Instant start;
     std::optional<Instant> end;
@@ -34,6 +38,8 @@ struct LoadShare {
 
     std::atomic<int64_t> requestsTaken = 0;
     std::atomic<size_t> firstPassTaken = 0;
+    std::atomic<size_t> warmUpPassTaken = 0;
+    std::atomic<int> activeUsers = std::numeric_limits<int>::max(); // the others wait
     std::atomic<bool> closing = false; // send no more, and let what is in flight run to its time-out
     std::atomic<bool> stop = false; // the same, but it gets only a moment
     std::atomic<bool> loginInDoubt = true; // a user that a fresh login did not help then waits before the next
@@ -51,6 +57,7 @@ struct LoadShare {
     int64_t timeoutsWhileSaturated = 0;
     double cpuSeconds = 0;
     bool saturated = false; // a worker used all of its core
+    int64_t standIns = 0; // users who took the place of one that was stuck
 };
 
 // One thread's virtual users.
@@ -68,6 +75,10 @@ private:
     void dispatchDue();
     bool admit(User& user, Instant due);
     Recipe nextRecipe(const User& user);
+    bool isShunned(const Recipe& recipe) const;
+    // Empty if every draw leads to a route that is stuck.
+    std::optional<Recipe> drawUnshunned();
+    void replaceStuckUsers(Instant now);
     void send(User& user);
     void receive(User& user, const Response& response);
     void count(User& user, const Response& response, const Conversation::Outcome& outcome, Instant now);
@@ -91,6 +102,8 @@ private:
     int64_t m_slot; // workers take the schedule's slots in turn
     bool m_alarmSet = false;
     int m_inFlight = 0;
+    StuckRoutes m_stuckRoutes;
+    int m_standIns = 0; // for users who are still stuck
     std::optional<Instant> m_closedAt; // nothing more is sent
 
     uint64_t m_requestCount = 0;

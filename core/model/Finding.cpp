@@ -29,8 +29,9 @@ std::string shortHash(const std::string& identity)
 
 std::string findingIdOf(Kind kind, const std::string& route, const std::string& cause)
 {
-    // A deadlock is one finding, however many routes run into it.
-    return shortHash(std::string(nameOf(kind)) + "\n" + (kind == Kind::Deadlock ? "" : route) + "\n" + cause);
+    // Each of these is one finding, whichever routes run into it.
+    const bool ofAnyRoute = kind == Kind::Deadlock || kind == Kind::Race || kind == Kind::Contention;
+    return shortHash(std::string(nameOf(kind)) + "\n" + (ofAnyRoute ? "" : route) + "\n" + cause);
 }
 
 Finding makeFinding(Kind kind, std::string route, int line, std::string cause)

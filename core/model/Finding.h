@@ -39,6 +39,7 @@ struct Finding {
 
     Recipe recipe; // has no steps when no request is known to be at fault
     std::optional<Recipe> minimised;
+    std::optional<Recipe> partner; // what the other thread of a race served
     bool needsFreshValues = false; // only inputs that differ from each other show it
 
     std::optional<History> history;
@@ -71,6 +72,9 @@ constexpr const char* minimisedMessageFact = "Message when minimised";
 constexpr const char* repeatedFact = "Repeats";
 constexpr const char* heldByFact = "Held by";
 constexpr const char* waitsForFact = "Waits for";
+constexpr const char* otherRequestFact = "The other request";
+constexpr const char* otherStackFact = "The other stack";
+constexpr const char* victimsFact = "Victims";
 
 // Ten hex digits of its SHA-256.
 std::string shortHash(const std::string& identity);

@@ -34,7 +34,7 @@ Finding* FindingBook::knownOrAdd(Finding& finding, const Amendment& complete)
     if (const auto known = m_findings.find(finding.id); known != m_findings.end()) {
         // Under load, the valve can report a stall before any request of its route is on record.
         if (known->second.recipe.steps.empty() && !finding.recipe.steps.empty()) {
-            known->second.recipe = finding.recipe;
+            known->second.recipe = finding.recipe.leadingTo(finding.route);
             m_changed.insert(finding.id);
         }
         for (const std::string& replica : finding.replicas)
@@ -68,7 +68,7 @@ void FindingBook::hit(Finding finding, const Amendment& complete)
         std::tie(finding.count, finding.proof, finding.history) = std::tie(known->count, known->proof, known->history);
         replace(std::move(finding));
     } else {
-        m_latestRecipes[known->id] = std::move(finding.recipe);
+        m_latestRecipes[known->id] = finding.recipe.leadingTo(finding.route);
     }
 }
 
@@ -100,6 +100,7 @@ void FindingBook::state(Finding finding, const Amendment& complete)
 void FindingBook::replace(Finding finding)
 {
     m_mask(finding);
+    finding.recipe = finding.recipe.leadingTo(finding.route);
     if (m_policy.known.ids.contains(finding.id) && m_policy.known.ids.insert(faultIdOf(finding)).second)
         acceptAgain();
     finding.known = m_policy.known.accepts(finding);

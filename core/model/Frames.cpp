@@ -59,6 +59,16 @@ std::string culpritFrame(const Stack& stack)
     return frame ? std::string(unmarked(*frame)) : "";
 }
 
+std::string stackText(const Stack& stack)
+{
+    constexpr size_t innermost = 12;
+    Stack shown;
+    std::ranges::copy_if(stack, std::back_inserter(shown), [&](const std::string& frame) {
+        return shown.size() < innermost || (frame.starts_with(ownFrameMark) && shown.size() < 2 * innermost);
+    });
+    return joined(shown, "\n");
+}
+
 std::string_view methodOf(std::string_view frame)
 {
     return splitOnce(unmarked(frame), '(').first;

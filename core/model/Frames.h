@@ -9,6 +9,8 @@ namespace basquin {
 const std::string* frameAtWork(const Stack& stack);
 // The same without its mark, or "".
 std::string culpritFrame(const Stack& stack);
+// Its innermost frames, a line each, for a fact.
+std::string stackText(const Stack& stack);
 // "shop.Cart.add" of "* shop.Cart.add(Cart.java:7)".
 std::string_view methodOf(std::string_view frame);
 // "Cart.add" of that method, and "Cart" of the class "shop.Cart" with one part.

@@ -130,4 +130,12 @@ int64_t Histogram::countAboveMs(double milliseconds) const
     return std::accumulate(m_buckets.begin() + static_cast<ptrdiff_t>(first), m_buckets.end(), int64_t{0});
 }
 
+std::optional<Percentiles> percentilesOf(const Histogram& histogram)
+{
+    if (histogram.count() == 0)
+        return std::nullopt;
+    return Percentiles{histogram.quantileMs(0.5), histogram.quantileMs(0.9), histogram.quantileMs(0.99),
+                       histogram.quantileMs(0.999), histogram.maxMs()};
+}
+
 } // namespace basquin

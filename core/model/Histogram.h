@@ -10,6 +10,14 @@
 
 namespace basquin {
 
+struct Percentiles {
+    double p50 = 0;
+    double p90 = 0;
+    double p99 = 0;
+    double p999 = 0;
+    double max = 0;
+};
+
 // Latencies in microseconds, each within 0.4% of its true value, in memory that does not grow with their number.
 class Histogram {
 public:
@@ -38,5 +46,7 @@ private:
     int64_t m_count = 0;
     uint64_t m_maxUs = 0;
 };
+
+std::optional<Percentiles> percentilesOf(const Histogram& histogram);
 
 } // namespace basquin

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "common/Clock.h"
-#include "model/Recipe.h"
-#include "model/TargetStatus.h"
+#include "model/Contention.h"
 
 namespace basquin {
 
@@ -27,6 +26,13 @@ struct LoadFigures {
     bool errorsDropped = false; // a valve had more causes than it keeps
     bool errorsStale = false; // they will not catch up with the responses
     bool final = false;
+    // Nobody asked for a warm-up, so an error that only it met must not go unreported.
+    bool warmUpErrorsCount = false;
+
+    // The rest is set at the end. With a search for the limit, they are of the step that shows it.
+    std::optional<LoadProfile> profile;
+    std::vector<Contention> contention;
+    std::optional<bool> limitHeld; // whether any step of such a search held the budgets
 };
 
 } // namespace basquin

@@ -1,5 +1,7 @@
 #include "model/Recipe.h"
 
+#include <algorithm>
+
 namespace basquin {
 namespace {
 
@@ -39,6 +41,14 @@ const Template* Recipe::valueOf(std::string_view rule) const
             return &binding.value;
     }
     return nullptr;
+}
+
+Recipe Recipe::leadingTo(const std::string& route) const
+{
+    const auto isIt = [&](const auto& step) { return step->route == route; };
+    if (!login || std::ranges::any_of(steps, isIt) || std::ranges::none_of(login->steps, isIt))
+        return *this;
+    return {"@login", {login->steps.begin(), std::ranges::find_if(login->steps, isIt) + 1}, nullptr, bindings};
 }
 
 std::set<std::string> Recipe::rulesUsedBy(const Steps& someSteps) const

@@ -26,6 +26,8 @@ struct Recipe {
     std::optional<uint64_t> fingerprintAsSent;
 
     const Template* valueOf(std::string_view rule) const;
+    // For a route of its login, the login's own requests up to there; else itself.
+    Recipe leadingTo(const std::string& route) const;
     // The rules that the steps draw on, directly or through other rules.
     std::set<std::string> rulesUsedBy(const Steps& someSteps) const;
 

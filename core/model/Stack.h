@@ -16,4 +16,14 @@ struct WeightedStack {
     Stack stack;
 };
 
+// A method on one path of calls. In a list, the root comes first, and each call before those that it makes.
+struct SampledCall {
+    std::string method;
+    int depth = 0;
+    int64_t ms = 0; // with those that it makes
+};
+
+// A stack for each call, with the time that is its own.
+std::vector<WeightedStack> stacksOf(const std::vector<SampledCall>& calls);
+
 } // namespace basquin

@@ -3,7 +3,9 @@
 #include "common/Counts.h"
 #include "model/Activity.h"
 #include "model/Check.h"
+#include "model/Histogram.h"
 #include "model/Metric.h"
+#include "model/Stack.h"
 
 #include <cstdint>
 #include <map>
@@ -18,14 +20,6 @@ constexpr int campaignFormatVersion = 1;
 
 // Each range's upper bound and how many values fell in it. A doubling has three ranges; empty ones are left out.
 using Distribution = std::vector<std::pair<double, int64_t>>;
-
-struct Percentiles {
-    double p50 = 0;
-    double p90 = 0;
-    double p99 = 0;
-    double p999 = 0;
-    double max = 0;
-};
 
 struct MeasurementCounts {
     int64_t received = 0;
@@ -109,6 +103,18 @@ struct TimelinePoint {
     std::optional<int64_t> threads;
     std::optional<int64_t> retainedBytes;
     RedirectCounts redirectsSoFar;
+    std::optional<double> cpuShare; // of the JVM's cores
+    std::optional<double> pausedShare;
+    std::optional<int64_t> usedHeapBytes;
+    std::optional<double> poolUsers;
+    std::optional<double> poolWaiters;
+
+    // The JVM's running totals, which the shares are worked out from. They are not stored.
+    struct Totals {
+        int64_t uptimeMs = 0;
+        int64_t cpuMsOfACore = 0;
+        int64_t pausedMs = 0;
+    } totals;
 };
 
 struct ReplicaSummary {
@@ -135,6 +141,24 @@ struct MemorySummary {
     std::optional<int64_t> sessionBytes;
 };
 
+struct LimitStep {
+    int users = 0;
+    int64_t requests = 0;
+    double requestsPerSecond = 0;
+    std::optional<Percentiles> latencyMs;
+    std::string broke; // a phrase; empty if it held the budgets
+};
+
+struct LimitSummary {
+    std::vector<LimitStep> steps; // by users
+    // The fastest step that held the budgets, if one did.
+    std::optional<double> requestsPerSecond;
+    std::optional<int> users;
+    bool reached = false; // else throughput was still rising at the last step
+    std::string saturated; // cpu, collection, lock, pool, workers, dependency or driver; empty if none is known
+    std::string explanation;
+};
+
 struct LoadSummary {
     int concurrency = 0;
     int workers = 0;
@@ -145,6 +169,9 @@ struct LoadSummary {
     double driverCpuSeconds = 0;
     bool driverSaturated = false;
     Counts failuresBlamedOn;
+    double warmUpSeconds = 0;
+    std::optional<LimitSummary> limit;
+    std::vector<SampledCall> calls;
 };
 
 // The legs of a resumed campaign before this one.

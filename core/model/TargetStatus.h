@@ -22,6 +22,7 @@ struct Handshake {
     bool below = false; // queries, calls, waits, logging, resources and queues are seen
     std::optional<std::string> belowUnavailable;
     bool survivors = false;
+    bool watchesLoad = false; // it samples load, hunts races and tells of stuck workers
     bool attachedLate = false;
     std::vector<std::string> includes;
     int classes = 0;
@@ -71,6 +72,11 @@ struct Gauges {
     std::optional<int64_t> maxDescriptors;
     int64_t classes = 0;
     int64_t maxHeapBytes = 0;
+    std::optional<int64_t> usedHeapBytes;
+    int cores = 0;
+    int64_t uptimeMs = 0;
+    int64_t cpuMs = 0;
+    int64_t gcMs = 0;
     std::optional<int64_t> retainedBytes;
     std::optional<int64_t> sessionBytes;
     std::optional<int64_t> sessions;
@@ -163,6 +169,12 @@ struct ProcessorUse {
     int64_t capacityMs = 0;
 };
 
+// Requests that have something of a pool, and that wait for it, on average.
+struct PoolUse {
+    double users = 0;
+    double waiters = 0;
+};
+
 struct TargetStatus {
     std::optional<int64_t> covered;
     Gauges gauges;
@@ -176,6 +188,8 @@ struct TargetStatus {
     std::vector<Backlog> queues;
     std::string waitsInVain; // a request's id
     std::string hookFailure;
+    std::optional<PoolUse> pools;
+    bool watched = false; // a request of ours is waiting to tell of stuck workers
 };
 
 } // namespace basquin

@@ -46,11 +46,12 @@ struct CampaignSettings {
 
     LoadPlan plan;
     LoadThresholds thresholds;
+    std::vector<std::string> racePackages; // libraries whose calls are watched for races too
     InProcessSettings inProcess;
 
     DashboardSettings dashboard;
     std::optional<Shard> shard; // it takes a seed of its own, and its share of the rate, the users and the count
-    JacocoServer jacoco; // for load, which gets no coverage from the valve
+    JacocoServer jacoco; // for load on a target with no valve
 
     std::vector<std::string> sources; // folders and jars, for reports
 

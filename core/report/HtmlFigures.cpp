@@ -86,7 +86,7 @@ Markup metricCards(const Summary& summary)
             + card("Latency p99", latency ? millisecondsText(latency->p99) : "",
                    latency ? "p50 " + millisecondsText(latency->p50) + ", max " + millisecondsText(latency->max) : "")
             + card("Coverage", summary.coverage ? fixed(summary.coverage->percent(), 1) + "%" : "",
-                   summary.coverage ? counted(summary.corpusSize, "input") + " kept" : "")
+                   summary.coverage && !summary.load ? counted(summary.corpusSize, "input") + " kept" : "")
             + card("Server errors", withThousands(errors), withThousands(unanswered) + " with no whole response")
             + card("Refused writes", writes.accepted + writes.refused > 0 ? withThousands(writes.refused) : "",
                    withThousands(writes.accepted) + " accepted, " + withThousands(writes.unknown) + " unknown"
@@ -149,8 +149,18 @@ Markup timelineCharts(const Summary& summary)
                 {percentile("p50", &Percentiles::p50), percentile("p90", &Percentiles::p90),
                  percentile("p99", &Percentiles::p99)},
                 true)
-        + chart("Retained heap", "MB", {gauge(&TimelinePoint::retainedBytes, 1 << 20)})
         + chart("Threads", "alive", {gauge(&TimelinePoint::threads, 1)});
+    const auto percent = [&](std::optional<double> TimelinePoint::*member) {
+        return series("", [=](const auto& at) { return at.*member ? Value(100 * *(at.*member)) : Value(); });
+    };
+    if (summary.mode == CampaignMode::Load)
+        charts += chart("CPU", "% of the JVM's cores", {percent(&TimelinePoint::cpuShare)})
+            + chart("Collection pauses", "% of the time", {percent(&TimelinePoint::pausedShare)})
+            + chart("Heap in use", "MB", {gauge(&TimelinePoint::usedHeapBytes, 1 << 20)})
+            + chart("Pools", "requests",
+                    {series("holding", &TimelinePoint::poolUsers), series("waiting", &TimelinePoint::poolWaiters)});
+    else
+        charts += chart("Retained heap", "MB", {gauge(&TimelinePoint::retainedBytes, 1 << 20)});
     if (summary.redirects > 0)
         charts +=
             tag("div.verdicts",

@@ -102,7 +102,8 @@ std::string htmlReport(const StoredCampaign& campaign)
     for (const Fault& fault : faults)
         articles += faultArticle(fault);
     const Markup body = header(campaign, name) + doubtList(summary) + metricCards(summary) + coveragePanel(summary)
-        + section("Faults", faultsTable(faults)) + section("Over time", timelineCharts(summary))
+        + section("The limit", limitFigures(summary)) + section("Faults", faultsTable(faults))
+        + section("Over time", timelineCharts(summary)) + section("Where the time went", flameGraph(summary))
         + section("Routes", routeTable(summary)) + section("Redirect destinations", destinationPanels(summary))
         + section("Evidence", articles)
         + tag("footer.muted",

@@ -10,6 +10,9 @@ namespace basquin {
 Markup metricCards(const Summary& summary);
 Markup coveragePanel(const Summary& summary);
 Markup timelineCharts(const Summary& summary);
+// These two are empty unless a load run has them.
+Markup limitFigures(const Summary& summary);
+Markup flameGraph(const Summary& summary);
 Markup routeTable(const Summary& summary);
 // Empty when there was no redirect.
 Markup destinationPanels(const Summary& summary);

@@ -33,7 +33,10 @@ std::string figures(const Summary& summary)
         text += row("Replicas", replicasText(target));
     text += row("Campaign",
                 nameOf(summary.mode) + ", seed " + std::to_string(summary.seed) + ", " + nameOf(summary.state)
-                    + " after " + fixed(summary.elapsedSeconds, 1) + " s");
+                    + " after " + fixed(summary.elapsedSeconds, 1) + " s"
+                    + (summary.load && summary.load->warmUpSeconds > 0
+                           ? " and " + fixed(summary.load->warmUpSeconds, 1) + " s of warm-up"
+                           : ""));
     text += row("Requests",
                 withThousands(summary.requests) + " in " + counted(summary.iterations, "iteration") + ", "
                     + withThousands(std::llround(rate)) + " a second");
@@ -88,6 +91,27 @@ std::string figures(const Summary& summary)
     return text;
 }
 
+std::string limitRows(const LimitSummary& limit)
+{
+    const auto column = [](const std::string& text) {
+        return std::string(10 - std::min<size_t>(text.size(), 9), ' ') + text;
+    };
+    std::vector<std::string> lines{column("users") + column("a second") + column("p50") + column("p99")};
+    for (const LimitStep& step : limit.steps) {
+        const auto time = [&](double Percentiles::*which) {
+            return column(step.latencyMs ? millisecondsText(*step.latencyMs.*which) : "-");
+        };
+        lines.push_back(column(std::to_string(step.users)) + column(withThousands(std::llround(step.requestsPerSecond)))
+                        + time(&Percentiles::p50) + time(&Percentiles::p99)
+                        + (step.broke.empty() ? "" : "  over: " + step.broke));
+    }
+    const std::string cause = saturatedText(limit);
+    return row("Limit", limitText(limit))
+        + (limit.explanation.empty() ? ""
+                                     : row("Ran out first", (cause.empty() ? "" : cause + ". ") + limit.explanation))
+        + row("Steps", joined(lines, "\n"));
+}
+
 std::string doubts(const Summary& summary)
 {
     std::string text;
@@ -136,10 +160,16 @@ std::string briefEvidence(const Finding& finding)
     std::string text = requestLines(briefRecipeOf(finding), "> ", 140);
     if (const std::string message = briefMessageOf(finding); !message.empty())
         text += indented(elided(splitOnce(message, '\n').first, 140));
+    if (const std::string* victims = finding.fact(victimsFact))
+        text += indented("slows " + counted(std::ssize(split(*victims, '\n')), "route") + ", most of all "
+                         + elided(splitOnce(*victims, '\n').first, 140));
     if (!finding.replicas.empty())
         text += indented("on " + elided(joined(finding.replicas, ", "), 140));
     const std::string sites = hasTrait(finding.kind, KindInfo::CostsResponses) ? "" : siteLines(finding, 3);
-    return text + (!sites.empty() || finding.stack.empty() ? sites : indented("at " + culpritFrame(finding.stack)));
+    text += !sites.empty() || finding.stack.empty() ? sites : indented("at " + culpritFrame(finding.stack));
+    if (const std::string* other = finding.fact(otherStackFact))
+        text += indented("the other thread at " + culpritFrame({std::string(splitOnce(*other, '\n').first)}));
+    return text;
 }
 
 std::string fullEvidence(const Finding& finding)
@@ -198,7 +228,8 @@ std::string faultText(const Fault& fault, bool full)
 std::string textReport(const Summary& summary, const std::vector<Finding>& findings)
 {
     const auto faults = faultsOf(findings);
-    std::string text = figures(summary) + doubts(summary);
+    std::string text = figures(summary) + (summary.load && summary.load->limit ? limitRows(*summary.load->limit) : "")
+        + doubts(summary);
     if (!faults.empty())
         text += row("Found", counted(std::ssize(faults), "fault") + ", in " + counted(std::ssize(findings), "finding"));
     std::string folded;

@@ -1,6 +1,7 @@
 #include "report/Wording.h"
 
 #include <QFile>
+#include <cmath>
 
 namespace basquin {
 
@@ -114,6 +115,25 @@ std::vector<std::pair<std::string, std::vector<std::string>>> unreachedRoutes(co
                                                                         {"Never served", turnedAway}};
     std::erase_if(lists, [](const auto& list) { return list.second.empty(); });
     return lists;
+}
+
+std::string limitText(const LimitSummary& limit)
+{
+    if (!limit.users)
+        return limit.steps.empty() ? "no step has ended" : "not even one user holds the budgets";
+    const double rate = limit.requestsPerSecond.value_or(0);
+    return (limit.reached ? "" : "at least ") + (rate < 10 ? fixed(rate, 1) : withThousands(std::llround(rate)))
+        + " requests a second, from " + counted(*limit.users, "user")
+        + (limit.reached ? "" : "; throughput was still rising");
+}
+
+std::string saturatedText(const LimitSummary& limit)
+{
+    static const std::map<std::string, std::string> titles{
+        {"cpu", "CPU"},          {"collection", "Garbage collection"}, {"lock", "A lock"},
+        {"pool", "A pool"},      {"workers", "Tomcat's workers"},      {"dependency", "A dependency"},
+        {"driver", "The driver"}};
+    return titles.contains(limit.saturated) ? titles.at(limit.saturated) : limit.saturated;
 }
 
 std::string loginText(const LoginProof& login)

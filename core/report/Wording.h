@@ -31,6 +31,10 @@ std::string uncheckedLabel(const Check& check);
 std::string uncheckedText(const Unchecked& unchecked);
 // "Never sent" and "Never served", each with its routes, if it has any.
 std::vector<std::pair<std::string, std::vector<std::string>>> unreachedRoutes(const Summary& summary);
+// "412 requests a second, from 8 users", or why there is none.
+std::string limitText(const LimitSummary& limit);
+// "CPU" and the like; empty if nothing is known to have run out.
+std::string saturatedText(const LimitSummary& limit);
 // "proved: …" and the like.
 std::string loginText(const LoginProof& login);
 // The innermost frames and all of the application's own, with a line for each run that is left out.

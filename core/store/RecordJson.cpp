@@ -114,7 +114,7 @@ BASQUIN_JSON(JournalEntry, recipe, afresh)
 BASQUIN_JSON(Finding::History, journal, length)
 BASQUIN_JSON(Finding, id, kind, route, cause, line, summary, count, worst, budget, unit, proof, reproduced, replays,
              tolerated, known, recipe, minimised, needsFreshValues, stack, profile, profileUnit, facts, growth,
-             response, replicas, history, shownBy, malformedOnly, drainedBy, timeline)
+             response, replicas, history, shownBy, malformedOnly, drainedBy, timeline, partner)
 BASQUIN_JSON(GrammarSources, text, valueFiles)
 BASQUIN_JSON(Policy, latencyMs, heapKb, threads, coldStartMs)
 BASQUIN_JSON(TomcatSettings, application, contextPath, includes, major)

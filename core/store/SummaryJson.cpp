@@ -61,13 +61,16 @@ NLOHMANN_JSON_SERIALIZE_ENUM(LoginProof::State,
 BASQUIN_JSON(Check, state, reason, remedy)
 BASQUIN_JSON(LoginProof, state, reason)
 BASQUIN_JSON(RedirectCounts, accepted, refused, unknown)
-BASQUIN_JSON(TimelinePoint, seconds, requestsPerSecond, latencyMs, covered, threads, retainedBytes, redirectsSoFar)
+BASQUIN_JSON(TimelinePoint, seconds, requestsPerSecond, latencyMs, covered, threads, retainedBytes, redirectsSoFar,
+             cpuShare, pausedShare, usedHeapBytes, poolUsers, poolWaiters)
 BASQUIN_JSON(ReplicaSummary, name, address, up, requests)
 BASQUIN_JSON(Shard, index, count)
 BASQUIN_JSON(TargetSummary, url, application, server, java, threadTracking, restarts, replicas)
 BASQUIN_JSON(MemorySummary, firstRetainedBytes, lastRetainedBytes, sessions, sessionBytes)
+BASQUIN_JSON(LimitStep, users, requests, requestsPerSecond, latencyMs, broke)
+BASQUIN_JSON(LimitSummary, steps, requestsPerSecond, users, reached, saturated, explanation)
 BASQUIN_JSON(LoadSummary, concurrency, workers, rate, rateHeld, late, unsent, driverCpuSeconds, driverSaturated,
-             failuresBlamedOn)
+             failuresBlamedOn, warmUpSeconds, limit, calls)
 BASQUIN_JSON(EarlierLegs, elapsedSeconds, iterations, requests)
 BASQUIN_JSON(Summary, formatVersion, mode, state, startedAt, seed, target, elapsedSeconds, iterations, requests,
              measurements, coverage, latencyMs, redirects, redirectTargets, captureMisses, writes, statuses, failures,

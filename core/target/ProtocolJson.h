@@ -6,6 +6,7 @@
 namespace basquin {
 
 BASQUIN_JSON(WeightedStack, weight, stack)
+BASQUIN_JSON(SampledCall, method, depth, ms)
 BASQUIN_JSON(Thrown, type, message, site, stack)
 BASQUIN_JSON(Operation, type, text, count, amount, ns)
 BASQUIN_JSON(RequestTimeline::Event, type, text, startNs, ns, amount, stack)
@@ -35,12 +36,12 @@ inline void from_json(const Json& json, Measurement& cost)
 
 BASQUIN_JSON(Handshake, protocol, pod, server, java, threadTracking, hooksUnavailable, virtualThreadsUnavailable,
              allocation, allocationSites, jacoco, reads, attachedLate, includes, classes, unreadableClasses, total,
-             covered, below, belowUnavailable, survivors)
+             covered, below, belowUnavailable, survivors, watchesLoad)
 BASQUIN_JSON(Survivors, route, intervalBytes, bytes, steadyRequests, steadyBytes, leftBy)
 BASQUIN_JSON(Holder::Share, name, bytes)
 BASQUIN_JSON(Holder, route, path, item, bound, bytes, requests, leftBy, classes, fromRoot)
 BASQUIN_JSON(Gauges, threads, descriptors, maxDescriptors, classes, maxHeapBytes, retainedBytes, sessionBytes, sessions,
-             pauseMs, survivors)
+             pauseMs, survivors, usedHeapBytes, cores, uptimeMs, cpuMs, gcMs)
 BASQUIN_JSON(LeakSite, kind, route, requestId, site, name, stack, created, ended, open, overdue, oldestMs, pending,
              leaking, resource, requests, enough, abandoned, longestLifeMs, scarce, drained)
 BASQUIN_JSON(Backlog, queue, name, item, consumed, depth, route, requestId, added, site, stack)
@@ -48,7 +49,8 @@ BASQUIN_JSON(Stall, kind, thread, site, stack, route, requestId, inRequest, acti
              coreShare, waitsFor, task, handedAt, samples, others, drainedBy)
 BASQUIN_JSON(ErrorCount, route, status, requestId, exception, count, drainedBy)
 BASQUIN_JSON(ProcessorUse, ownMs, waitedMs, busyMs, capacityMs)
+BASQUIN_JSON(PoolUse, users, waiters)
 BASQUIN_JSON(TargetStatus, covered, gauges, leaks, stalls, faults, faultsDropped, dropped, processors, queues,
-             waitsInVain, hookFailure)
+             waitsInVain, hookFailure, pools, watched)
 
 } // namespace basquin

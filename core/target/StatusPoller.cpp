@@ -5,13 +5,34 @@
 #include <condition_variable>
 
 namespace basquin {
+namespace {
+
+constexpr Duration pollPeriod = std::chrono::milliseconds(500);
+constexpr Duration untilWatchedPeriod = std::chrono::milliseconds(10);
+
+} // namespace
 
 StatusPoller::StatusPoller(const ValveAddress& address, Watching watching)
     : m_thread([this, address, watching](const std::stop_token& stop) { run(address, watching, stop); })
 {
-    // The load could take every worker while the first poll is still connecting.
-    if (watching == Watching::Load)
-        m_hasLooked.wait(false);
+    if (watching != Watching::Load)
+        return;
+    m_watcher = std::jthread([this, address](const std::stop_token& stop) { watchFromInside(address, stop); });
+    m_hasLooked.wait(false); // the load could take every worker while the watcher is still connecting
+}
+
+void StatusPoller::watchFromInside(const ValveAddress& address, const std::stop_token& stop)
+{
+    ValveClient valve(address, [&stop] { return stop.stop_requested(); });
+    std::condition_variable_any sleeper;
+    while (!stop.stop_requested() && valve.lastError() != "unknown-route") {
+        auto status = valve.watchForStuckWorkers();
+        std::unique_lock lock(m_mutex);
+        if (status)
+            m_status = std::move(status);
+        else if (valve.lastError() != "nothing-stuck")
+            sleeper.wait_for(lock, stop, pollPeriod, [] { return false; });
+    }
 }
 
 std::optional<TargetStatus> StatusPoller::take()
@@ -34,20 +55,19 @@ bool StatusPoller::isStuckForGood(const std::string& requestId) const
 
 void StatusPoller::run(const ValveAddress& address, Watching watching, const std::stop_token& stop)
 {
-    constexpr Duration period = std::chrono::milliseconds(500);
+    const Instant start = Clock::now();
     const bool load = watching == Watching::Load;
     ValveClient valve(address, [&stop] { return stop.stop_requested(); });
     std::optional<int64_t> covered;
     std::condition_variable_any sleeper;
     while (!stop.stop_requested()) {
-        const Instant asked = Clock::now();
-        const bool isFirst = !m_hasLooked;
-        auto status = valve.status(load && !isFirst ? period : Duration());
+        auto status = valve.status(load);
         if (!status)
             m_silent = true;
         if (valve.lastError() == "unknown-run")
             m_forgotten = true;
-        auto exec = !load && status && status->covered != covered ? valve.exec() : std::nullopt;
+        auto exec = status && status->covered != covered ? valve.exec() : std::nullopt;
+        const bool isEarly = load && status && !status->watched && Clock::now() - start < 2 * pollPeriod;
 
         std::unique_lock lock(m_mutex);
         if (exec) {
@@ -64,10 +84,9 @@ void StatusPoller::run(const ValveAddress& address, Watching watching, const std
             }
             m_status = std::move(status);
         }
-        m_hasLooked = true;
+        m_hasLooked = m_hasLooked || !isEarly;
         m_hasLooked.notify_all();
-        if (!load || !isFirst)
-            sleeper.wait_until(lock, stop, (load ? asked : Clock::now()) + period, [] { return false; });
+        sleeper.wait_for(lock, stop, isEarly ? untilWatchedPeriod : pollPeriod, [] { return false; });
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/Check.h"
 #include "target/Exchange.h"
 #include "target/ValveClient.h"
 
@@ -15,6 +16,7 @@ struct TargetFacts {
     std::vector<std::string> silentAddresses; // of its host name, at which no valve answered
 
     bool samplesSurvivors() const { return handshake && handshake->survivors; }
+    bool watchesLoad() const { return handshake && handshake->watchesLoad; }
     bool seesBelow() const { return handshake && handshake->below; }
 };
 
@@ -50,6 +52,14 @@ public:
     // What holds the survivors of the last collection. It stops the JVM for seconds.
     virtual std::optional<std::vector<Holder>> holders(bool /*ofHuntOnly*/) { return std::nullopt; }
     virtual std::optional<int64_t> threadsRunningIn(const std::string& site) = 0;
+    // Ends the sampling of load and returns it. With a delay, it begins again after that.
+    virtual std::optional<LoadProfile> profile(std::optional<Duration> /*nextAfter*/) { return std::nullopt; }
+    // Returns why it could not begin.
+    virtual std::optional<Check> beginRaceHunt(const RaceHuntOptions& /*options*/) { return Check(); }
+    // The writes of that route's requests are held for longer.
+    virtual std::optional<RaceReport> races(int /*focusRoute*/) { return std::nullopt; }
+    // Takes its hooks out, and names the fields.
+    virtual std::optional<RaceReport> endRaceHunt() { return std::nullopt; }
 
     // Whether its polls have given cause to ask whyDown() since the last call. It never waits.
     virtual bool seemsDown() = 0;

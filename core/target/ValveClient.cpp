@@ -6,6 +6,17 @@
 #include <thread>
 
 namespace basquin {
+
+BASQUIN_JSON(Bottleneck::Wait, route, ms)
+BASQUIN_JSON(Bottleneck, sort, name, waits, route, mostHolders, heldWhile, heldIdle, holders, waiters)
+BASQUIN_JSON(LoadProfile::Route, route, ms, stacks)
+BASQUIN_JSON(LoadProfile, ms, samples, workers, fullMs, gcMs, cores, processors, routes, bottlenecks, dependencies,
+             calls)
+BASQUIN_JSON(Race::Party, route, requestId, thread, site, call, writes, stack)
+BASQUIN_JSON(Race, type, field, path, held, other)
+BASQUIN_JSON(RaceReport::Suspect, site, route, requestId, held, open)
+BASQUIN_JSON(RaceReport, races, suspects, classes, unwoven, onlyRead)
+
 namespace {
 
 using namespace std::chrono_literals;
@@ -24,10 +35,12 @@ int64_t wholeMilliseconds(Duration duration)
 }
 
 // The valve sends a stack only with the first few rows, and with the first row of each cause.
-void fillInStacks(std::vector<ErrorCount>& faults)
+std::optional<TargetStatus> withStacks(std::optional<TargetStatus> status)
 {
+    if (!status)
+        return status;
     std::map<std::pair<std::string, std::string>, const Stack*> byCause;
-    for (ErrorCount& fault : faults) {
+    for (ErrorCount& fault : status->faults) {
         if (!fault.exception)
             continue;
         Thrown& thrown = *fault.exception;
@@ -35,6 +48,7 @@ void fillInStacks(std::vector<ErrorCount>& faults)
         if (thrown.stack.empty())
             thrown.stack = *first;
     }
+    return status;
 }
 
 } // namespace
@@ -199,6 +213,7 @@ Result<Handshake> ValveClient::begin(const RunOptions& options)
               {"timeoutMs", wholeMilliseconds(options.timeout)},
               {"keepSessions", options.keepSessions},
               {"coverage", options.coverage},
+              {"load", options.load},
               {"paths", options.paths},
               {"resumed", options.resumed}};
     if (!options.exec.empty())
@@ -239,13 +254,38 @@ std::optional<Stall> ValveClient::abandon(const std::string& requestId)
     return read<Stall>(call("abandon", "&id=" + requestId, 3s));
 }
 
-std::optional<TargetStatus> ValveClient::status(Duration wait)
+std::optional<TargetStatus> ValveClient::status(bool withProcessors)
 {
-    const std::string query = wait > Duration() ? "&processors&waitMs=" + std::to_string(wholeMilliseconds(wait)) : "";
-    auto status = read<TargetStatus>(call("status", query, quick));
-    if (status)
-        fillInStacks(status->faults);
-    return status;
+    return withStacks(read<TargetStatus>(call("status", withProcessors ? "&processors" : "", quick)));
+}
+
+std::optional<TargetStatus> ValveClient::watchForStuckWorkers()
+{
+    return withStacks(read<TargetStatus>(call("watch", "", slow), "status"));
+}
+
+std::optional<LoadProfile> ValveClient::profile(std::optional<Duration> nextAfter)
+{
+    const std::string query = nextAfter ? "&nextMs=" + std::to_string(wholeMilliseconds(*nextAfter)) : "";
+    return read<LoadProfile>(call("profile", query, quick), "profile");
+}
+
+bool ValveClient::beginRaceHunt(const RaceHuntOptions& options)
+{
+    Json body{{"packages", options.packages}, {"holds", options.holds}};
+    if (!options.method.empty())
+        body.update({{"method", options.method}, {"type", options.type}});
+    return read<bool>(call("race-hunt", "", slow, jsonText(body)), "begun").has_value();
+}
+
+std::optional<RaceReport> ValveClient::races(int focusRoute)
+{
+    return read<RaceReport>(call("races", "&focus=" + std::to_string(focusRoute), quick));
+}
+
+std::optional<RaceReport> ValveClient::endRaceHunt()
+{
+    return read<RaceReport>(call("races", "&end", slow));
 }
 
 std::optional<Gauges> ValveClient::gauges(Collect collect)

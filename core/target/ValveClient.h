@@ -2,7 +2,8 @@
 
 #include "common/Random.h"
 #include "http/Client.h"
-#include "model/TargetStatus.h"
+#include "model/LoadProfile.h"
+#include "model/RaceReport.h"
 #include "target/TokenProver.h"
 
 namespace basquin {
@@ -33,6 +34,7 @@ struct RunOptions {
     std::vector<std::string> paths;
     std::string exec; // coverage to start from, in Base64
     bool resumed = false; // that coverage is still new to the search
+    bool load = false;
 };
 
 // For RunOptions::paths: how the steps' targets begin.
@@ -68,9 +70,13 @@ public:
     // Why the request has not returned. It gives up its turn.
     std::optional<Stall> abandon(const std::string& requestId);
 
-    // The valve waits that long before it looks, and keeps one of Tomcat's workers meanwhile. Such a poll is load's,
-    // and also reads the processors' use.
-    std::optional<TargetStatus> status(Duration wait = {});
+    std::optional<TargetStatus> status(bool withProcessors = false);
+    // It waits inside the target for many seconds, and only has a status if the others' polls no longer get in.
+    std::optional<TargetStatus> watchForStuckWorkers();
+    std::optional<LoadProfile> profile(std::optional<Duration> nextAfter);
+    bool beginRaceHunt(const RaceHuntOptions& options);
+    std::optional<RaceReport> races(int focusRoute);
+    std::optional<RaceReport> endRaceHunt();
     std::optional<Gauges> gauges(Collect collect);
     std::optional<std::vector<WeightedStack>> retainedSites();
     void beginHunt();

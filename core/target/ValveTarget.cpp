@@ -175,6 +175,21 @@ std::optional<TargetStatus> ValveTarget::status()
     return m_facts.handshake ? control().status() : std::nullopt;
 }
 
+std::optional<LoadProfile> ValveTarget::profile(std::optional<Duration> nextAfter)
+{
+    return m_facts.watchesLoad() ? control().profile(nextAfter) : std::nullopt;
+}
+
+std::optional<Check> ValveTarget::beginRaceHunt(const RaceHuntOptions& options)
+{
+    if (control().beginRaceHunt(options))
+        return std::nullopt;
+    if (m_valve->lastError() == "busy")
+        return Check::off("another campaign was hunting races in that JVM", "Read its results, or run again alone.");
+    return Check::incomplete("the valve could not begin the hunt for races: "
+                             + (m_valve->lastError().empty() ? "it did not answer" : m_valve->lastError()));
+}
+
 Result<std::optional<Stall>> ValveTarget::abandon(const std::string& requestId)
 {
     auto stall = m_facts.handshake ? control().abandon(requestId) : std::nullopt;

@@ -37,6 +37,10 @@ public:
     std::optional<std::vector<WeightedStack>> retainedSites() override { return control().retainedSites(); }
     void beginHunt() override { control().beginHunt(); }
     std::optional<std::vector<Holder>> holders(bool ofHuntOnly) override { return control().holders(ofHuntOnly); }
+    std::optional<LoadProfile> profile(std::optional<Duration> nextAfter) override;
+    std::optional<Check> beginRaceHunt(const RaceHuntOptions& options) override;
+    std::optional<RaceReport> races(int focusRoute) override { return control().races(focusRoute); }
+    std::optional<RaceReport> endRaceHunt() override { return control().endRaceHunt(); }
     std::optional<int64_t> threadsRunningIn(const std::string& site) override
     {
         return control().threadsRunningIn(site);

@@ -22,8 +22,8 @@ bool maySendHistory(const Finding& finding, const FindingContext& context, const
 
 std::optional<std::string> whyHistoryFallsShort(const Finding& finding, const FindingContext& context, bool sent)
 {
-    // Its own firings, one after another, are how a leak was shown in the first place.
-    if (isLeak(finding.kind))
+    // Its own firings, one after another, are how a leak was shown in the first place, and side by side a race.
+    if (isLeak(finding.kind) || finding.kind == Kind::Race)
         return std::nullopt;
     const std::string retest =
         "; run 'basquin " + nameOf(context.mode) + " --retest' on this campaign, and compare the two";
@@ -77,8 +77,8 @@ Result<bool> stillHappens(DetectorSet& detectors, Finding& finding, const Findin
         return inconclusive("no single request is known to cause it; run the campaign again to see whether it is gone");
     if (!finding.drainedBy.empty())
         return inconclusive("it only went without what a leak had taken; replay the resource-leak of its fault");
-    if (!existsIn(CampaignMode::Explore, finding.kind))
-        return inconclusive("it is a percentile under load, which single requests cannot show; run the load again");
+    if (!existsIn(inspection.settings.mode, finding.kind))
+        return inconclusive("it is a figure under load, which single requests cannot show; run the load again");
     if (const auto obstacle = detectors.obstacleTo(finding.kind))
         return inconclusive(obstacle->reason);
 

@@ -43,3 +43,7 @@ add_dependencies(boot valve) # two Mavens must not fill the local repository at 
 basquin_add_webapp(libraries SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/libraries"
     OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/libraries" TOMCAT 11)
 add_dependencies(libraries boot)
+
+basquin_add_webapp(crowds SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/crowds"
+    OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/crowds" TOMCAT 11)
+add_dependencies(crowds libraries)

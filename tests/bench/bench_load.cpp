@@ -42,12 +42,16 @@ int main(int argc, char** argv)
                               load + grammarOption("$n = <nonce>\n" + page + "&n=${n}")
                                   + Arguments{"--requests", "10000000"});
 
-        const Arguments timed = load + grammarOption(page) + Arguments{"--duration", roundTime};
+        const Arguments timed =
+            load + grammarOption(page) + Arguments{"--duration", roundTime, "--warmup", "0s", "--triage", "0s"};
         std::vector<Contender> contenders{{"wrk -t1 -c8", [&] { return runWrk(bench.url() + page, 8); }},
                                           {"basquin load", [&] { return runClean(timed); }},
                                           {"basquin load, no token", [&] {
                                                return runClean(timed, {{"BASQUIN_TOKEN", ""}});
                                            }}};
+        contenders.push_back({"basquin load, not sampled", [&] {
+                                  return runClean(timed + Arguments{"--off", "contention"});
+                              }});
         if (QStandardPaths::findExecutable("k6").isEmpty())
             std::puts("k6 is not on PATH, so it is left out.");
         else
@@ -56,7 +60,10 @@ int main(int argc, char** argv)
 
         std::printf("The JVM's CPU a request with the valve watching, as a multiple of that without: %.2f\n",
                     ratio(contenders[1], contenders[2], &Round::targetMicroseconds));
+        const double sampled = ratio(contenders[1], contenders[3], &Round::targetMicroseconds);
+        bench.check("The JVM's CPU a request while sampled, as a multiple of that without", sampled, "under 1.03",
+                    sampled < 1.03);
         const double multiple = ratio(contenders[1], contenders[0], &Round::driverMicroseconds);
-        bench.check("Driver CPU a request, as a multiple of wrk's", multiple, "at most 1.3", multiple <= 1.3);
+        bench.check("Driver CPU a request, as a multiple of wrk's", multiple, "at most 1.1", multiple <= 1.1);
     });
 }

@@ -57,6 +57,37 @@ bool scoresInFull(const std::string& application, const Arguments& campaign, int
     return confirmed == faults.size() && withLine == confirmed && falseAlarms == 0;
 }
 
+// A closed loop queues behind one bottleneck only, so each has a campaign of its own.
+bool scoresContention(int seed)
+{
+    const std::vector<std::string> paths{"/lock", "/call-under-lock", "/pool", "/own-pool", "/executor", ""};
+    size_t named = 0;
+    size_t falseAlarms = 0;
+    for (const std::string& path : paths) {
+        const Results results =
+            runCampaign(Arguments{"load", "--war", testApplication("crowds"), "--concurrency", "16", "--duration", "5s",
+                                  "--triage", "0s", "--seed", std::to_string(seed)}
+                        + grammarOption((path.empty() ? "/cpu\n/sleep\n/dependency" : path)
+                                        + "\n/behind-lock\n/monitor\n/reentrant"));
+        for (const Json& finding : results.at("/findings")) {
+            const bool isIt = finding.at("kind") == "contention" && finding.at("route") == "GET " + path
+                && contains(jsonText(finding.at("stack")), "(" + plantedLine("crowds", path) + ")");
+            ++(isIt ? named : falseAlarms);
+            if (!isIt)
+                std::cout << "  false alarm on " << finding.at("route") << ": " << finding.at("summary") << "\n";
+        }
+    }
+    std::cout << "contention, seed " << seed << ": " << named << " of " << paths.size() - 1
+              << " named with the holder's line, " << falseAlarms << " false alarms" << std::endl;
+    return named == paths.size() - 1 && falseAlarms == 0;
+}
+
+bool scoresCrowds(int seed)
+{
+    const bool races = scoresInFull("crowds", {"load", "--duration", "5s"}, seed);
+    return scoresContention(seed) && races;
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -74,6 +105,13 @@ try {
             held &= scoresInFull("libraries", {"explore", "--duration", "90s"}, seed);
         if (isWanted("load")) // its pools run dry within seconds, and then it only waits
             held &= scoresInFull("libraries", {"load", "--duration", "15s"}, seed);
+        if (isWanted("crowds"))
+            held &= scoresCrowds(seed);
+        if (isWanted("busy")) {
+            std::cout << "While another process keeps a core busy:\n";
+            const Process hog("sh", {"-c", "while :; do :; done"});
+            held &= scoresCrowds(seed);
+        }
     }
     return held ? 0 : 1;
 } catch (const std::exception& error) {

@@ -201,6 +201,32 @@ private slots:
         QVERIFY(QGuiApplication::clipboard()->text().contains(slow.id.c_str()));
     }
 
+    void loadHasItsOwnChartsFlamesAndLimit()
+    {
+        Summary summary = summaryIn("finished");
+        m_page->conclude(summary, {});
+        m_page->showSection(Section::Overview);
+        auto* views = named<QTabWidget>(*m_page, "Views of the campaign");
+        auto* pauses = named<QWidget>(*m_page, "Collection pauses chart");
+        QVERIFY(!pauses->isVisible());
+
+        summary.mode = CampaignMode::Load;
+        summary.load.emplace().calls = {{"all", 0, 40}, {"* a.Page.get", 1, 30}};
+        m_page->conclude(summary, {});
+        QTRY_VERIFY(pauses->isVisible());
+        QCOMPARE(views->findChild<FlameGraph*>()->flames().back().method, "a.Page.get");
+
+        summary.load->limit = {{{1, 50, 49, Percentiles{20, 21, 22}}, {2, 50, 50, {}, "p99 <b>2</b> s"}},
+                               49,
+                               1,
+                               true,
+                               "lock",
+                               "It waited."};
+        m_page->conclude(summary, {});
+        QTRY_VERIFY(shows(*views, "49 requests a second, from 1 user"));
+        QVERIFY(shows(*views, "A lock ran out first. It waited. Over budget with 2 users: p99 <b>2</b> s."));
+    }
+
     void theFlameGraphZoomsAndTotals()
     {
         Finding finding = findingOf(Kind::Latency, "GET /slow", 1);
@@ -209,11 +235,12 @@ private slots:
                            {10, {"* a.View.draw(View.java:3)", "* a.Page.get(Page.java:4)"}}};
         m_page->conclude(summaryIn("finished"), {finding});
         m_page->showSection(Section::Findings);
-        named<QTabWidget>(*m_page, "Evidence")->setCurrentIndex(1);
-        named<QLineEdit>(*m_page, "Search the flame graph")->setText("query");
-        QVERIFY(named<QLabel>(*m_page, "Flame graph reading")->text().contains("75.0%"));
+        auto* evidence = named<QTabWidget>(*m_page, "Evidence");
+        evidence->setCurrentIndex(1);
+        named<QLineEdit>(*evidence, "Search the flame graph")->setText("query");
+        QVERIFY(named<QLabel>(*evidence, "Flame graph reading")->text().contains("75.0%"));
 
-        auto* graph = m_page->findChild<FlameGraph*>();
+        auto* graph = evidence->findChild<FlameGraph*>();
         const Flame& draw = *std::ranges::find(graph->flames(), 10, &Flame::weight);
         const double width = graph->rectOf(draw).width();
         QTest::mouseClick(graph->viewport(), Qt::LeftButton, {}, graph->rectOf(draw).center().toPoint());

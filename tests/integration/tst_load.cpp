@@ -1,3 +1,4 @@
+#include "common/Files.h"
 #include "support/Campaigns.h"
 #include "support/Checks.h"
 #include "support/Services.h"
@@ -29,6 +30,7 @@ private slots:
     void redirectsEqualTheServersTally_data();
     void redirectsEqualTheServersTally();
     void eachUserLogsInAndAReadIsNoWrite();
+    void loginHasItsOwnVerdictsAndRequests();
     void valveTakesNoLock();
     void readsChunkedAndCompressedBodies();
     void serverErrorsHaveTheirCauseAndCount();
@@ -39,6 +41,7 @@ private slots:
     void replaysTheOriginalCorpusFormat();
     void deadlockIsReportedAndTheRunEnds();
     void deadlockThatTakesEveryWorkerHasItsStacksToo();
+    void deadlockThatTakesTheOnlyTwoWorkersToo();
     void spinIsReportedAndTheRunEnds_data();
     void spinIsReportedAndTheRunEnds();
     void httpsNeedsATrustedCertificateForThatHost();
@@ -71,7 +74,7 @@ void TestLoad::redirectsEqualTheServersTally()
     const Results results =
         load(grammarOption("$page = ~[a-z]{8} | two words | é&=x | <nonce>\n" + saving + declaration.toStdString()
                            + "POST /save page=${page}&_csrf=stale\n" + declaration.toStdString())
-             + Arguments{limit.toStdString(), "--concurrency", "16", "--workers", "3"});
+             + Arguments{limit.toStdString(), "--warmup", "0s", "--concurrency", "16", "--workers", "3"});
     const Json after = fetchJson("/tally");
     const auto tally = [&](const char* outcome) {
         return after.at(outcome).get<int>() - before.at(outcome).get<int>();
@@ -117,6 +120,21 @@ void TestLoad::eachUserLogsInAndAReadIsNoWrite()
     const Results refused = load(grammarOption(login + "wrong\n/echo") + Arguments{"--duration", "4m"});
     CHECK_EXIT(refused, 3);
     CHECK_CONTAINS(refused.err, "the login failed");
+}
+
+void TestLoad::loginHasItsOwnVerdictsAndRequests()
+{
+    const std::string login = "@login\n  /login <<t=input:_csrf\n  POST /login "
+                              "user=ann&_csrf=${{t}}&password=${env:PASSWORD}\n    @accept /account\n";
+    const Results results =
+        load(grammarOption(login + "/trivial") + Arguments{"--rate", "20", "--concurrency", "2", "--duration", "2s"});
+    CHECK_EQUAL(results.at("/routes/1/destinations/0/destination"), "/account");
+    CHECK_EQUAL(results.at("/routes/1/destinations/0/accepted"), 2);
+
+    const Results failing =
+        load(grammarOption("@login\n  /trivial\n  /status?code=503\n    @accept status 503\n/branch?x=a")
+             + Arguments{"--requests", "30"});
+    CHECK_EQUAL(failing.finding("server-error")["recipe"], Arguments{"GET /trivial", "GET /status?code=503"});
 }
 
 void TestLoad::valveTakesNoLock()
@@ -259,6 +277,19 @@ void TestLoad::deadlockThatTakesEveryWorkerHasItsStacksToo()
             .wait(2min);
     CHECK_EXIT(results, 1);
     QVERIFY2(!results.finding("target-down").is_null(), results.out.c_str());
+    CHECK_CONTAINS(jsonText(results.finding("deadlock")["stack"]), "probe.TransferServlet.transfer(");
+}
+
+void TestLoad::deadlockThatTakesTheOnlyTwoWorkersToo()
+{
+    const std::string base = makeCatalinaBase("probe11", "", true);
+    std::string serverXml = contentsOf(base + "/conf/server.xml");
+    replaceAll(serverXml, "<Connector ", R"(<Connector maxThreads="2" minSpareThreads="1" )");
+    QVERIFY(!writeFile(base + "/conf/server.xml", serverXml));
+    const auto tomcat = TestTomcat::inBase(base, "");
+    const Results results = runCampaign(loading(*tomcat,
+                                                grammarOption("$from = a | b\n/transfer?from=${from}")
+                                                    + Arguments{"--duration", "1m", "--timeout", "4s"}));
     CHECK_CONTAINS(jsonText(results.finding("deadlock")["stack"]), "probe.TransferServlet.transfer(");
 }
 

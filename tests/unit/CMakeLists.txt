@@ -24,6 +24,7 @@ set_property(TEST grammar_properties APPEND PROPERTY ENVIRONMENT "RC_PARAMS=seed
 basquin_add_test(http_messages basquin_test_support)
 basquin_add_test(secret_masker basquin_test_support)
 basquin_add_test(http_conversation basquin_test_support)
+basquin_add_test(limit basquin_load basquin_test_support)
 basquin_add_test(load_parts basquin_campaign basquin_test_support)
 basquin_add_test(store basquin_store basquin_test_support Qt6::Sql)
 basquin_add_test(token basquin_target basquin_test_support)

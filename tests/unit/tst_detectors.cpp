@@ -81,7 +81,7 @@ private slots:
         campaign.target.on("/b");
         CHECK_EQUAL(campaign.run(), 0);
         for (const Kind kind : allKinds())
-            CHECK_EQUAL(campaign.check(kind), kind == Kind::LatencySpread ? "off" : "checked");
+            CHECK_EQUAL(campaign.check(kind), existsIn(CampaignMode::Explore, kind) ? "checked" : "off");
         CHECK_EQUAL(campaign.target.restarts, 0);
     }
 

@@ -4,6 +4,7 @@
 #include "grammar/Encoding.h"
 #include "http/Tallying.h"
 #include "load/CorpusFile.h"
+#include "load/StuckRoutes.h"
 #include "model/LoadPlan.h"
 #include "support/Checks.h"
 
@@ -57,6 +58,11 @@ private slots:
     void destinationsAreBoundedAndLoseNothing();
     void tallyKeepsEveryCountAndTheSlowestInput();
     void timelineIsBoundedAndKeepsSpikes();
+    void timelineNeverRunsBackwards();
+    void timelineHasTheJvmsShares();
+    void warmUpIsAFifthUnlessItIsNotWanted();
+    void stuckRouteIsShunnedAndThenRationed();
+    void callsBecomeStacksWithTheirOwnTime();
     void readsTheOriginalCorpusFormat();
     void namesThePlaceOfACorpusMistake();
 };
@@ -179,6 +185,69 @@ void TestLoadParts::timelineIsBoundedAndKeepsSpikes()
         QCOMPARE(point.requestsPerSecond, 50.0);
         QCOMPARE(point.latencyMs->max, &point == &points.front() ? 900.0 : 1.0);
     }
+}
+
+void TestLoadParts::timelineNeverRunsBackwards()
+{
+    Timeline timeline;
+    Histogram recent;
+    for (const int second : {1, 2, 3, 4})
+        timeline.advance(second, int64_t{100} * std::min(second, 3), recent, {}, false);
+    timeline.advance(2.9, 310, recent, {}, true);
+    double before = 0;
+    double requests = 0;
+    for (const TimelinePoint& point : timeline.points()) {
+        QVERIFY(point.seconds > before && point.requestsPerSecond > 0);
+        requests += point.requestsPerSecond * (point.seconds - std::exchange(before, point.seconds));
+    }
+    QCOMPARE(before, 2.9);
+    QCOMPARE(requests, 310.0);
+}
+
+void TestLoadParts::timelineHasTheJvmsShares()
+{
+    Timeline timeline;
+    Histogram recent;
+    timeline.advance(0, 0, recent, {.totals = {5000, 900, 40}}, false);
+    timeline.advance(1, 10, recent, {.totals = {6000, 1400, 140}}, false);
+    timeline.advance(2, 20, recent, {.totals = {800, 700, 0}}, false);
+    CHECK_EQUAL(timeline.points().at(0).cpuShare, 0.5);
+    CHECK_EQUAL(timeline.points().at(0).pausedShare, 0.1);
+    CHECK_EQUAL(timeline.points().at(1).cpuShare, nullptr); // it was restarted
+}
+
+void TestLoadParts::warmUpIsAFifthUnlessItIsNotWanted()
+{
+    QCOMPARE(LoadPlan().warmUpFor(20s, {}), 4s);
+    QCOMPARE(LoadPlan().warmUpFor(10min, {}), 10s);
+    QCOMPARE(LoadPlan().warmUpFor(20s, 100), 0s);
+    QCOMPARE(LoadPlan{.ramp = 5s}.warmUpFor(20s, {}), 0s);
+    QCOMPARE(LoadPlan{.warmUp = 0s}.warmUpFor(20s, {}), 0s);
+    QCOMPARE(LoadPlan{.warmUp = 3s}.warmUpFor({}, 100), 3s);
+}
+
+void TestLoadParts::stuckRouteIsShunnedAndThenRationed()
+{
+    StuckRoutes routes(2);
+    routes.sent(1);
+    routes.ended(1, 3s, false, false);
+    routes.sent(1);
+    routes.sent(0);
+    QVERIFY(!routes.becomesStuck(1, 5s)); // it is known to be slow
+    QVERIFY(!routes.becomesStuck(0, 1s) && !routes.any());
+    QVERIFY(routes.becomesStuck(0, 2s) && routes.isShunned(0) && !routes.isShunned(1));
+    routes.ended(0, 10s, true, true);
+    QVERIFY(!routes.isShunned(0));
+    routes.sent(0);
+    QVERIFY(routes.isShunned(0));
+}
+
+void TestLoadParts::callsBecomeStacksWithTheirOwnTime()
+{
+    std::map<std::string, int64_t> weights;
+    for (const auto& [weight, stack] : stacksOf({{"all", 0, 10}, {"a", 1, 7}, {"b", 2, 4}, {"c", 1, 3}, {"d", 2, 3}}))
+        weights[joined(stack, " ")] = weight;
+    CHECK_EQUAL(weights, Json{{"a", 3}, {"b a", 4}, {"d c", 3}});
 }
 
 void TestLoadParts::readsTheOriginalCorpusFormat()

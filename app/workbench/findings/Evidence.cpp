@@ -54,7 +54,7 @@ Evidence::Evidence()
 void Evidence::display(const Finding& finding, const RouteSummary* route, bool underLoad)
 {
     m_stack->setParagraphs(framesOf(finding.stack));
-    m_profile->display(finding);
+    m_profile->display(finding.profile, finding.profileUnit);
     offer(ProfileTab, !finding.profile.empty());
     m_timeline->setParagraphs(finding.timeline ? paragraphsOf(*finding.timeline) : QList<Paragraph>());
     offer(TimelineTab, finding.timeline.has_value());

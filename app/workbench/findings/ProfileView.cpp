@@ -43,10 +43,10 @@ ProfileView::ProfileView()
     connect(m_graph, &FlameGraph::changed, this, &ProfileView::readOut);
 }
 
-void ProfileView::display(const Finding& finding)
+void ProfileView::display(const std::vector<WeightedStack>& profile, Unit unit)
 {
-    m_unit = finding.profileUnit;
-    m_graph->setFlames(flamesOf(finding.profile));
+    m_unit = unit;
+    m_graph->setFlames(flamesOf(profile));
     readOut();
 }
 

@@ -12,14 +12,14 @@ namespace basquin::ui {
 class FlameGraph;
 class Label;
 
-// A finding's flame graph, with its search and a line that reads it out.
+// A flame graph, with its search and a line that reads it out.
 class ProfileView : public QWidget {
     Q_OBJECT
 
 public:
     ProfileView();
 
-    void display(const Finding& finding);
+    void display(const std::vector<WeightedStack>& profile, Unit unit);
 
 private:
     void readOut();

@@ -132,8 +132,9 @@ void Headline::displayFaults(const std::vector<Fault>& faults)
 void Headline::displayLoad(const Summary& summary, const QString& rate)
 {
     const LoadSummary load = summary.load.value_or(LoadSummary());
-    const QString pace = load.rate ? tr("of %1/s asked for").arg(Scale().textOf(*load.rate))
-                                   : tr("from %1").arg(qt(counted(load.concurrency, "user")));
+    const QString pace = load.rate
+        ? tr("of %1/s asked for").arg(Scale().textOf(*load.rate))
+        : (load.limit ? tr("over steps of up to %1") : tr("from %1")).arg(qt(counted(load.concurrency, "user")));
     m_throughput.set(rate.isEmpty() ? rate : tr("%1/s").arg(rate), summary.load ? pace : QString(),
                      load.rateHeld.value_or(true) ? Tone::Normal : Tone::Warning);
 

@@ -1,13 +1,18 @@
 #include "overview/OverviewPage.h"
 
+#include "findings/ProfileView.h"
 #include "overview/Headline.h"
+#include "overview/LimitView.h"
 #include "overview/Ranking.h"
 #include "report/Wording.h"
 #include "results/Cells.h"
 #include "results/Notices.h"
+#include "widgets/PlainText.h"
 
 #include <QGridLayout>
 #include <QPushButton>
+#include <QTabBar>
+#include <QTabWidget>
 
 #include <ranges>
 
@@ -16,6 +21,11 @@ namespace basquin::ui {
 OverviewPage::OverviewPage(const ShownCampaign& campaign)
     : ResultSection(campaign)
     , m_headline(new Headline)
+    , m_grid(new QGridLayout(new QWidget))
+    , m_tabs(new QTabWidget)
+    , m_profile(new ProfileView)
+    , m_profilePanel(new Panel(tr("Where requests spent their time, running or waiting"), m_profile))
+    , m_limit(new LimitView)
     , m_wholeTime(new QPushButton)
     , m_gravest(new Ranking(tr("Gravest faults"), tr("kind"), 14, [this](const auto& id) { emit findingWanted(id); }))
     , m_slowest(new Ranking(tr("Slowest routes"), tr("worst request"), 9,
@@ -25,28 +35,25 @@ OverviewPage::OverviewPage(const ShownCampaign& campaign)
     , m_refused(new Ranking(tr("Most refused writes"), tr("count"), 9,
                             [this](const auto& route) { openEvidence(route, Kind::SilentRejection); }))
 {
-    auto* grid = new QGridLayout;
-    int place = 0;
-    const auto add = [&](QWidget* panel) {
-        grid->addWidget(panel, place / 3, place % 3);
-        grid->setRowStretch(place / 3, 1);
-        grid->setColumnStretch(place % 3, 1);
-        ++place;
-    };
-    for (LineChart* chart : m_charts.all()) {
-        add(chart);
+    m_grid->setContentsMargins(0, 0, 0, 0);
+    m_tabs->setAccessibleName(tr("Views of the campaign"));
+    m_tabs->setDocumentMode(true);
+    m_tabs->addTab(m_grid->parentWidget(), tr("Over time"));
+    m_tabs->addTab(m_profilePanel, tr("Flame graph"));
+    m_tabs->setTabVisible(m_tabs->addTab(m_limit, tr("The limit")), false);
+    for (LineChart* chart : allCharts()) {
+        chart->setParent(m_grid->parentWidget());
         chart->allowDragging();
         connect(chart, &LineChart::rangeDragged, this, [this](double from, double to) { setRange({{from, to}}); });
     }
-    for (Ranking* ranking : {m_gravest, m_slowest, m_largest, m_refused})
-        add(ranking);
+    arrange(false);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(10);
     layout->addWidget(m_headline);
     layout->addWidget(m_wholeTime, 0, Qt::AlignLeft);
-    layout->addLayout(grid, 1);
+    layout->addWidget(m_tabs, 1);
     m_wholeTime->setAccessibleName(tr("Show the whole campaign"));
     m_wholeTime->setShortcut(Qt::Key_Escape);
     m_wholeTime->hide();
@@ -54,8 +61,69 @@ OverviewPage::OverviewPage(const ShownCampaign& campaign)
     connect(m_headline, &Headline::loadTestWanted, this, &OverviewPage::loadTestWanted);
 }
 
+std::vector<LineChart*> OverviewPage::allCharts() const
+{
+    std::vector<LineChart*> charts;
+    std::ranges::copy(m_charts.all(), std::back_inserter(charts));
+    std::ranges::copy(m_loadCharts.all(), std::back_inserter(charts));
+    return charts;
+}
+
+void OverviewPage::arrange(bool isLoad)
+{
+    if (std::exchange(m_arrangedForLoad, isLoad) == isLoad)
+        return;
+    while (const auto item = std::unique_ptr<QLayoutItem>(m_grid->takeAt(0)))
+        item->widget()->hide();
+    std::ranges::for_each(allCharts(), &QWidget::hide);
+    using Panels = std::vector<QWidget*>;
+    const Panels panels = isLoad
+        ? Panels{m_charts.throughput, m_charts.latency,   m_loadCharts.cpu, m_loadCharts.pauses,
+                 m_loadCharts.heap,   m_loadCharts.pools, m_charts.threads, m_charts.coverage,
+                 m_gravest,           m_slowest,          m_refused}
+        : Panels{m_charts.coverage, m_charts.throughput, m_charts.latency, m_charts.heap, m_charts.threads,
+                 m_gravest,         m_slowest,           m_largest,        m_refused};
+    const int columns = isLoad ? 4 : 3;
+    m_grid->setColumnStretch(3, 0);
+    int place = 0;
+    for (QWidget* panel : panels) {
+        const int span = isLoad && panel == m_gravest ? 2 : 1;
+        m_grid->addWidget(panel, place / columns, place % columns, 1, span);
+        m_grid->setRowStretch(place / columns, 1);
+        m_grid->setColumnStretch(place % columns, 1);
+        panel->show();
+        place += span;
+    }
+    m_tabs->tabBar()->setVisible(isLoad);
+    m_tabs->setCurrentIndex(0);
+}
+
+void OverviewPage::displayLoad()
+{
+    const Summary& summary = m_campaign.summary;
+    const LoadSummary load = summary.load.value_or(LoadSummary());
+    m_loadCharts.display(summary);
+    m_profile->display(stacksOf(load.calls), Unit::Milliseconds);
+    const Check sampled = checkOf(summary.checks, Kind::Contention);
+    m_profilePanel->showInstead(!load.calls.empty()       ? QString()
+                                    : isUnderWay(summary) ? tr("It is drawn when the campaign has ended.")
+                                    : sampled.state == Check::State::Checked
+                                    ? tr("No sample met a request.")
+                                    : tr("Not sampled: %1.").arg(qt(sampled.reason)));
+    const int limitTab = m_tabs->indexOf(m_limit);
+    const bool isNew = load.limit && !m_tabs->isTabVisible(limitTab);
+    m_tabs->setTabVisible(limitTab, load.limit.has_value());
+    if (load.limit)
+        m_limit->display(*load.limit, isUnderWay(summary));
+    if (isNew)
+        m_tabs->setCurrentIndex(limitTab);
+}
+
 void OverviewPage::refresh()
 {
+    arrange(m_campaign.summary.mode == CampaignMode::Load);
+    if (m_campaign.summary.mode == CampaignMode::Load)
+        displayLoad();
     m_headline->display(m_campaign.summary, m_campaign.faults());
     m_charts.display(m_campaign.summary);
     rankFaults();
@@ -109,10 +177,7 @@ void OverviewPage::rankRoutes()
 
     const QString unmeasured = isUnderWay(summary) ? tr("Not measured yet.") : tr("Not measured.");
     m_slowest->display(std::move(slowest), unmeasured);
-    m_largest->display(std::move(largest),
-                       summary.mode == CampaignMode::Load
-                           ? tr("Not measured under load. Explore measures each request.")
-                           : unmeasured);
+    m_largest->display(std::move(largest), unmeasured);
     m_refused->display(std::move(refused),
                        summary.writes.accepted > 0 ? tr("No write is known to have been refused.")
                            : summary.writes.unknown > 0
@@ -135,7 +200,7 @@ void OverviewPage::openEvidence(const std::string& route, Kind kind)
 
 void OverviewPage::setRange(std::optional<LineChart::Range> range)
 {
-    for (LineChart* chart : m_charts.all())
+    for (LineChart* chart : allCharts())
         chart->setRange(range);
     m_wholeTime->setHidden(!range);
     if (range)

@@ -3,11 +3,16 @@
 #include "overview/TimeCharts.h"
 #include "results/ResultSection.h"
 
+class QGridLayout;
 class QPushButton;
+class QTabWidget;
 
 namespace basquin::ui {
 
 class Headline;
+class LimitView;
+class Panel;
+class ProfileView;
 class Ranking;
 
 // The figures, their course over time, and where to look first.
@@ -24,6 +29,9 @@ signals:
     void loadTestWanted();
 
 private:
+    std::vector<LineChart*> allCharts() const;
+    void arrange(bool isLoad);
+    void displayLoad();
     void rankFaults();
     void rankRoutes();
     void openEvidence(const std::string& route, Kind kind);
@@ -31,11 +39,18 @@ private:
 
     Headline* m_headline;
     TimeCharts m_charts;
+    LoadCharts m_loadCharts;
+    QGridLayout* m_grid;
+    QTabWidget* m_tabs;
+    ProfileView* m_profile;
+    Panel* m_profilePanel;
+    LimitView* m_limit;
     QPushButton* m_wholeTime;
     Ranking* m_gravest;
     Ranking* m_slowest;
     Ranking* m_largest;
     Ranking* m_refused;
+    std::optional<bool> m_arrangedForLoad;
 };
 
 } // namespace basquin::ui

@@ -25,6 +25,18 @@ QString whyNone(const Summary& summary, const std::optional<Check>& check, const
     return isUnderWay(summary) ? LineChart::tr("Not measured yet.") : LineChart::tr("Not measured: %1.").arg(otherwise);
 }
 
+QString whyUnreported(const Summary& summary)
+{
+    return summary.target.server.empty() && summary.mode == CampaignMode::Load
+        ? LineChart::tr("it needs the valve and its token")
+        : LineChart::tr("the target reported none");
+}
+
+QList<Line> one(const QList<QPointF>& points)
+{
+    return {{{}, Tone::Accent, points}};
+}
+
 QString whyNoHeap(const Summary& summary)
 {
     const Scale bytes{Scale::Unit::Bytes};
@@ -52,7 +64,6 @@ TimeCharts::TimeCharts()
 
 void TimeCharts::display(const Summary& summary) const
 {
-    const auto one = [](const QList<QPointF>& points) { return QList<Line>{{{}, Tone::Accent, points}}; };
     const auto percentile = [&](double Percentiles::*which) {
         return pointsOf(summary, [&](const TimelinePoint& point) {
             return point.latencyMs ? std::optional(*point.latencyMs.*which) : std::nullopt;
@@ -60,13 +71,10 @@ void TimeCharts::display(const Summary& summary) const
     };
     const auto rate = [](const TimelinePoint& point) { return std::optional(point.requestsPerSecond); };
     const auto total = static_cast<double>(summary.coverage ? summary.coverage->total : 0);
-    const QString unreported = summary.target.server.empty() && summary.mode == CampaignMode::Load
-        ? LineChart::tr("it needs the valve and its token")
-        : LineChart::tr("the target reported none");
+    const QString unreported = whyUnreported(summary);
 
     coverage->setLines(one(total > 0 ? pointsOf(summary, &TimelinePoint::covered, 100 / total) : QList<QPointF>()),
-                       summary.mode == CampaignMode::Load ? LineChart::tr("Not measured under load.")
-                                                          : whyNone(summary, summary.whyNoCoverage, unreported));
+                       whyNone(summary, summary.whyNoCoverage, unreported));
     throughput->setLines(one(pointsOf(summary, rate)), whyNone(summary, {}, LineChart::tr("no request was sent")));
     latency->setLines({{"p50", Tone::Good, percentile(&Percentiles::p50)},
                        {"p90", Tone::Accent, percentile(&Percentiles::p90)},
@@ -74,6 +82,26 @@ void TimeCharts::display(const Summary& summary) const
                       whyNone(summary, {}, LineChart::tr("no request was answered")));
     heap->setLines(one(pointsOf(summary, &TimelinePoint::retainedBytes)), whyNoHeap(summary));
     threads->setLines(one(pointsOf(summary, &TimelinePoint::threads)), whyNone(summary, {}, unreported));
+}
+
+LoadCharts::LoadCharts()
+    : cpu(new LineChart(LineChart::tr("The JVM’s CPU"), {Scale::Unit::Clock}, {Scale::Unit::Percent}))
+    , pauses(new LineChart(LineChart::tr("Collection pauses"), {Scale::Unit::Clock}, {Scale::Unit::Percent}))
+    , heap(new LineChart(LineChart::tr("Heap in use"), {Scale::Unit::Clock}, {Scale::Unit::Bytes}))
+    , pools(new LineChart(LineChart::tr("Pools"), {Scale::Unit::Clock}, {Scale::Unit::Count}))
+{
+}
+
+void LoadCharts::display(const Summary& summary) const
+{
+    const QString why = whyNone(summary, {}, whyUnreported(summary));
+    const auto cpuPoints = pointsOf(summary, &TimelinePoint::cpuShare, 100);
+    cpu->setLines(one(cpuPoints), why);
+    pauses->setLines(one(pointsOf(summary, &TimelinePoint::pausedShare, 100)), why);
+    heap->setLines(one(pointsOf(summary, &TimelinePoint::usedHeapBytes)), why);
+    pools->setLines({{LineChart::tr("holding"), Tone::Accent, pointsOf(summary, &TimelinePoint::poolUsers)},
+                     {LineChart::tr("waiting"), Tone::Warning, pointsOf(summary, &TimelinePoint::poolWaiters)}},
+                    cpuPoints.isEmpty() ? why : LineChart::tr("No request was seen to use a pool."));
 }
 
 } // namespace basquin::ui

@@ -7,7 +7,7 @@
 
 namespace basquin::ui {
 
-// The five charts of a campaign's timeline, for a layout to take and own.
+// The charts of a campaign's timeline, for a layout to take and own.
 struct TimeCharts {
     TimeCharts();
 
@@ -19,6 +19,19 @@ struct TimeCharts {
     LineChart* latency;
     LineChart* heap;
     LineChart* threads;
+};
+
+// Those that only load has.
+struct LoadCharts {
+    LoadCharts();
+
+    void display(const Summary& summary) const;
+    std::array<LineChart*, 4> all() const { return {cpu, pauses, heap, pools}; }
+
+    LineChart* cpu;
+    LineChart* pauses;
+    LineChart* heap;
+    LineChart* pools;
 };
 
 } // namespace basquin::ui

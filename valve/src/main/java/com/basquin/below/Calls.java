@@ -90,7 +90,8 @@ final class Calls {
         Object address = call.sort == Sort.CONNECT ? call.detail
                 : subject instanceof Socket socket ? socket.getRemoteSocketAddress() : null;
         return address instanceof InetSocketAddress remote ? remote.getHostString() + ":" + remote.getPort()
-                : call.sort == Sort.JDK_CLIENT ? JdkClient.destinationOf(subject) : "(unknown)";
+                : call.sort == Sort.JDK_CLIENT && !(subject instanceof Socket) ? JdkClient.destinationOf(subject)
+                : "(unknown)";
     }
 
     /** Apart, since a trimmed runtime may lack its module. Bodies count by their declared length. */

@@ -62,11 +62,23 @@ public final class Waits {
     }
 
     /** "a ReentrantLock" for java.util.concurrent.locks.ReentrantLock$NonfairSync. */
-    private static String nameOf(String blockerClass) {
+    public static String nameOf(String blockerClass) {
         int nested = blockerClass.indexOf('$');
         return blockerClass.endsWith("$ConditionObject") ? "a condition, such as a queue's"
                 : "a " + blockerClass.substring(blockerClass.lastIndexOf('.') + 1,
                         nested < 0 ? blockerClass.length() : nested);
+    }
+
+    /** "a JDBC connection from com.zaxxer.hikari.HikariDataSource", for the pool that the thread is taking from. */
+    public static String nameOfPool(Work work, Object pool) {
+        return Pools.describe(work.taking.sort instanceof Resource resource ? resource : Resource.CONNECTION, pool);
+    }
+
+    /** "the database at db:5432" or "api:443", while the thread is in a call; else null. Any thread may ask. */
+    public static String dependencyOf(Work work) {
+        Object remote = work.calling.subject();
+        return remote == null ? null
+                : (work.querying.subject() == null ? "" : "the database at ") + Calls.destinationOf(remote, work.calling);
     }
 
     /** The lock is what the JVM says that it waits for; it and the work may be null. Null if it is not waiting. */
@@ -85,7 +97,7 @@ public final class Waits {
         if (state == Thread.State.RUNNABLE) {
             return null;
         }
-        return (pool != null ? Pools.describe((Resource) work.taking.sort, pool)
+        return (pool != null ? nameOfPool(work, pool)
                 : lock != null ? inQuery + lock
                 : parkedOn != null ? inQuery + nameOf(parkedOn.getClass().getName()) : "the end of a sleep or a wait")
                 + limit;

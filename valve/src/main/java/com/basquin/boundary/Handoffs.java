@@ -2,6 +2,7 @@ package com.basquin.boundary;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** The tasks that requests have handed to pools and queues, and that have not started yet. */
 public final class Handoffs {
@@ -42,6 +43,10 @@ public final class Handoffs {
     /** Null for a task that no request is known to have handed over. */
     static Work.Handoff find(Object task) {
         return WAITING.get(task);
+    }
+
+    public static Set<Origin> originsWaiting() {
+        return WAITING.values().stream().map(Work.Handoff::origin).collect(Collectors.toSet());
     }
 
     static Work.Handoff take(Object task) {

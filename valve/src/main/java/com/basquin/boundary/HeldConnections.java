@@ -2,6 +2,7 @@ package com.basquin.boundary;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 
 /**
  * The JDBC connections that a request's own thread has taken. A page may take one for each of its queries, so they
@@ -44,6 +45,11 @@ public final class HeldConnections {
             }
         }
         Leases.giveBack(Resource.CONNECTION, connection);
+    }
+
+    /** With null, from any pool. Another thread gets an answer that may be a moment old. */
+    boolean hasOneFrom(Object pool) {
+        return Arrays.stream(pools).anyMatch(each -> each != null && (pool == null || each == pool));
     }
 
     private void remove(int place) {

@@ -15,6 +15,8 @@ public final class Iteration {
 
     /** Set it before the iteration begins to have what the request reads noted there. */
     public Hints hints;
+    /** Likewise, to have other threads' wait for a core counted. That takes a millisecond before the clock starts. */
+    public boolean watchesSleepers;
 
     final Profile profile;
     final long leaseNs;
@@ -59,6 +61,9 @@ public final class Iteration {
     public void enter() {
         Work work = Work.current();
         if (startNs == 0 && !VirtualThreads.isVirtual(Thread.currentThread())) {
+            if (watchesSleepers) {
+                work.starvation.watchSleepers();
+            }
             work.starvation.beforeRequest();
         }
         if (startNs == 0 && profile != null) {

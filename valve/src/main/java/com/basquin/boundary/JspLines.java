@@ -17,7 +17,7 @@ import org.objectweb.asm.tree.ClassNode;
 
 /** Maps the lines of a compiled JSP back to its page, by the SMAP (JSR 45) that Jasper puts into the class. */
 public final class JspLines {
-    static final String PACKAGE = "org.apache.jsp.";
+    public static final String PACKAGE = "org.apache.jsp.";
 
     private static final int MAX_CLASSES = 256;
     /** An edited page is compiled again. */

@@ -6,6 +6,7 @@ import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.Optional;
 
 /** The JVM's own counters. Those of a thread are -1 where they cannot be read, as on a virtual thread. */
 public final class Jvm {
@@ -18,7 +19,7 @@ public final class Jvm {
 
     private Jvm() { }
 
-    static long gcPauseMs() {
+    public static long gcPauseMs() {
         long total = 0;
         for (GarbageCollectorMXBean collector : PAUSES) {
             total += collector.getCollectionTime();
@@ -41,6 +42,10 @@ public final class Jvm {
         }
         Thread[] threads = new Thread[THREADS.getThreadCount() * 2 + 16];
         return Arrays.copyOf(threads, root.enumerate(threads));
+    }
+
+    public static Optional<Thread> liveThread(long id) {
+        return Arrays.stream(liveThreads()).filter(thread -> idOf(thread) == id).findFirst();
     }
 
     @SuppressWarnings("deprecation") // its successor, threadId(), is not in Java 17

@@ -168,6 +168,21 @@ public final class Leases {
         return counts;
     }
 
+    /** Whether a request that is under way has something of that pool, or with null of any. Any thread may ask. */
+    public static boolean holds(Work work, Origin origin, Object pool) {
+        if (work.connections.hasOneFrom(pool)) {
+            return true;
+        }
+        synchronized (origin) {
+            return origin.leases != null && origin.leases.stream().anyMatch(
+                    lease -> lease.resource != Resource.LOCK && (pool == null ? lease.scarce() : lease.isFrom(pool)));
+        }
+    }
+
+    public static boolean areLeftFrom(Object pool, Origin wanting) {
+        return anyLeft() && leftFrom(pool, wanting).stream().anyMatch(Lease::isSurelyLost);
+    }
+
     static boolean anyLeft() {
         return !LEFT.isEmpty();
     }

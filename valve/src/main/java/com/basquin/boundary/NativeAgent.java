@@ -35,7 +35,7 @@ public final class NativeAgent {
     static native Thread[] liveThreads();
 
     /** Makes a package of one module readable for another, or opens it to reflection. */
-    static native void export(Module from, String packageName, Module to, boolean open);
+    public static native void export(Module from, String packageName, Module to, boolean open);
 
     /** Unlike System.gc(), it does not heed -XX:+DisableExplicitGC. */
     static native void collectGarbage();

@@ -20,6 +20,8 @@ public final class Origin {
     public volatile Activity activity;
     /** The cause of the leak that left a pool or a lock with nothing for this request; else null. */
     public volatile String drainedBy;
+    /** How long the hunt for races may have held it so far. Only its own thread uses this. */
+    public long heldMs;
 
     final AtomicInteger tasksHanded = new AtomicInteger();
     volatile boolean createdExecutor;

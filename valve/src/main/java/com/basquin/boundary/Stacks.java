@@ -23,7 +23,7 @@ public final class Stacks {
     private static final int MAX_CAUSES = 16;
     private static final int MAX_MESSAGE_CHARS = 2000;
     private static final Pattern OURS = Pattern.compile(
-            "com\\.basquin\\.(below|boundary|coverage|run|runner|shaded|valve|watch|weave)\\..*"
+            "com\\.basquin\\.(below|boundary|coverage|load|race|run|runner|shaded|valve|watch|weave)\\..*"
                     + "|java\\.lang\\.BasquinRelay");
     private static final Pattern PLATFORM = Pattern.compile(
             "(java|javax|jakarta|jdk|sun|com\\.sun|org\\.apache\\.(catalina|coyote|el|jasper|juli|tomcat))\\..*");
@@ -67,6 +67,15 @@ public final class Stacks {
 
     /** With some frames of the base, for when it is the container that called a library. */
     public List<String> describe(StackTraceElement[] stack, int ofTheBase) {
+        return describe(stack, ofTheBase, MAX_FRAMES);
+    }
+
+    /** However deep it is. */
+    public List<String> describeWhole(StackTraceElement[] stack) {
+        return describe(stack, 0, stack.length);
+    }
+
+    private List<String> describe(StackTraceElement[] stack, int ofTheBase, int maxFrames) {
         int end = stack.length;
         while (end > 0 && !isApplicationOrLibrary(stack[end - 1])) {
             end--;
@@ -82,7 +91,7 @@ public final class Stacks {
                 if (i < end) {
                     frames.clear(); // all above a hook is our own doing
                 }
-            } else if (frames.size() < MAX_FRAMES || frames.size() < MAX_FRAMES + MAX_OWN_FRAMES_BEYOND
+            } else if (frames.size() < maxFrames || frames.size() < maxFrames + MAX_OWN_FRAMES_BEYOND
                     && (ownClass.test(frame.getClassName()) || text(frame).startsWith(FILTER_CHAIN))) {
                 frames.add((ownClass.test(frame.getClassName()) ? OWN_MARK : "") + text(frame));
             }
@@ -156,7 +165,7 @@ public final class Stacks {
     }
 
     /** The innermost frame of the application, unless that only passed the request on; else that of a library. */
-    private static List<String> outline(List<String> frames) {
+    public static List<String> outline(List<String> frames) {
         List<String> inner = frames.stream().takeWhile(frame -> !frame.startsWith(FILTER_CHAIN)).toList();
         int asker = inner.size(); // a class loader only does what it is asked to
         while (asker > 0 && !inner.get(asker - 1).contains("ClassLoader.")) {

@@ -1,9 +1,14 @@
 package com.basquin.boundary;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
 /** How long one thread has waited for cores that other processes had, by Linux's own count. Only it may call this. */
 public final class Starvation {
@@ -13,7 +18,10 @@ public final class Starvation {
     /** With more of the cores than this, the JVM's own threads were what it waited for. */
     private static final double OWN_CROWD = 0.75;
     private static final double LEAST_SHARE = 0.1;
+    /** No request waits for the compilers, or for our own threads. */
+    private static final Pattern SLEEPER = Pattern.compile("\\d+ \\((?!C\\d Compiler|basquin-).*\\) S ");
 
+    private Map<Path, Long> sleepers = Map.of();
     private long readNs;
     private long waitedNs;
     private long processCpuNs;
@@ -27,6 +35,27 @@ public final class Starvation {
         }
     }
 
+    /** It then also counts the longest wait of any thread that is asleep now, since the request may wait for that. */
+    void watchSleepers() {
+        sleepers = new HashMap<>();
+        try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
+            for (Path thread : threads) {
+                if (SLEEPER.matcher(Files.readString(thread.resolve("stat"), StandardCharsets.ISO_8859_1)).lookingAt()) {
+                    sleepers.put(thread, waitedNs(thread));
+                }
+            }
+        } catch (IOException threadEnded) {
+            sleepers = Map.copyOf(sleepers); // those that were read will do
+        }
+    }
+
+    private long takeSleepersWaitNs() {
+        long longestNs = sleepers.entrySet().stream().mapToLong(each -> waitedNs(each.getKey()) - each.getValue())
+                .reduce(0, Math::max);
+        sleepers = Map.of();
+        return longestNs;
+    }
+
     void beforeRequest() {
         if (readNs == 0 || System.nanoTime() - readNs > READING_NS) {
             readNs = System.nanoTime();
@@ -38,10 +67,12 @@ public final class Starvation {
     /** The part of a request that has just taken that long. */
     long starvedNs(long requestNs) {
         if (requestNs < READING_NS) {
+            sleepers = Map.of();
             return 0;
         }
         long spanNs = System.nanoTime() - readNs;
         long starvedNs = waitedNs(OWN_THREAD) - waitedNs - (spanNs - requestNs);
+        starvedNs = Math.min(requestNs, Math.max(0, starvedNs) + takeSleepersWaitNs());
         boolean ownCrowd = Jvm.processCpuNs() - processCpuNs
                 > OWN_CROWD * spanNs * Runtime.getRuntime().availableProcessors();
         return ownCrowd || starvedNs < LEAST_SHARE * requestNs ? 0 : starvedNs;

@@ -61,6 +61,22 @@ public final class RunCoverage {
         }
     }
 
+    /** For load. It leaves the probes set, since they may be another campaign's. */
+    public synchronized void takeWhatHasRun() {
+        if (probes.classCount() != knownClassCount) {
+            trackNewClasses();
+        }
+        for (Tracked type : tracked) {
+            boolean[] live = type.slot().live();
+            for (int probe = 0; probe < live.length; probe++) {
+                if (live[probe] && !type.seen()[probe]) {
+                    type.seen()[probe] = true;
+                    changed.add(type.slot().id());
+                }
+            }
+        }
+    }
+
     /** Notes the new and the rarest probes, and in the hints, unless they are null, the new code's constants. */
     public synchronized void afterIteration(Measurement cost, Hints hints) {
         cost.newProbes = 0;

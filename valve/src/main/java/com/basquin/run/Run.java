@@ -4,13 +4,17 @@ import com.basquin.boundary.Agent;
 import com.basquin.boundary.Backlogs;
 import com.basquin.boundary.Budgets;
 import com.basquin.boundary.Iteration;
+import com.basquin.boundary.JspLines;
 import com.basquin.boundary.Leases;
 import com.basquin.boundary.Origin;
 import com.basquin.boundary.Profile;
 import com.basquin.boundary.SlowSampler;
 import com.basquin.boundary.Stacks;
 import com.basquin.boundary.Work;
+import com.basquin.coverage.OwnClasses;
 import com.basquin.coverage.RunCoverage;
+import com.basquin.load.LoadSampler;
+import com.basquin.race.RaceHunt;
 import com.basquin.watch.Gauges;
 import com.basquin.watch.Holders;
 import com.basquin.watch.LeakLedger;
@@ -24,6 +28,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** All that the target keeps for one campaign. */
 public final class Run {
@@ -41,6 +48,9 @@ public final class Run {
     public final KnownOperations knownOperations = new KnownOperations();
     public final Survivors survivors = new Survivors();
     public final Backlogs backlogs;
+    public final LoadSampler sampler;
+    /** The requests that are waiting to tell of stuck workers. */
+    public final AtomicInteger watchers = new AtomicInteger();
     /** Null when coverage is not measured. */
     public final RunCoverage coverage;
 
@@ -48,6 +58,10 @@ public final class Run {
 
     private final Stalls stalls;
     private final SpinWatch spinWatch;
+    private final List<String> ownPatterns;
+    private final boolean underLoad;
+    private volatile long statusNs = System.nanoTime();
+    private volatile RaceHunt raceHunt;
 
     /** What a driver sends to begin. Every field may be left out. */
     public static final class Options {
@@ -57,6 +71,8 @@ public final class Run {
         public long timeoutMs = Agent.DEFAULT_LEASE_MS;
         public int keepSessions = 256;
         public boolean coverage = true;
+        /** Its requests are not told apart, so its coverage is all that the JVM runs meanwhile. */
+        public boolean load;
         /** Paths that the campaign will request, which pick the applications to cover. */
         public List<String> paths = List.of();
         /** Coverage to start from: JaCoCo's exec format in Base64. */
@@ -81,18 +97,22 @@ public final class Run {
 
     public record Status(Integer covered, Gauges gauges, List<LeakSite.Report> leaks, List<Stalls.Stall> stalls,
                          List<FaultTally.Fault> faults, long faultsDropped, long dropped, ProcessorUse processors,
-                         List<Backlogs.Report> queues, String waitsInVain, String hookFailure) { }
+                         List<Backlogs.Report> queues, String waitsInVain, String hookFailure,
+                         LoadSampler.PoolUse pools, boolean watched) { }
 
-    Run(Options options, Stacks stacks, RunCoverage coverage, SpinWatch spinWatch) {
+    Run(Options options, Predicate<String> ownClasses, RunCoverage coverage, SpinWatch spinWatch) {
+        this.ownPatterns = ownClasses instanceof OwnClasses own ? own.patterns() : List.of();
+        this.underLoad = options.load;
         this.budgets = new Budgets(options.latencyMs, options.heapKb, options.threads);
         this.timeoutMs = options.timeoutMs;
-        this.stacks = stacks;
+        this.stacks = new Stacks(ownClasses);
         this.coverage = coverage;
         this.faults = new FaultTally(stacks);
         this.backlogs = new Backlogs(stacks);
         this.spinWatch = spinWatch;
         this.leaks = new LeakLedger(stacks, options.threads == null ? 0 : options.threads);
         this.stalls = new Stalls(stacks, leaks);
+        this.sampler = new LoadSampler(leaks, stacks);
         this.sessions = new OpenedSessions(options.keepSessions);
     }
 
@@ -105,12 +125,41 @@ public final class Run {
     }
 
     public Status status(boolean withProcessors) {
+        statusNs = System.nanoTime();
+        if (underLoad && coverage != null) {
+            coverage.takeWhatHasRun();
+        }
         List<Stalls.Stall> stalled = new ArrayList<>(stalls.spins(spinWatch));
         stalled.addAll(stalls.deadlocks());
         return new Status(coverage == null ? null : coverage.coveredInstructions(), new Gauges(), leaks.report(),
                 stalled, faults.report(), faults.dropped(), leaks.dropped(),
                 withProcessors ? ProcessorUse.read() : null, backlogs.report(), requestThatWaitsInVain(),
-                Weaver.failure());
+                Weaver.failure(), sampler.takePoolUse(), watchers.get() > 0);
+    }
+
+    public long nsSinceStatus() {
+        return System.nanoTime() - statusNs;
+    }
+
+    /** Null unless one is under way. */
+    public RaceHunt raceHunt() {
+        return raceHunt;
+    }
+
+    /** False while another campaign has one. */
+    public synchronized boolean beginRaceHunt(RaceHunt.Options options) {
+        endRaceHunt();
+        RaceHunt hunt = new RaceHunt(leaks, stacks,
+                Stream.concat(ownPatterns.stream(), Stream.of(JspLines.PACKAGE + "*")).toList(), options);
+        raceHunt = hunt.begin() ? hunt : null;
+        return raceHunt != null;
+    }
+
+    public synchronized void endRaceHunt() {
+        if (raceHunt != null) {
+            raceHunt.end();
+            raceHunt = null;
+        }
     }
 
     /** Null unless the current iteration has long been waiting for what a leak has taken. */
@@ -156,6 +205,8 @@ public final class Run {
     void close() {
         leaks.close();
         survivors.forgetAll();
+        sampler.stop();
+        endRaceHunt();
     }
 
     public List<Stacks.Weighted> retainedSites() {

@@ -5,7 +5,6 @@ import com.basquin.boundary.Jvm;
 import com.basquin.boundary.Leases;
 import com.basquin.boundary.NativeAgent;
 import com.basquin.boundary.SlowSampler;
-import com.basquin.boundary.Stacks;
 import com.basquin.boundary.Work;
 import com.basquin.coverage.Catalogue;
 import com.basquin.coverage.LiveProbes;
@@ -56,7 +55,7 @@ public final class Runs {
         if (coverage != null && options.exec != null) {
             coverage.seed(Base64.getDecoder().decode(options.exec), options.resumed);
         }
-        Run run = new Run(options, new Stacks(ownClasses), coverage, spinWatch);
+        Run run = new Run(options, ownClasses, coverage, spinWatch);
         synchronized (this) {
             if (runs.size() >= MAX_RUNS) {
                 end(Collections.min(runs.keySet(), Comparator.comparingLong(key -> runs.get(key).lastHeardNs)));

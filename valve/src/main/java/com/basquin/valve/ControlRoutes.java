@@ -6,6 +6,7 @@ import com.basquin.boundary.NativeAgent;
 import com.basquin.boundary.Provenance;
 import com.basquin.boundary.VirtualThreads;
 import com.basquin.coverage.Catalogue;
+import com.basquin.race.RaceHunt;
 import com.basquin.run.ResultStore;
 import com.basquin.run.Run;
 import com.basquin.run.Runs;
@@ -30,7 +31,6 @@ import org.apache.catalina.connector.Response;
 final class ControlRoutes {
     private static final Gson JSON = new GsonBuilder().disableHtmlEscaping().create();
     private static final long DEFAULT_WAIT_MS = 5000;
-    private static final int MIN_WORKERS_TO_HOLD_ONE = 20;
     private static final int MAX_BODY_CHARS = 32 << 20;
 
     private final Token token;
@@ -39,7 +39,7 @@ final class ControlRoutes {
     private final boolean attachedLate;
     private final Applications applications = new Applications();
 
-    private record Reply(int status, Object body) {
+    record Reply(int status, Object body) {
         static Reply ok(Object body) {
             return new Reply(200, body);
         }
@@ -105,26 +105,17 @@ final class ControlRoutes {
                     yield Reply.error(404, "unknown-run");
                 }
                 yield switch (name) {
-                    case "status" -> status(run, query, request);
+                    case "status" -> Reply.ok(run.status(query.containsKey("processors")));
+                    case "watch" -> LoadRoutes.watch(run, request.getConnector());
+                    case "profile" -> LoadRoutes.profile(run, query, request.getConnector());
+                    case "race-hunt" ->
+                            LoadRoutes.beginHunt(run, JSON.fromJson(request.getReader(), RaceHunt.Options.class));
+                    case "races" -> LoadRoutes.races(run, query);
                     case "merge", "count" -> takeCoverage(run, name.equals("merge"), request);
                     default -> routeInRun(run, name, query);
                 };
             }
         };
-    }
-
-    /** A poll that waits here holds a worker, so it can still tell of a deadlock that has taken all the others. */
-    private static Reply status(Run run, Map<String, String> query, Request request) throws InterruptedException {
-        boolean fewWorkers = request.getConnector().getProperty("maxThreads") instanceof Integer count
-                && count > 0 && count < MIN_WORKERS_TO_HOLD_ONE;
-        long waitMs = fewWorkers ? 0 : Math.min(Long.parseLong(query.getOrDefault("waitMs", "0")), DEFAULT_WAIT_MS);
-        Thread.sleep(waitMs);
-        Run.Status status = run.status(query.containsKey("processors"));
-        if (waitMs > 0 && status.stalls().stream().anyMatch(stall -> stall.pending && stall.kind.equals("deadlock"))) {
-            Thread.sleep(waitMs); // it takes a second look to be sure, and there may be no second poll
-            status = run.status(query.containsKey("processors"));
-        }
-        return Reply.ok(status);
     }
 
     /** The body has what another replica or driver has covered. */
@@ -177,6 +168,7 @@ final class ControlRoutes {
         hello.put("below", Below.UNAVAILABLE == null);
         hello.put("belowUnavailable", Below.UNAVAILABLE);
         hello.put("survivors", NativeAgent.canSampleAllocations());
+        hello.put("watchesLoad", true);
         hello.put("jacoco", runs.probes != null);
         hello.put("attachedLate", attachedLate);
         hello.put("resultsDropped", results.dropped());

@@ -37,12 +37,13 @@ final class Protocol {
         return System.currentTimeMillis() / 1000;
     }
 
-    /** What X-Basquin-Opt asks for: "route=3", "load", "learn" and "profile=time", separated by semicolons. */
-    record RequestOptions(int route, boolean load, boolean learn, Profile.Kind profile) {
+    /** What X-Basquin-Opt asks for: "route=3", "load", "learn", "retime" and "profile=time", with semicolons. */
+    record RequestOptions(int route, boolean load, boolean learn, boolean retime, Profile.Kind profile) {
         static RequestOptions parse(String header) {
             int route = -1;
             boolean load = false;
             boolean learn = false;
+            boolean retime = false;
             Profile.Kind profile = null;
             for (String option : header == null ? new String[0] : header.split(";")) {
                 if (option.startsWith("route=")) {
@@ -52,9 +53,10 @@ final class Protocol {
                 } else {
                     load |= option.equals("load");
                     learn |= option.equals("learn");
+                    retime |= option.equals("retime");
                 }
             }
-            return new RequestOptions(route, load, learn, profile);
+            return new RequestOptions(route, load, learn, retime, profile);
         }
     }
 

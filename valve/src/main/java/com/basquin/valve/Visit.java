@@ -54,8 +54,9 @@ final class Visit {
         this.iteration = options.load() ? null
                 : new Iteration(origin, run.timeoutMs,
                         options.profile() == null ? null : new Profile(options.profile()));
-        if (iteration != null && options.learn()) {
-            iteration.hints = new Hints();
+        if (iteration != null) {
+            iteration.hints = options.learn() ? new Hints() : null;
+            iteration.watchesSleepers = options.retime();
         }
     }
 

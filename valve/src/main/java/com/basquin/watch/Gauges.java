@@ -17,6 +17,12 @@ public final class Gauges {
     public Long maxDescriptors;
     public long classes = Jvm.CLASSES.getLoadedClassCount();
     public long maxHeapBytes = Runtime.getRuntime().maxMemory();
+    public long usedHeapBytes = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    public int cores = Runtime.getRuntime().availableProcessors();
+    /** Running totals. */
+    public long uptimeMs = ManagementFactory.getRuntimeMXBean().getUptime();
+    public long cpuMs = Jvm.processCpuNs() / 1_000_000;
+    public long gcMs = Jvm.gcPauseMs();
     /** The bytes of the objects that a forced collection left. */
     public Long retainedBytes;
     /** What the HTTP sessions that the campaign opened held on top of that. */

@@ -44,6 +44,12 @@ final class HeapForest {
         return objectAt(node) instanceof Object[] || PART.matcher(objectAt(node).getClass().getName()).matches();
     }
 
+    /** Whether it only carries things for its owner: a collection, a reference or a lambda. */
+    boolean isPlumbing(int node) {
+        Class<?> type = objectAt(node).getClass();
+        return isPart(node) || type.getName().startsWith("java.util.") || type.isHidden();
+    }
+
     /** The first object below the holder, on the way to the sample, that is not of its inside. */
     int itemBetween(int holder, int sample) {
         int item = sample;

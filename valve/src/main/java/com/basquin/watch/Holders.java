@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** What holds the routes' survivors: for each, the nearest object that has some of several requests beneath it. */
 public final class Holders {
@@ -43,6 +44,9 @@ public final class Holders {
         }
     }
 
+    /** "Cache.entries" with its class's full name, and the path from a root to there. */
+    public record Place(String owner, String field, String path) { }
+
     private record Sample(Survivors.Range range, int request, float bytes) { }
 
     private record Key(Survivors.Range range, int holder) { }
@@ -68,6 +72,27 @@ public final class Holders {
             rows.stream().filter(row -> row.bound() == null).findFirst().ifPresent(Holders::limitSitesTo);
         }
         return rows;
+    }
+
+    /** Where each is kept, with null for one that no field holds. Empty if the heap is too large to walk. */
+    public static List<Place> placesOf(Object[] objects) {
+        Object[] paths = NativeAgent.pathsTo(objects);
+        HeapForest forest = paths == null ? null : new HeapForest(paths);
+        return IntStream.range(0, forest == null ? 0 : objects.length).mapToObj(node -> placeOf(forest, node)).toList();
+    }
+
+    private static Place placeOf(HeapForest forest, int node) {
+        int owner = forest.parentOf(node);
+        while (owner >= 0 && forest.isPlumbing(owner)) {
+            owner = forest.parentOf(owner);
+        }
+        if (owner < 0) {
+            return null;
+        }
+        List<String> links = forest.linksTo(owner, node);
+        Object object = forest.objectAt(owner);
+        return new Place((object instanceof Class<?> type ? type : object.getClass()).getName(),
+                links.get(links.size() - 1), HeapForest.textOf(links, MAX_LINKS));
     }
 
     /** A stack costs as much as fifty samples, and a request allocates strings and arrays by the thousand. */

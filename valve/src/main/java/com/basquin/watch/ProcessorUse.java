@@ -15,6 +15,11 @@ import java.util.Arrays;
 public record ProcessorUse(long ownMs, long waitedMs, long busyMs, long capacityMs) {
     private static final long TICK_MS = 10;
 
+    public ProcessorUse since(ProcessorUse before) {
+        return new ProcessorUse(ownMs - before.ownMs, Math.max(0, waitedMs - before.waitedMs), busyMs - before.busyMs,
+                capacityMs - before.capacityMs);
+    }
+
     /** Null where the system does not say. */
     public static ProcessorUse read() {
         try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/self/task"))) {

@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -165,8 +164,7 @@ public final class Stalls {
         if (info.getLockOwnerName() != null) {
             stall.waitsFor = info.getLockName() + ", held by " + info.getLockOwnerName();
         }
-        Arrays.stream(Jvm.liveThreads()).filter(thread -> Jvm.idOf(thread) == info.getThreadId()).map(Work::find)
-                .filter(Objects::nonNull).findFirst().ifPresent(work -> attribute(stall, work));
+        Jvm.liveThread(info.getThreadId()).map(Work::find).ifPresent(work -> attribute(stall, work));
         return stall;
     }
 

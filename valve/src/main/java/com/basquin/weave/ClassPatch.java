@@ -82,6 +82,7 @@ final class ClassPatch extends ClassVisitor {
         private boolean catches;
         private int line = -1;
         private int spilled;
+        private String called;
 
         MethodPatch(MethodNode method, MethodVisitor next) {
             super(Opcodes.ASM9, next);
@@ -136,14 +137,23 @@ final class ClassPatch extends ClassVisitor {
 
         @Override
         public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
+            called = opcode == Opcodes.INVOKESPECIAL ? "super." + name : name;
             for (int number = 0; number < hooks.size() && opcode != Opcodes.INVOKESTATIC; number++) {
-                Hook hook = hooks.get(number);
-                if (hook != null && hook.place() == Hook.Place.CALL && hook.methods().matches(name, descriptor)
-                        && (!hook.methods().anyThatMentionsIt() || owner.equals(hook.methods().type()))) {
+                if (isAtCall(hooks.get(number), Hook.Place.CALL, owner, name, descriptor)) {
                     fireWithReceiver(number, Type.getArgumentTypes(descriptor));
                 }
             }
             super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+            for (int number = 0; number < hooks.size() && opcode != Opcodes.INVOKESTATIC; number++) {
+                if (isAtCall(hooks.get(number), Hook.Place.AFTER_CALL, owner, name, descriptor)) {
+                    fire(number, Type.VOID_TYPE);
+                }
+            }
+        }
+
+        private boolean isAtCall(Hook hook, Hook.Place place, String owner, String name, String descriptor) {
+            return hook != null && hook.place() == place && hook.methods().matches(name, descriptor)
+                    && (!hook.methods().anyThatMentionsIt() || owner.equals(hook.methods().type()));
         }
 
         /** The receiver lies under the arguments, which wait in locals of their own. */
@@ -197,8 +207,9 @@ final class ClassPatch extends ClassVisitor {
                 }
                 mv.visitVarInsn(arguments[index].getOpcode(Opcodes.ILOAD), local);
                 box(arguments[index]);
-            } else if (operand == Operand.SITE) {
-                mv.visitLdcInsn(className.replace('/', '.') + "\t" + method.name + "\t" + file + "\t" + line);
+            } else if (operand == Operand.SITE || operand == Operand.CALL) {
+                mv.visitLdcInsn(className.replace('/', '.') + "\t" + method.name + "\t" + file + "\t" + line
+                        + (operand == Operand.CALL ? "\t" + called : ""));
             } else if (!isStatic && fieldTypes.containsKey(operand.name())) {
                 mv.visitVarInsn(Opcodes.ALOAD, 0);
                 mv.visitFieldInsn(Opcodes.GETFIELD, className, operand.name(), fieldTypes.get(operand.name()));

@@ -4,7 +4,7 @@ import java.util.function.BiConsumer;
 
 /** One static call, woven into some methods, that tells a listener two values and leaves the method as it was. */
 public record Hook(Methods methods, Place place, Operand subject, Operand detail, Listener listener) {
-    enum Place { ENTRY, RETURN, THROW, CALL }
+    enum Place { ENTRY, RETURN, THROW, CALL, AFTER_CALL }
 
     /** What it throws is dropped. */
     @FunctionalInterface
@@ -20,6 +20,8 @@ public record Hook(Methods methods, Place place, Operand subject, Operand detail
         public static final Operand OUTCOME = new Operand("<outcome>");
         /** The class, method, file and line of a call, with tabs between. */
         public static final Operand SITE = new Operand("<site>");
+        /** The same, and then the name of the method called, after "super." if no override is looked for. */
+        public static final Operand CALL = new Operand("<call>");
 
         /** One that the method's own class declares. */
         public static Operand field(String name) {

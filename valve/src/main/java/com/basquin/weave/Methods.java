@@ -43,6 +43,11 @@ public record Methods(String type, boolean anyThatMentionsIt, boolean mustThrowI
         return new Hook(this, Hook.Place.CALL, Hook.Operand.OUTCOME, detail, listener);
     }
 
+    /** Once it has returned. The detail is {@link Hook.Operand#CALL}. */
+    public Hook afterCall(Hook.Listener listener) {
+        return new Hook(this, Hook.Place.AFTER_CALL, Hook.Operand.NOTHING, Hook.Operand.CALL, listener);
+    }
+
     boolean namesClass(String name) {
         return type.equals(name) || type.endsWith("$") && name.startsWith(type);
     }

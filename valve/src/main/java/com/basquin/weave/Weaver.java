@@ -4,6 +4,7 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -16,6 +17,7 @@ import org.objectweb.asm.ClassWriter;
 public final class Weaver {
     private static volatile Table table = new Table(List.of(), List.of());
     private static volatile String failure;
+    private static volatile Overlay overlay;
     private static Field sinks;
 
     /** A hook's number is its place in the list. */
@@ -33,7 +35,7 @@ public final class Weaver {
             sinks = defineInBootLoader(Relay.classFile()).getField(Relay.FIELD);
         }
         List<Hook> all = Stream.concat(table.hooks().stream(), more.stream()).toList();
-        if (all.size() > Relay.MAX_HOOKS) {
+        if (all.size() > Overlay.FIRST_NUMBER) {
             throw new IllegalStateException("the relay has no room for " + all.size() + " hooks");
         }
         sinks.set(null, sinksOf(all));
@@ -42,21 +44,55 @@ public final class Weaver {
         weave(new ClassReader(Relay.classFile()), List.of(Methods.of("", Relay.methodOf(0))
                 .around(Hook.Operand.NOTHING, Hook.Operand.LAST_ARGUMENT, null, null).get(2)));
         offerAsTheyLoad(typesOf(all, false), typesOf(all, true));
-        Class<?>[] loaded = loadedAmong(typesOf(more, false), typesOf(more, true));
-        if (retransform(loaded) != 0) { // it is all or none
-            for (Class<?> type : loaded) {
+        retransformEach(loadedAmong(typesOf(more, false), typesOf(more, true)),
+                (name, error) -> fail(name + ": JVMTI error " + error));
+    }
+
+    private static void retransformEach(Class<?>[] classes, ObjIntConsumer<String> onError) {
+        if (retransform(classes) != 0) { // it is all or none
+            for (Class<?> type : classes) {
                 int error = retransform(new Class<?>[] {type});
                 if (error != 0) {
-                    fail(type.getName() + ": JVMTI error " + error);
+                    onError.accept(type.getName(), error);
                 }
             }
         }
     }
 
+    /** False while another is in place. The lasting hooks must have been installed. */
+    public static synchronized boolean lay(Overlay wanted) {
+        if (overlay != null) {
+            return false;
+        }
+        overlay = wanted;
+        reweave(wanted, wanted.names);
+        return true;
+    }
+
+    public static synchronized void lift(Overlay laid) {
+        if (overlay == laid) {
+            overlay = null;
+            reweave(laid, List.of());
+        }
+    }
+
+    private static void reweave(Overlay changed, List<String> alsoOffered) {
+        listen(true);
+        offerAsTheyLoad(Stream.concat(Arrays.stream(typesOf(table.hooks(), false)), alsoOffered.stream())
+                .toArray(String[]::new), typesOf(table.hooks(), true));
+        retransformEach(Arrays.stream(loadedAmong(changed.names.toArray(String[]::new), new String[0]))
+                .filter(type -> changed.covers(type.getName()) && !isContainer(type.getName().replace('.', '/')))
+                .toArray(Class<?>[]::new), (name, error) -> changed.noteFailure(name));
+    }
+
     /** Hooks cannot be taken out of methods that are running, so a detached valve leaves them idle. */
-    public static synchronized void listen(boolean wanted) throws IllegalAccessException {
-        if (sinks != null) {
-            sinks.set(null, sinksOf(wanted ? table.hooks() : List.of()));
+    public static synchronized void listen(boolean wanted) {
+        try {
+            if (sinks != null) {
+                sinks.set(null, sinksOf(wanted ? table.hooks() : List.of()));
+            }
+        } catch (IllegalAccessException impossible) {
+            throw new IllegalStateException(impossible);
         }
     }
 
@@ -64,6 +100,9 @@ public final class Weaver {
         Hook.Listener[] all = new Hook.Listener[Relay.MAX_HOOKS + 1];
         Hook.Listener idle = (subject, detail) -> { };
         Arrays.setAll(all, number -> number < hooks.size() ? hooks.get(number).listener() : idle);
+        for (int i = 0; overlay != null && i < overlay.hooks.size(); i++) {
+            all[Overlay.FIRST_NUMBER + i] = overlay.hooks.get(i).listener();
+        }
         all[Relay.FAILURES] = (thrown, unused) -> {
             if (!(thrown instanceof VirtualMachineError)) { // the application is about to meet that too
                 fail("a hook failed: " + thrown);
@@ -97,7 +136,12 @@ public final class Weaver {
                         : methods.namesClass(name);
                 chosen.add(applies ? hook : null);
             }
-            return weave(reader, chosen);
+            byte[] woven = weave(reader, chosen);
+            Overlay laid = overlay;
+            String className = name.replace('/', '.');
+            byte[] overlaid = laid == null || isContainer(name) || !laid.covers(className) ? null
+                    : laid.weave(className, woven == null ? code : woven);
+            return overlaid == null ? woven : overlaid;
         } catch (RuntimeException | LinkageError | VirtualMachineError error) {
             fail(name.replace('/', '.') + ": " + error);
             return null;
@@ -115,7 +159,7 @@ public final class Weaver {
     private static boolean isContainer(String name) {
         return name.startsWith("org/apache/catalina/") || name.startsWith("org/apache/coyote/")
                 || name.startsWith("org/apache/tomcat/") || name.startsWith("org/apache/juli/")
-                || name.startsWith("jdk/") || name.startsWith("sun/");
+                || name.startsWith("java/") || name.startsWith("jdk/") || name.startsWith("sun/");
     }
 
     private static native Class<?> defineInBootLoader(byte[] code);
