@@ -1,5 +1,6 @@
 #include "CampaignInputs.h"
 #include "Commands.h"
+#include "Console.h"
 #include "SettingOptions.h"
 
 namespace basquin {
@@ -13,7 +14,11 @@ CampaignSettings& makeCampaignCommand(Command& command, CampaignMode mode)
     command.requireOneOf({"--out"}, true);
     if (mode != CampaignMode::InProcess)
         command.requireOneOf({"--url", "--war"}, true);
-    command.onRun([settings] { return readInputsAndRun(*settings); });
+    command.onRun([settings, &command] {
+        if (settings->plan.findLimit && command.given("--duration"))
+            return report({ExitCode::BadInput, "the search for the limit ends by itself; give --step, not --duration"});
+        return readInputsAndRun(*settings);
+    });
     return *settings;
 }
 

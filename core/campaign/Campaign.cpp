@@ -225,6 +225,8 @@ Result<CampaignResult> runCampaignOn(const std::vector<Target*>& targets, const 
     auto share = shareOf(whole);
     if (!share)
         return share.problem();
+    if (whole.mode == CampaignMode::Load && whole.plan.findLimit)
+        share->duration.reset(); // a project's is for its ordinary load
     const size_t withheld = whole.mode == CampaignMode::Load ? std::erase_if(share->corpus, inventsDestruction) : 0;
     if (withheld > 0 && share->corpus.empty())
         return Problem{ExitCode::BadInput,

@@ -21,7 +21,7 @@ Duration LoadPlan::warmUpFor(std::optional<Duration> duration, std::optional<int
     constexpr int partOfTheRun = 5;
     if (warmUp || ramp > Duration() || requests)
         return warmUp.value_or(Duration());
-    return duration && !findLimit ? std::min(longest, *duration / partOfTheRun) : longest;
+    return duration ? std::min(longest, *duration / partOfTheRun) : longest;
 }
 
 std::vector<PercentileBudget> percentileBudgets(const LoadThresholds& thresholds, double p99Ms)

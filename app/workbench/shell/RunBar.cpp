@@ -83,7 +83,7 @@ RunBar::RunBar(Engine& engine)
     connect(&engine, &Engine::stateChanged, this, &RunBar::refresh);
     connect(&engine, &Engine::snapshotTaken, this, &RunBar::showProgress);
     connect(&engine, &Engine::campaignBegun, this, [this](const CampaignSettings& settings) {
-        m_duration = settings.duration;
+        m_duration = settings.plan.findLimit ? std::nullopt : settings.duration;
         m_mode->setCurrentIndex(static_cast<int>(settings.mode));
     });
     refresh();

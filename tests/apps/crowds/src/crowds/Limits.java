@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -50,15 +49,16 @@ final class Limits {
     }
 
     private static ExecutorService startPool(int size) {
-        ThreadPoolExecutor threads = new ThreadPoolExecutor(size, size, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(),
-                Executors.defaultThreadFactory());
+        ThreadPoolExecutor threads =
+                new ThreadPoolExecutor(size, size, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
         threads.prestartAllCoreThreads();
         return threads;
     }
 
     Map<String, CrowdServlet.Page> pages() {
         return Map.of("/lock", this::reload, "/behind-lock", this::lookUp, "/call-under-lock", this::fetchRates,
-                "/pool", this::report, "/own-pool", this::print, "/executor", query -> renderers.submit(this::render).get(),
+                "/pool", this::report, "/own-pool", this::print,
+                "/executor", query -> renderers.submit(this::render).get(),
                 "/cpu", query -> compute(), "/dependency", query -> callSupplier(), "/sleep", query -> rest(),
                 "/pinned", this::restInOwnMonitor);
     }
@@ -86,7 +86,8 @@ final class Limits {
     }
 
     private Object callSupplier() throws IOException {
-        try (InputStream body = URI.create("http://127.0.0.1:" + supplier.getAddress().getPort()).toURL().openStream()) {
+        URI address = URI.create("http://127.0.0.1:" + supplier.getAddress().getPort());
+        try (InputStream body = address.toURL().openStream()) {
             return body.readAllBytes().length;
         }
     }

@@ -12,8 +12,9 @@ final class Moods {
 
     Map<String, CrowdServlet.Page> pages() {
         return Map.of("/conflict", this::edit, "/slow-once", query -> sleep(stalls.incrementAndGet() == 3 ? 1200 : 0),
-                "/slow", query -> sleep(1100), "/fails-at-first", this::start, "/broken", query -> Integer.parseInt("x"),
-                "/stuck", this::waitForEver, "/quick", query -> query, "/form", query -> "<input name=t value=secret>");
+                "/slow", query -> sleep(1100), "/fails-at-first", this::start,
+                "/broken", query -> Integer.parseInt("x"), "/stuck", this::waitForEver, "/quick", query -> query,
+                "/form", query -> "<input name=t value=secret>");
     }
 
     private static Object sleep(long ms) throws InterruptedException {

@@ -77,8 +77,8 @@ public final class Waits {
     /** "the database at db:5432" or "api:443", while the thread is in a call; else null. Any thread may ask. */
     public static String dependencyOf(Work work) {
         Object remote = work.calling.subject();
-        return remote == null ? null
-                : (work.querying.subject() == null ? "" : "the database at ") + Calls.destinationOf(remote, work.calling);
+        String what = work.querying.subject() == null ? "" : "the database at ";
+        return remote == null ? null : what + Calls.destinationOf(remote, work.calling);
     }
 
     /** The lock is what the JVM says that it waits for; it and the work may be null. Null if it is not waiting. */

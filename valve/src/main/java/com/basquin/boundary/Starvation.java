@@ -40,7 +40,8 @@ public final class Starvation {
         sleepers = new HashMap<>();
         try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
             for (Path thread : threads) {
-                if (SLEEPER.matcher(Files.readString(thread.resolve("stat"), StandardCharsets.ISO_8859_1)).lookingAt()) {
+                String stat = Files.readString(thread.resolve("stat"), StandardCharsets.ISO_8859_1);
+                if (SLEEPER.matcher(stat).lookingAt()) {
                     sleepers.put(thread, waitedNs(thread));
                 }
             }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Sampled stacks merged from their base, for a flame graph. A library is shown by the method that it was entered at. */
+/** Sampled stacks merged from their base, for a flame graph. A library shows as the method that was called. */
 final class CallTree {
     private static final int MAX_NODES = 20_000;
     private static final int MAX_CALLS = 1500;

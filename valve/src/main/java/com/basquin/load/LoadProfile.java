@@ -56,7 +56,8 @@ public final class LoadProfile {
         for (Worker request : now.requests) {
             msByRoute.merge(request.origin().route, ms, Long::sum);
             String dependency = request.dependency();
-            if (dependency != null && (dependencies.size() < MAX_DEPENDENCIES || dependencies.containsKey(dependency))) {
+            if (dependency != null
+                    && (dependencies.size() < MAX_DEPENDENCIES || dependencies.containsKey(dependency))) {
                 dependencies.merge(dependency, ms, Long::sum);
             }
         }

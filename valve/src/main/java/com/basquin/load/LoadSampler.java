@@ -5,6 +5,7 @@ import com.basquin.boundary.Ledger;
 import com.basquin.boundary.Stacks;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -16,9 +17,10 @@ import java.util.logging.Logger;
 public final class LoadSampler {
     private static final long PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(25);
     private static final long LONGEST_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(500);
-    /** It may use this part of one core, once its own code has been loaded and compiled. */
-    private static final int PART_OF_A_CORE = 50;
-    private static final long START_UP_CPU_NS = TimeUnit.MILLISECONDS.toNanos(150);
+    /** It may use this part of one core, and a little more at first: most of all while its own code is cold. */
+    private static final int PART_OF_A_CORE = 80;
+    private static final long FIRST_CPU_NS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final AtomicLong COLD_CPU_NS = new AtomicLong(TimeUnit.MILLISECONDS.toNanos(200));
 
     private final Ledger campaign;
     private final Stacks stacks;
@@ -82,6 +84,8 @@ public final class LoadSampler {
         long startNs = System.nanoTime();
         long lookedMs = startNs / 1_000_000;
         long stackedMs = lookedMs;
+        long cpuNs = 0;
+        long spentNs = -FIRST_CPU_NS;
         for (boolean withStacks = true; true; withStacks = !withStacks) {
             synchronized (this) {
                 if (thread != Thread.currentThread()) {
@@ -98,8 +102,10 @@ public final class LoadSampler {
                 lookedMs = nowMs;
                 stackedMs = withStacks ? nowMs : stackedMs;
             }
-            long owedNs = PART_OF_A_CORE * (Jvm.THREADS.getCurrentThreadCpuTime() - START_UP_CPU_NS)
-                    - (System.nanoTime() - startNs);
+            long costNs = Jvm.THREADS.getCurrentThreadCpuTime() - cpuNs;
+            cpuNs += costNs;
+            spentNs += COLD_CPU_NS.addAndGet(-costNs) > 0 ? 0 : costNs;
+            long owedNs = PART_OF_A_CORE * spentNs - (System.nanoTime() - startNs);
             long restNs = Math.min(LONGEST_PERIOD_NS, Math.max(PERIOD_NS, owedNs));
             // An even beat could keep step with the application's own.
             LockSupport.parkNanos(restNs / 2 + ThreadLocalRandom.current().nextLong(restNs));

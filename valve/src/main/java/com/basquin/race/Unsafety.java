@@ -57,7 +57,7 @@ final class Unsafety {
             "java.util.Collections$SetFromMap", "m", "java.util.Collections$UnmodifiableCollection", "c",
             "java.util.Collections$UnmodifiableCollection$1", "i", "java.util.Collections$UnmodifiableMap", "m");
     private static final Pattern INNER_VIEW = Pattern.compile(
-            "java\\.util\\.(ArrayDeque|ArrayList|LinkedList|PriorityQueue|(Identity|Linked|Weak)?HashMap|TreeMap)\\$.*");
+            "java\\.util\\.(ArrayDeque|ArrayList|LinkedList|PriorityQueue|\\w*HashMap|TreeMap)\\$.*");
     private static final Pattern PARSER_LIBRARY = Pattern.compile("org\\.apache\\.(xerces|xalan)\\..*");
     private static final Field ACCESS_ORDER = openField(LinkedHashMap.class, "accessOrder");
 
