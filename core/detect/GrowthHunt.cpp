@@ -344,15 +344,24 @@ void GrowthHunt::gatherSites(Finding& finding, const RecipeSource& source)
 {
     const int64_t headroom = m_last ? headroomOf(*m_last) : 0;
     m_last.reset();
-    const Instant start = m_inspection.target.now();
     if (finding.kind == Kind::Retention) {
+        const int siteRounds = m_inspection.target.facts().handshake->allocationSites ? 3 : 1;
+        const auto hasOwnFrame = [&] {
+            return std::ranges::any_of(finding.stack,
+                                       [](const auto& frame) { return frame.starts_with(ownFrameMark); });
+        };
         // Enough for some hundreds of samples, and from more requests than the server has threads.
         const double enough = std::max(256.0 * Survivors::huntIntervalBytes, 64 * finding.worst.value_or(1));
-        for (double kept = 0; kept < std::min(enough, static_cast<double>(headroom) / 16)
-             && m_inspection.target.now() - start < 2s && !m_inspection.mustStop();
-             kept += finding.worst.value_or(1))
-            m_inspection.fire(source(), "profile=retention");
-        setProfile(finding, m_inspection.target.retainedSites().value_or(std::vector<WeightedStack>()), Unit::Bytes);
+        // A thread may only be sampled from its next allocation buffer on, which a round's collection gives it.
+        for (int round = 0; round < siteRounds && !hasOwnFrame() && !m_inspection.mustStop(); ++round) {
+            const Instant start = m_inspection.target.now();
+            for (double kept = 0; kept < std::min(enough, static_cast<double>(headroom) / 16)
+                 && m_inspection.target.now() - start < 2s && !m_inspection.mustStop();
+                 kept += finding.worst.value_or(1))
+                m_inspection.fire(source(), "profile=retention");
+            setProfile(finding, m_inspection.target.retainedSites().value_or(std::vector<WeightedStack>()),
+                       Unit::Bytes);
+        }
         return;
     }
     for (int attempt = 0; attempt < 32 && finding.stack.empty() && !m_inspection.mustStop(); ++attempt) {

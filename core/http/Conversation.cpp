@@ -338,10 +338,8 @@ void Conversation::judgeLoginStep(const Response& response)
         failLogin(answer + ", and " + m_outcome.unbound.front()->source + " found nothing there");
     else if (!declared && m_stepIndex + 1 == steps.size() && Capturing(response, m_cookies).asksForPassword())
         failLogin(answer + " and still asks for a password (if that page means success, say so with @accept)");
-    if (m_accepted && !m_loginFailure) {
-        m_outcome.verdict = Verdict::Accepted;
+    if (m_accepted && !m_loginFailure) // it has no verdict, since it is none of the application's writes
         m_outcome.writeDestination = m_firstDestination;
-    }
 }
 
 void Conversation::failLogin(const std::string& cause)

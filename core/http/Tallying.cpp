@@ -44,6 +44,8 @@ void countRequest(Tally& campaign, int routeNumber, const Observation& seen)
         ++tally.unboundCaptures[capture->name];
     if (!outcome.destination.empty())
         ++countsFor(tally, outcome.destination, seen).redirects;
+    if (outcome.inLogin && !outcome.writeDestination.empty())
+        ++countsFor(tally, outcome.writeDestination, seen).accepted;
     if (outcome.verdict == Verdict::None)
         return;
     ++(outcome.verdict == Verdict::Accepted      ? tally.accepted

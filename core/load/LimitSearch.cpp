@@ -12,6 +12,7 @@ constexpr double leastGain = 1.1;
 constexpr size_t flatStepsShown = 2;
 constexpr int maxHalvings = 3;
 constexpr double fullShare = 0.85;
+constexpr double leastShareOfCores = 0.25;
 constexpr double collectingShare = 0.2;
 constexpr double dependencyShare = 0.5;
 constexpr const char* dependency = "dependency";
@@ -43,9 +44,11 @@ LimitSearch::Cause LimitSearch::causeIn(const Figures& figures)
         return {found.front().bottleneck.sort == "lock" ? "lock" : "pool", contentionText(found.front())};
     if (const double paused = shareOf(profile.gcMs, profile.ms); paused >= collectingShare)
         return {"collection", "The JVM stood still for collections " + percentText(paused) + " of the time."};
-    if (const double busy = busyShareOf(profile); busy >= fullShare) {
-        const double ownCores = shareOf(profile.processors->ownMs, profile.ms);
-        const double driverCores = figures.sharesMachine ? figures.driverCores : 0;
+    const double ownCores = profile.processors ? shareOf(profile.processors->ownMs, profile.ms) : 0;
+    const double driverCores = figures.sharesMachine ? figures.driverCores : 0;
+    // Others may keep the machine busy, while these two want next to nothing of it.
+    if (const double busy = busyShareOf(profile);
+        busy >= fullShare && ownCores + driverCores >= leastShareOfCores * profile.cores) {
         const std::string text = "The processors were " + percentText(busy) + " busy: the JVM used "
             + fixed(ownCores, 1) + " of " + counted(profile.cores, "core");
         return {driverCores > ownCores ? "driver" : "cpu",
@@ -138,6 +141,10 @@ const LimitSearch::Measured* LimitSearch::saturated() const
     const auto rateOf = [](const Measured& each) { return each.step.requestsPerSecond; };
     const double most = rateOf(*std::ranges::max_element(m_steps, {}, rateOf));
     const auto knee = std::ranges::find_if(m_steps, [&](const auto& each) { return leastGain * rateOf(each) >= most; });
+    for (auto each = knee; each != m_steps.end() && each - knee <= 1; ++each) {
+        if (each->cause.name == "lock" || each->cause.name == "pool")
+            return &*each;
+    }
     const Measured* waitsOnOthers = nullptr;
     for (auto each = knee; each != m_steps.end() && !(waitsOnOthers && each - knee > 1); ++each) {
         if (each->cause.name == dependency)

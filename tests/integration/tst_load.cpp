@@ -130,6 +130,7 @@ void TestLoad::loginHasItsOwnVerdictsAndRequests()
         load(grammarOption(login + "/trivial") + Arguments{"--rate", "20", "--concurrency", "2", "--duration", "2s"});
     CHECK_EQUAL(results.at("/routes/1/destinations/0/destination"), "/account");
     CHECK_EQUAL(results.at("/routes/1/destinations/0/accepted"), 2);
+    CHECK_EQUAL(results.at("/writes/accepted"), 0);
 
     const Results failing =
         load(grammarOption("@login\n  /trivial\n  /status?code=503\n    @accept status 503\n/branch?x=a")

@@ -98,7 +98,7 @@ void TestLimit::namesWhatRanOut()
         {"workers", [](auto& figures) { figures.profile->fullMs = 9000; }},
         {"dependency", [](auto& figures) { figures.profile->dependencies["db:5432"] = figures.profile->routes[0].ms; }},
         {"driver", [](auto& figures) { figures.driverCores = 0.98; }},
-        {"", [](auto&) {}}};
+        {"", [](auto& figures) { figures.profile->processors->busyMs = 20'000; }}}; // with other processes' work
     for (const auto& [cause, symptom] : symptoms) {
         const LimitSummary limit = limitOf(200, symptom);
         CHECK_EQUAL(limit.saturated, cause);
