@@ -195,13 +195,6 @@ bool Inspection::hasShown(const InputSource& source, bool (*matches)(Kind)) cons
     });
 }
 
-bool Inspection::hasTimedOut(const InputSource& source) const
-{
-    return m_generation == 0 && std::ranges::any_of(source.steps, [this](const auto& step) {
-               return record.tally.route(record.routes.numberOf(step->route)).failures.contains(Failure::Timeout);
-           });
-}
-
 const InputSource* Inspection::sourceOf(int route) const
 {
     const auto* named = record.routes.find(route);

@@ -62,8 +62,6 @@ public:
     std::vector<Finding> ownFindings(std::optional<Kind> kind = {}) const;
     // Whether a finding of a kind that `matches` stands on one of its routes.
     bool hasShown(const InputSource& source, bool (*matches)(Kind)) const;
-    // Whether a request of one of its routes has gone unanswered in the campaign.
-    bool hasTimedOut(const InputSource& source) const;
     // The input that ends in that route, else one that passes through it. May be null.
     const InputSource* sourceOf(int route) const;
     // That request's recipe, else one of its route. It has no steps if there is none.

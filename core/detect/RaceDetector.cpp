@@ -18,6 +18,17 @@ constexpr Duration leastReplay = 3s;
 constexpr int64_t leastFiringsOfAReplay = 16;
 constexpr Duration longestReplay = 90s;
 
+// A route that timed out now and then, as a cold one does, is still worth the hunt.
+bool isSpared(Inspection& inspection, const InputSource& input)
+{
+    const auto oftenHangs = [&record = inspection.record](const auto& step) {
+        const RouteTally& route = record.tally.route(record.routes.numberOf(step->route));
+        return route.failures.contains(Failure::Timeout) && 2 * route.failures.at(Failure::Timeout) >= route.requests;
+    };
+    return inspection.hasShown(input, [](Kind kind) { return harmsTarget(kind) && kind != Kind::Hang; })
+        || std::ranges::any_of(input.steps, oftenHangs);
+}
+
 std::string callText(const Race::Party& party)
 {
     return party.call + (party.writes ? " (a write)" : " (a read)");
@@ -121,7 +132,7 @@ void RaceDetector::confirm()
     if (!m_inspection.isLead() || m_inspection.mustStop())
         return;
     for (const InputSource& input : m_inspection.inputs) {
-        if (!input.suspect && !m_inspection.hasShown(input, harmsTarget) && !m_inspection.hasTimedOut(input))
+        if (!input.suspect && !isSpared(m_inspection, input))
             m_inputs.push_back(&input);
     }
     if (m_inputs.empty())

@@ -69,6 +69,8 @@ bool scoresContention(int seed)
                                   "--triage", "0s", "--seed", std::to_string(seed)}
                         + grammarOption((path.empty() ? "/cpu\n/sleep\n/dependency" : path)
                                         + "\n/behind-lock\n/monitor\n/reentrant"));
+        if (!path.empty() && results.finding("contention").is_null())
+            std::cout << "  " << path << " was missed: " << results.at("/checks/contention") << "\n";
         for (const Json& finding : results.at("/findings")) {
             const bool isIt = finding.at("kind") == "contention" && finding.at("route") == "GET " + path
                 && contains(jsonText(finding.at("stack")), "(" + plantedLine("crowds", path) + ")");

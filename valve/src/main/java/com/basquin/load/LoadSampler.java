@@ -5,7 +5,6 @@ import com.basquin.boundary.Ledger;
 import com.basquin.boundary.Stacks;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -17,10 +16,9 @@ import java.util.logging.Logger;
 public final class LoadSampler {
     private static final long PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(25);
     private static final long LONGEST_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(500);
-    /** It may use this part of one core, and a little more at first: most of all while its own code is cold. */
+    /** It may use this part of one core, once it has had enough looks for a verdict. */
     private static final int PART_OF_A_CORE = 80;
-    private static final long FIRST_CPU_NS = TimeUnit.MILLISECONDS.toNanos(20);
-    private static final AtomicLong COLD_CPU_NS = new AtomicLong(TimeUnit.MILLISECONDS.toNanos(200));
+    private static final int FREE_LOOKS = 80;
 
     private final Ledger campaign;
     private final Stacks stacks;
@@ -84,9 +82,9 @@ public final class LoadSampler {
         long startNs = System.nanoTime();
         long lookedMs = startNs / 1_000_000;
         long stackedMs = lookedMs;
-        long cpuNs = 0;
-        long spentNs = -FIRST_CPU_NS;
-        for (boolean withStacks = true; true; withStacks = !withStacks) {
+        long freeCpuNs = 0;
+        for (long look = 0; true; look++) {
+            boolean withStacks = look % 2 == 0;
             synchronized (this) {
                 if (thread != Thread.currentThread()) {
                     return;
@@ -102,10 +100,9 @@ public final class LoadSampler {
                 lookedMs = nowMs;
                 stackedMs = withStacks ? nowMs : stackedMs;
             }
-            long costNs = Jvm.THREADS.getCurrentThreadCpuTime() - cpuNs;
-            cpuNs += costNs;
-            spentNs += COLD_CPU_NS.addAndGet(-costNs) > 0 ? 0 : costNs;
-            long owedNs = PART_OF_A_CORE * spentNs - (System.nanoTime() - startNs);
+            long cpuNs = Jvm.THREADS.getCurrentThreadCpuTime();
+            freeCpuNs = look < FREE_LOOKS ? cpuNs : freeCpuNs;
+            long owedNs = PART_OF_A_CORE * (cpuNs - freeCpuNs) - (System.nanoTime() - startNs);
             long restNs = Math.min(LONGEST_PERIOD_NS, Math.max(PERIOD_NS, owedNs));
             // An even beat could keep step with the application's own.
             LockSupport.parkNanos(restNs / 2 + ThreadLocalRandom.current().nextLong(restNs));
