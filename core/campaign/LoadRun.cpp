@@ -93,6 +93,7 @@ LoadRun::LoadRun(DriverContext& context, const std::vector<Target*>& targets)
     m_share.plan = m_settings.plan;
     m_share.warmUp = m_settings.plan.warmUpFor(m_settings.duration, m_settings.count);
     m_figures.warmUpErrorsCount = !m_settings.plan.warmUp && m_share.warmUp > Duration();
+    m_share.mayStandIn = !targets.front()->facts().handshake;
     m_share.routes = m_record.routes;
     m_share.seed = m_settings.seed;
     m_share.timeout = m_settings.timeout;
@@ -276,10 +277,19 @@ void LoadRun::gather()
             m_coverage.observe(index, *status);
             replica->observeStatus(*status);
             takeErrors(*replica, *status);
-            if (replica == m_replicas.front() && status->processors)
+            if (index == 0)
+                allowStandInsIfIdle(status->gauges);
+            if (index == 0 && status->processors)
                 m_starvation.read(status->processors, StarvationWatch::readOwn(), m_record.tally);
         }
     }
+}
+
+void LoadRun::allowStandInsIfIdle(const Gauges& gauges)
+{
+    constexpr double idleShareOfACore = 0.25;
+    const Gauges before = std::exchange(m_lastGauges, gauges);
+    m_share.mayStandIn = shareOf(gauges.cpuMs - before.cpuMs, gauges.uptimeMs - before.uptimeMs) < idleShareOfACore;
 }
 
 void LoadRun::takeErrors(const DetectorSet& replica, const TargetStatus& status)

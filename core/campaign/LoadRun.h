@@ -27,6 +27,7 @@ private:
     // Returns whether any is up.
     bool checkTargets(bool all);
     void awaitErrors();
+    void allowStandInsIfIdle(const Gauges& gauges);
     void takeProfile();
     void describeDriver();
 
@@ -42,6 +43,7 @@ private:
     std::optional<LimitSteps> m_limit;
     LoadFigures m_figures;
     int64_t m_stuckInTarget = 0;
+    Gauges m_lastGauges; // of the first replica
 
     // A pause moves these on.
     Instant m_measuredFrom;

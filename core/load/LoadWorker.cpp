@@ -185,7 +185,7 @@ void LoadWorker::replaceStuckUsers(Instant now)
     }
     const int most = std::max(m_share.plan.users(), leastStandIns) / m_share.workers;
     for (User* user : stuck) {
-        if (m_standIns >= most || !drawUnshunned())
+        if (!m_share.mayStandIn || m_standIns >= most || !drawUnshunned())
             return;
         user->replaced = true;
         ++m_standIns;

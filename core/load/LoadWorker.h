@@ -40,6 +40,7 @@ struct LoadShare {
     std::atomic<size_t> firstPassTaken = 0;
     std::atomic<size_t> warmUpPassTaken = 0;
     std::atomic<int> activeUsers = std::numeric_limits<int>::max(); // the others wait
+    std::atomic<bool> mayStandIn = false; // more users would only swamp a target that is slow because it is busy
     std::atomic<bool> closing = false; // send no more, and let what is in flight run to its time-out
     std::atomic<bool> stop = false; // the same, but it gets only a moment
     std::atomic<bool> loginInDoubt = true; // a user that a fresh login did not help then waits before the next
