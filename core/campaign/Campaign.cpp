@@ -241,7 +241,8 @@ Result<CampaignResult> runCampaignOn(const std::vector<Target*>& targets, const 
         return environment.problem();
 
     CampaignRecord record({settings.mode, settings.policy, settings.thresholds, settings.timeout, settings.triage,
-                           settings.feedback, std::move(*environment), settings.racePackages},
+                           settings.feedback, std::move(*environment), settings.racePackages,
+                           settings.plan.warmUpFor(settings.duration, settings.count)},
                           control.stop);
     record.routes = std::move(routes);
     if (withheld > 0)

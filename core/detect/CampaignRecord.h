@@ -26,6 +26,7 @@ struct DetectionSettings {
     bool mayReplayEarly = true; // before triage
     Environment environment;
     std::vector<std::string> racePackages; // libraries whose calls are watched too
+    Duration warmUp{}; // of the load
 };
 
 // All that a campaign knows so far. It belongs to the campaign's thread; only `secrets` may be used from others.

@@ -162,8 +162,10 @@ Check PercentileDetector::conclude(Kind kind) const
     const CampaignRecord& record = m_inspection.record;
     if (m_soughtLimit)
         return kind == Kind::Latency ? Check::checked("up to the limit") : Check::off("the load rose in steps");
-    if (kind == Kind::Latency && std::ranges::any_of(m_doubts, &Doubt::isGiven))
-        return Check::incomplete("a route was over its budget, but by too few requests to tell", "Run for longer.");
+    if (kind == Kind::Latency && !m_doubts.empty()
+        && (m_inspection.settings.triage > Duration() || std::ranges::any_of(m_doubts, &Doubt::isGiven)))
+        return Check::incomplete("a route was over its budget, but by too few requests to tell",
+                                 "Run for longer, or give it more --triage.");
     const int64_t needed = kind == Kind::LatencySpread ? spreadMinRequests : 1;
     std::vector<std::string> tooFew;
     bool timed = false;

@@ -12,6 +12,7 @@ constexpr int usersOfAReplay = 3;
 constexpr size_t batchSize = 256;
 // An object is seen to be shared at the second write to it, and held from then on.
 constexpr int64_t firingsOfEachInput = 4;
+constexpr Duration leastEarlyHunt = 500ms;
 constexpr Duration leastSurvey = 1500ms;
 constexpr Duration focusOnOneSuspect = 1500ms;
 constexpr Duration leastReplay = 3s;
@@ -40,6 +41,22 @@ std::optional<Check> RaceDetector::lacks(Kind /*kind*/) const
 {
     const auto blindness = m_inspection.blindnessBelow();
     return blindness ? blindness : m_inspection.blindnessUnderLoad();
+}
+
+bool RaceDetector::mayHunt() const
+{
+    return mode() == CampaignMode::Load && policy().watches(Kind::Race) && m_inspection.target.facts().handshake
+        && !lacks(Kind::Race);
+}
+
+// A cache that fills on demand is only written to at first. The second half of the warm-up is left for the compiler.
+void RaceDetector::begin()
+{
+    const Duration time = m_inspection.settings.warmUp / 2;
+    if (!mayHunt() || !m_inspection.isLead() || m_inspection.settings.triage == Duration() || time < leastEarlyHunt)
+        return;
+    m_huntsInWarmUp = !m_inspection.target.beginRaceHunt(
+        {.packages = m_inspection.settings.racePackages, .forMs = static_cast<int64_t>(millisecondsOf(time))});
 }
 
 std::unique_ptr<Crowd> RaceDetector::gather(int users, std::vector<Recipe> batch) const
@@ -126,8 +143,11 @@ void RaceDetector::confirm()
 {
     CampaignRecord& record = m_inspection.record;
     Target& target = m_inspection.target;
-    if (mode() != CampaignMode::Load || !policy().watches(Kind::Race) || !target.facts().handshake || lacks(Kind::Race))
+    if (!mayHunt())
         return;
+    const auto early = m_huntsInWarmUp && !m_inspection.whyDown() ? target.endRaceHunt() : std::nullopt;
+    for (const Race& race : early.value_or(RaceReport()).races)
+        m_inspection.hit(findingOf(race));
     m_check = m_inspection.isLead() ? m_inspection.cutShort("races had been hunted") : Check::checked();
     if (!m_inspection.isLead() || m_inspection.mustStop())
         return;
@@ -179,6 +199,8 @@ Check RaceDetector::checkOfHunt(bool sentAll, bool triedAll) const
                                    + " to shared objects met no second thread"};
     if (const auto unheld = std::ssize(m_report.suspects) - held; unheld > 0)
         notes.push_back(counted(unheld, "other") + " did not happen again");
+    if (!m_huntsInWarmUp)
+        notes.emplace_back("not in caches that the load had filled, since it had under a second of warm-up");
     if (m_report.unwoven > 0)
         notes.push_back("not in " + counted(m_report.unwoven, "class") + " that could not be woven");
     if (const auto spared = std::ssize(m_inspection.inputs) - std::ssize(m_inputs); spared > 0)

@@ -16,12 +16,14 @@ public:
     }
 
     std::optional<Check> lacks(Kind kind) const override;
+    void begin() override;
     void confirm() override;
     Check conclude(Kind /*kind*/) const override { return m_check; }
     Result<bool> reproduce(Finding& finding) override;
     bool showsAgain(const Finding& /*finding*/, const Recipe& /*recipe*/) override { return false; }
 
 private:
+    bool mayHunt() const;
     std::unique_ptr<Crowd> gather(int users, std::vector<Recipe> batch) const;
     // Some of each input, in turn.
     std::vector<Recipe> drawMix() const;
@@ -37,6 +39,7 @@ private:
     std::vector<const InputSource*> m_inputs;
     RaceReport m_report;
     std::map<std::string, Recipe> m_recipes; // by request, of those in races
+    bool m_huntsInWarmUp = false;
     Check m_check;
 };
 

@@ -164,10 +164,11 @@ public:
         m_parser.begin(expectation);
         m_answered = false;
         m_dropped = false;
-        if (m_stream && hasBeenClosed())
-            close();
         // A server may close an idle connection at any time. A read is sent again then, but a write never is.
-        m_repeatable = m_stream && (outgoing.starts_with("GET ") || outgoing.starts_with("HEAD "));
+        const bool reads = outgoing.starts_with("GET ") || outgoing.starts_with("HEAD ");
+        if (m_stream && !(reads && m_inHandler) && hasBeenClosed())
+            close();
+        m_repeatable = m_stream && reads;
         m_stream ? write() : connect();
     }
 
@@ -347,7 +348,9 @@ private:
         if (m_stream && (!m_parser.keepAlive() || m_stream->pending > 0 || m_stream->firstEvent))
             close();
         busy = false;
+        m_inHandler = true;
         m_handler(m_parser.response());
+        m_inHandler = false;
     }
 
     asio::io_context& m_context;
@@ -356,6 +359,7 @@ private:
     std::shared_ptr<Stream> m_stream;
     ResponseParser m_parser;
     bool m_answered = false;
+    bool m_inHandler = false; // so the connection has not been idle
     bool m_repeatable = false;
     bool m_dropped = false; // and is being repeated
 };

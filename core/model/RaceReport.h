@@ -11,6 +11,7 @@ struct RaceHuntOptions {
     // For a replay: where the race was, and on what class of object.
     std::string method;
     std::string type;
+    int64_t forMs = 0; // after which the valve takes the hooks out by itself; 0 for never
 };
 
 struct Race {

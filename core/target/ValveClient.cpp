@@ -272,7 +272,7 @@ std::optional<LoadProfile> ValveClient::profile(std::optional<Duration> nextAfte
 
 bool ValveClient::beginRaceHunt(const RaceHuntOptions& options)
 {
-    Json body{{"packages", options.packages}, {"holds", options.holds}};
+    Json body{{"packages", options.packages}, {"holds", options.holds}, {"forMs", options.forMs}};
     if (!options.method.empty())
         body.update({{"method", options.method}, {"type", options.type}});
     return read<bool>(call("race-hunt", "", slow, jsonText(body)), "begun").has_value();

@@ -25,6 +25,7 @@ private slots:
     void raceHasItsFieldAndBothParties();
     void replayProvesARaceUntilItHasItsLock();
     void provingARaceDoesNotLetItHappen();
+    void cacheThatTheLoadFillsIsCaughtInTheWarmUp();
     void librariesAreHuntedWhenAsked();
     void namesWhatRequestsQueueFor_data();
     void namesWhatRequestsQueueFor();
@@ -122,6 +123,14 @@ void TestCrowds::provingARaceDoesNotLetItHappen()
 
     load("/probed", {"--requests", "100", "--triage", "0s"});
     QVERIFY(m_tomcat->get("/overlaps").body != before); // nothing keeps them apart any more
+}
+
+void TestCrowds::cacheThatTheLoadFillsIsCaughtInTheWarmUp()
+{
+    const Results results =
+        load("$key = ~[a-h]{2}\n/lazy-cache?q=${key}\n/only-read", {"--duration", "1s", "--warmup", "4s"});
+    CHECK_EQUAL(results.finding("race", "GET /lazy-cache")["cause"], "java.util.HashMap in Races.filledOnce");
+    CHECK_EQUAL(results.finding("race", "GET /only-read"), nullptr);
 }
 
 void TestCrowds::librariesAreHuntedWhenAsked()

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -51,6 +52,7 @@ final class Races {
     private final ReadWriteLock settingsLock = new ReentrantReadWriteLock();
     private final Map<String, String> settings = new HashMap<>(Map.of("theme", "plain"));
     private final Map<Probe, String> probed = new HashMap<>();
+    private final Map<String, String> filledOnce = new HashMap<>();
     private final Probe probe = new Probe();
 
     private static final class RecentlyUsed extends LinkedHashMap<String, String> {
@@ -101,6 +103,7 @@ final class Races {
         pages.put("/locked-write", this::publish);
         pages.put("/unlocked-read", query -> newsForReaders.iterator().next());
         pages.put("/read-lock", this::writeUnderReadLock);
+        pages.put("/lazy-cache", this::lookUp);
         pages.put("/probed", this::putProbe);
         pages.put("/overlaps", query -> probe.overlaps.get());
         pages.replaceAll((path, page) -> query -> {
@@ -140,6 +143,16 @@ final class Races {
         } finally {
             settingsLock.readLock().unlock();
         }
+    }
+
+    /** The load's first requests fill it, and it is only read from then on. */
+    private Object lookUp(String query) {
+        String value = filledOnce.get(query);
+        if (value == null) {
+            value = query.toUpperCase(Locale.ROOT);
+            filledOnce.put(query, value);
+        }
+        return value;
     }
 
     private Object putProbe(String query) {

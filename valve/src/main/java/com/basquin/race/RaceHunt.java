@@ -1,5 +1,6 @@
 package com.basquin.race;
 
+import com.basquin.boundary.Jvm;
 import com.basquin.boundary.Ledger;
 import com.basquin.boundary.Origin;
 import com.basquin.boundary.Stacks;
@@ -42,6 +43,8 @@ public final class RaceHunt {
         public List<String> packages = List.of();
         /** How many requests may be held at once. */
         public int holds = 1;
+        /** If it is not 0, the hooks come out after this long, and the report waits to be fetched. */
+        public long forMs;
         /** For a replay: this method's writes to this class are always held, whether they look shared or not. */
         public String method;
         public String type;
@@ -72,7 +75,20 @@ public final class RaceHunt {
 
     /** False while another campaign is hunting in this JVM. */
     public boolean begin() {
-        return Weaver.lay(overlay);
+        boolean begun = Weaver.lay(overlay);
+        if (begun && options.forMs > 0) {
+            Jvm.startOwnThread("basquin-races", this::endInTime);
+        }
+        return begun;
+    }
+
+    private void endInTime() {
+        try {
+            Thread.sleep(options.forMs);
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        }
+        end();
     }
 
     /** Takes the hooks out again. */
