@@ -79,6 +79,7 @@ private:
         call.withheld = isDescribedAsDestructive(operation, call.isWrite());
         addPath(call, parameters);
         addSecurity(call, operation);
+        addAnswerNames(call, operation);
 
         // Many applications take a POST to a collection for an update, if it has the id of a stored row.
         const bool creates =
@@ -105,6 +106,21 @@ private:
         if (addParameters(call, parameters, false)) {
             call.times = 0;
             m_recording.calls.push_back(std::move(call));
+        }
+    }
+
+    void addAnswerNames(Call& call, const Json& operation)
+    {
+        for (const auto& answer : member(operation, "responses").items()) {
+            const Json& response = m_schemas.resolve(answer.value());
+            if (!answer.key().starts_with('2'))
+                continue;
+            if (member(response, "headers").contains("Location"))
+                call.answerNames.emplace_back("Location");
+            for (const Json& media : member(response, "content")) {
+                for (const std::string& name : m_schemas.view(member(media, "schema")).propertyNames())
+                    call.answerNames.push_back(name);
+            }
         }
     }
 

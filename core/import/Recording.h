@@ -27,6 +27,15 @@ struct Field {
     std::vector<std::string> wider; // alternatives, as a grammar spells them
     bool optional = false; // the request is complete without it
     bool pinned = false; // fixed, and not even a path segment that looks like an id becomes a rule
+    std::vector<std::string> valid; // alternatives that the server should accept too, as a grammar spells them
+
+    // Where the value is known to come from: a call, by its id, and what to capture there.
+    struct Source {
+        int call = 0;
+        std::string capture;
+        std::string name;
+    };
+    std::optional<Source> from;
 };
 
 struct Call {
@@ -40,6 +49,11 @@ struct Call {
     Response response; // its status is 0 when none was recorded
     int64_t times = 1;
     bool withheld = false; // drafted as commented lines, since it may destroy data
+    bool owned = false; // it only touches what its own sequence has created, and so is never withheld
+    int id = 0; // 0 unless other calls refer to it
+    std::vector<int> after; // the calls that must come first, though it takes no value from them
+    // Of a description: the members of a successful answer's JSON, and "Location" if it has that header.
+    std::vector<std::string> answerNames;
 
     std::string_view path() const { return splitOnce(target, '?').first; }
     bool isWrite() const { return method != "GET" && method != "HEAD" && method != "OPTIONS" && method != "TRACE"; }

@@ -1,7 +1,7 @@
 #include "import/Schemas.h"
 
 #include "grammar/Encoding.h"
-#include "grammar/Structure.h"
+#include "grammar/Patterns.h"
 #include "import/NameHeuristics.h"
 
 #include <algorithm>
@@ -56,40 +56,6 @@ void describeNumber(Field& field, const Schemas::View& schema)
         field.wider = {least.is_null() ? "<int>" : "~[1-9][0-9]{0,8}"};
 }
 
-// Structures are nearly regular expressions. One is only used if what it gives matches the pattern.
-std::optional<std::string> structureForPattern(std::string_view pattern)
-{
-    static const Regex plain("[!-\"$-~]{1,200}");
-    if (!plain.matchesWhole(pattern))
-        return std::nullopt;
-    std::string text;
-    bool inClass = false;
-    for (size_t i = 0; i < pattern.size(); ++i) {
-        const auto sign = pattern.substr(i, pattern[i] == '\\' ? 2 : 1);
-        i += sign.size() - 1;
-        inClass = inClass ? sign != "]" : sign == "[";
-        static const std::map<std::string_view, std::string_view> spellings{
-            {"^", ""}, {"$", ""}, {"+", "{1,8}"}, {"*", "{0,8}"}, {".", "[a-z]"}};
-        text += !inClass && spellings.contains(sign) ? spellings.at(sign) : sign;
-    }
-    replaceAll(text, "(?:", "(");
-    replaceAll(text, ",}", "}");
-    text = contains(text, "|") ? "(" + text + ")" : text;
-    const auto parsed = parseStructure(text);
-    const auto* structure = std::get_if<Structure>(&parsed);
-    const Regex check("(" + std::string(pattern) + ")");
-    Random random(1);
-    for (int i = 0; i < 16; ++i) {
-        std::string sample;
-        if (!structure || structure->mostBytes() > longestChoice || !check.error().empty())
-            return std::nullopt;
-        structure->generate(random, sample);
-        if (sample.empty() || !check.find(sample) || !isUtf8(sample))
-            return std::nullopt;
-    }
-    return text;
-}
-
 std::optional<std::string> structureForString(const Schemas::View& schema)
 {
     static const std::string date = "20[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])";
@@ -97,7 +63,7 @@ std::optional<std::string> structureForString(const Schemas::View& schema)
         {"uuid", "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}"},
         {"date", date},
         {"date-time", date + "T[01][0-9]:[0-5][0-9]:00Z"},
-        {"email", "[a-z]{3,8}@example.com"},
+        {"email", "[a-z]{3,8}@example.invalid"},
         {"uri", "https://example.invalid/[a-z]{1,8}"},
         {"byte", "([A-Za-z0-9]{4}){1,8}"}};
     if (auto structure =
@@ -154,6 +120,16 @@ std::map<std::string, const Json*> Schemas::View::properties() const
         }
     }
     return all;
+}
+
+std::set<std::string> Schemas::View::propertyNames() const
+{
+    std::set<std::string> names;
+    for (const Json* part : m_parts) {
+        for (const auto& property : member(*part, "properties").items())
+            names.insert(property.key());
+    }
+    return names;
 }
 
 bool Schemas::View::isRequired(std::string_view property) const

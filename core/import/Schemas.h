@@ -17,6 +17,8 @@ public:
         const Json& operator[](std::string_view keyword) const;
         std::string type() const;
         std::map<std::string, const Json*> properties() const;
+        // Those that are only read too.
+        std::set<std::string> propertyNames() const;
         bool isRequired(std::string_view property) const;
 
     private:
