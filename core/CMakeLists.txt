@@ -30,5 +30,6 @@ qt_add_resources(basquin_dashboard dashboard PREFIX /dashboard BASE ../resources
     FILES ../resources/dashboard/index.html ../resources/dashboard/dashboard.js ../resources/dashboard/dashboard.css)
 basquin_add_core(campaign ABOVE explore project triage)
 basquin_add_core(report ABOVE store)
+basquin_add_core(scan ABOVE campaign import report)
 qt_add_resources(basquin_report report PREFIX /report BASE ../resources/report
     FILES ../resources/report/report.css ../resources/report/replay.sh ../resources/report/replay.py)

@@ -6,6 +6,7 @@
 namespace basquin {
 
 void addDemoCommand(CommandLine& line);
+void addScanCommand(CommandLine& line);
 void addCheckCommand(CommandLine& line);
 void addSampleCommand(CommandLine& line);
 void addImportCommand(CommandLine& line);

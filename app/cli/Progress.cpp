@@ -2,6 +2,7 @@
 
 #include "Console.h"
 #include "report/TextReport.h"
+#include "scan/Scan.h"
 
 #include <cstdio>
 #include <sys/ioctl.h>
@@ -86,11 +87,15 @@ ExitCode runWithProgress(const CampaignSettings& settings)
     static CampaignControl control;
     stopOnSignal(control.stop);
     Progress progress;
-    const auto result = runCampaign(settings, control, [&](const auto& snapshot) { progress.show(*snapshot); });
+    const SnapshotListener show = [&](const auto& snapshot) { progress.show(*snapshot); };
+    const auto result = settings.scan ? runScan(settings, control, show) : runCampaign(settings, control, show);
     progress.clearLine();
     if (!result)
         return report(result.problem());
     print("\n" + textReport(result->summary, result->findings) + "\nThe results are in " + settings.folder + ".");
+    if (settings.scan)
+        print(std::string("Open ") + scanReportFile + " there. " + discoveredGrammarFile
+              + " is the start of your own grammar.");
     if (result->summary.problem)
         report({result->exitCode, *result->summary.problem});
     return result->exitCode;

@@ -57,9 +57,9 @@ void addSettings(Command& command, Setting::Use use, CampaignSettings& settings)
             continue;
         command.section(headingOf(setting.section));
         addFlag(command, setting, use, settings);
-        // A replay may take what a flag needs from its campaign.
+        // A replay may take what a flag needs from its campaign, and a scan from its argument.
         if (const Setting* needed = findSetting(setting.details.needs);
-            needed && (needed->uses & use) && use != Setting::Replay)
+            needed && (needed->uses & use) && use != Setting::Replay && use != Setting::Scan)
             command.onlyWith({setting.flag}, needed->flag);
     }
 }

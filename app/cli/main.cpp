@@ -13,6 +13,7 @@ int main(int argc, char** argv)
 
     CommandLine line;
     addDemoCommand(line);
+    addScanCommand(line);
     addCheckCommand(line);
     addSampleCommand(line);
     addImportCommand(line);

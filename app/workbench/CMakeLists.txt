@@ -36,8 +36,7 @@ basquin_add_batch(shell control tour shell)
 
 set_target_properties(basquin_workbench PROPERTIES AUTOMOC ON)
 target_include_directories(basquin_workbench PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(basquin_workbench PUBLIC basquin_campaign basquin_import basquin_report basquin_trial
-    Qt6::Charts Qt6::Widgets)
+target_link_libraries(basquin_workbench PUBLIC basquin_scan basquin_trial Qt6::Charts Qt6::Widgets)
 basquin_add_headers(basquin_window_headers LIBRARIES Qt6::Widgets HEADERS <QApplication> <QBoxLayout> <QComboBox>
     <QFileDialog> <QLabel> <QLineEdit> <QMenu> <QMessageBox> <QPainter> <QPlainTextEdit> <QPushButton> <QTreeView>)
 target_precompile_headers(basquin_workbench REUSE_FROM basquin_window_headers)

@@ -67,17 +67,11 @@ TypedSecrets typedSecretsOf(const CampaignSettings& settings)
     return typed;
 }
 
-RunOptions runOptionsOf(const CampaignSettings& settings, const Steps& steps)
+std::string whyNotInvent(const CampaignSettings& settings)
 {
-    const bool load = settings.mode == CampaignMode::Load;
-    RunOptions options{settings.policy.latencyBudgetMs(), settings.policy.heapBudgetKb(), settings.policy.threads,
-                       settings.timeout};
-    options.coverage = settings.jacoco.address.empty();
-    options.load = load;
-    if (load) // a user's session must outlast all that the other users open meanwhile
-        options.keepSessions = 10'000 + 4 * settings.plan.users();
-    options.paths = pathsOf(steps);
-    return options;
+    if (!settings.feedback || settings.strictGrammar)
+        return "the search was to stay within the grammar";
+    return isOnAnotherMachine(settings.target) && !settings.beyondGrammar ? "the target is another machine" : "";
 }
 
 // What a resumed campaign takes over, beside its findings.
@@ -164,7 +158,7 @@ Result<std::vector<std::unique_ptr<ValveTarget>>> openTargets(const CampaignSett
     const bool load = settings.mode == CampaignMode::Load;
     if (auto problem = load ? allowConnections(settings.plan.users()) : std::nullopt)
         return *problem;
-    RunOptions options = runOptionsOf(settings, stepsOf(settings));
+    RunOptions options = runOptionsOf(settings);
     options.exec = inheritance.exec;
     options.resumed = settings.resume;
     auto targets = ValveTarget::openAll(settings.target, options,
@@ -177,7 +171,8 @@ Result<std::vector<std::unique_ptr<ValveTarget>>> openTargets(const CampaignSett
     return targets;
 }
 
-Result<CampaignResult> drive(DriverContext& context, const Inheritance& inheritance, std::vector<Target*> targets)
+Result<CampaignResult> drive(DriverContext& context, const Inheritance& inheritance, std::vector<Target*> targets,
+                             const CampaignFrame& frame)
 {
     const CampaignSettings& settings = context.settings;
     CampaignRecord& record = context.record;
@@ -198,14 +193,32 @@ Result<CampaignResult> drive(DriverContext& context, const Inheritance& inherita
         return dump.problem();
     if (auto problem = context.publisher.openFolder())
         return *problem;
+    if (frame.before)
+        frame.before(context);
 
     const Ending ending = settings.mode == CampaignMode::Load ? LoadRun(context, targets).run()
                                                               : ExploreRun(context, targets).run(inheritance.corpus);
     saveJacoco(settings, record.summary, context.publisher);
+    if (frame.after)
+        frame.after(context, ending);
     return context.publisher.finish(ending);
 }
 
 } // namespace
+
+RunOptions runOptionsOf(const CampaignSettings& settings)
+{
+    const bool load = settings.mode == CampaignMode::Load;
+    RunOptions options{settings.policy.latencyBudgetMs(), settings.policy.heapBudgetKb(), settings.policy.threads,
+                       settings.timeout};
+    options.coverage = settings.jacoco.address.empty();
+    options.load = load;
+    options.trace = settings.mode == CampaignMode::Explore && whyNotInvent(settings).empty();
+    if (load) // a user's session must outlast all that the other users open meanwhile
+        options.keepSessions = 10'000 + 4 * settings.plan.users();
+    options.paths = pathsOf(stepsOf(settings));
+    return options;
+}
 
 Result<CampaignResult> runCampaign(const CampaignSettings& whole, CampaignControl& control,
                                    const SnapshotListener& listener)
@@ -215,7 +228,7 @@ Result<CampaignResult> runCampaign(const CampaignSettings& whole, CampaignContro
 
 Result<CampaignResult> runCampaignOn(const std::vector<Target*>& targets, const DetectorFactory& detectors,
                                      const CampaignSettings& whole, CampaignControl& control,
-                                     const SnapshotListener& listener)
+                                     const SnapshotListener& listener, const CampaignFrame& frame)
 {
     if (const LoadPlan& plan = whole.plan; whole.mode == CampaignMode::Load && plan.findLimit
         && (plan.rate || plan.ramp > Duration() || whole.count || whole.shard))
@@ -242,7 +255,7 @@ Result<CampaignResult> runCampaignOn(const std::vector<Target*>& targets, const 
 
     CampaignRecord record({settings.mode, settings.policy, settings.thresholds, settings.timeout, settings.triage,
                            settings.feedback, std::move(*environment), settings.racePackages,
-                           settings.plan.warmUpFor(settings.duration, settings.count)},
+                           settings.plan.warmUpFor(settings.duration, settings.count), whyNotInvent(settings)},
                           control.stop);
     record.routes = std::move(routes);
     if (withheld > 0)
@@ -267,7 +280,7 @@ Result<CampaignResult> runCampaignOn(const std::vector<Target*>& targets, const 
     Publisher publisher(record, settings, listener);
     DriverContext context{settings, control, record, publisher, detectors, std::move(*retest)};
     if (settings.mode != CampaignMode::InProcess) {
-        auto result = drive(context, inheritance, targets);
+        auto result = drive(context, inheritance, targets, frame);
         return result ? std::move(result) : record.redaction.shown(result.problem());
     }
     record.enter(CampaignState::Starting, "Starting the JVM");

@@ -21,9 +21,17 @@ struct DriverContext {
     Ending conclude(const DetectorSets& replicas, double toleratedFailureShare);
 };
 
+// What a larger job does once the campaign's folder is open, and before its verdict. Either may be empty.
+struct CampaignFrame {
+    std::function<void(DriverContext&)> before;
+    std::function<void(DriverContext&, const Ending&)> after;
+};
+
+RunOptions runOptionsOf(const CampaignSettings& settings);
+
 // As runCampaign, but with these detectors, and on these targets if any are given.
 Result<CampaignResult> runCampaignOn(const std::vector<Target*>& targets, const DetectorFactory& detectors,
                                      const CampaignSettings& whole, CampaignControl& control,
-                                     const SnapshotListener& listener);
+                                     const SnapshotListener& listener, const CampaignFrame& frame = {});
 
 } // namespace basquin

@@ -20,13 +20,17 @@ bool isKeptWithinGrammar(const CampaignSettings& settings, const std::vector<Tar
         && std::ranges::any_of(targets, [](const Target* target) { return !target->facts().origin.isLoopback(); });
 }
 
-Search::Settings searchSettingsOf(const CampaignSettings& settings, const Summary& summary, bool strict)
+Search::Settings searchSettingsOf(const CampaignSettings& settings, const Summary& summary,
+                                  const std::vector<Target*>& targets)
 {
+    const bool strict = settings.strictGrammar || isKeptWithinGrammar(settings, targets);
     // A resumed campaign must not repeat its draws.
     Search::Settings search{settings.seed + static_cast<uint64_t>(summary.earlier.value_or(EarlierLegs()).iterations),
                             settings.feedback, strict};
     search.enoughMs = 2 * settings.policy.latencyBudgetMs();
     search.enoughBytes = std::max(32.0 * 1024 * 1024, 2048 * settings.policy.heapBudgetKb());
+    search.traces = targets.front()->facts().handshake.value_or(Handshake()).traces;
+    search.ownDataOnly = settings.scan;
     return search;
 }
 
@@ -36,10 +40,7 @@ ExploreRun::ExploreRun(DriverContext& context, const std::vector<Target*>& targe
     : m_context(context)
     , m_settings(context.settings)
     , m_record(context.record)
-    , m_search(*m_settings.grammar,
-               searchSettingsOf(m_settings, m_record.summary,
-                                m_settings.strictGrammar || isKeptWithinGrammar(m_settings, targets)),
-               m_record.secrets)
+    , m_search(*m_settings.grammar, searchSettingsOf(m_settings, m_record.summary, targets), m_record.secrets)
     , m_throttle(m_search, m_record.routes)
     , m_replicas(context.watch(targets, inputSources()))
     , m_coverage(m_record, context.publisher, m_replicas)
@@ -65,7 +66,9 @@ std::vector<InputSource> ExploreRun::inputSources()
                 recipes.push_back(each.item.recipe);
             return recipes;
         };
-        sources.push_back({entry.name, entry.steps, [this, index] { return m_search.variantOf(index); }, kept});
+        sources.push_back({entry.name, entry.steps, [this, index] { return m_search.variantOf(index); }, kept, false,
+                           [this, index] { return m_search.corpusOf(index).costliestRecipes(); },
+                           [this, index](const Recipe& recipe) { return m_search.maySend(recipe, index); }});
     }
     return sources;
 }
@@ -191,7 +194,9 @@ bool ExploreRun::advance(size_t replica)
         return false;
 
     stream.isRetest ? void(++m_retestsSent) : void(++m_picksSent);
-    const std::string_view option = m_search.wantsHints() && !stream.isRetest ? "learn" : "";
+    const std::string_view option = !m_search.wantsHints() || stream.isRetest ? ""
+        : stream.pick->traced                                                 ? "learn;compare"
+                                                                              : "learn";
     if (m_threads) {
         stream.inFlight = true;
         m_threads->start(replica, [&prober = inspection.prober(), recipe = std::move(stream.pick->recipe), option] {

@@ -110,6 +110,7 @@ Result<ReplayOutcome> replayFindingOn(const TargetOpener& open, const std::strin
     RunOptions options{setup.policy.latencyBudgetMs(), setup.policy.heapBudgetKb(), setup.policy.threads,
                        fromSeconds(setup.timeoutSeconds)};
     options.paths = pathsOf(setup.grammar ? grammar.allSteps() : finding.recipe.steps);
+    options.trace = finding.kind == Kind::GrowingCost;
     const auto target = open(options);
     if (!target)
         return target.problem();

@@ -27,6 +27,7 @@ struct DetectionSettings {
     Environment environment;
     std::vector<std::string> racePackages; // libraries whose calls are watched too
     Duration warmUp{}; // of the load
+    std::string whyNotInvent; // empty if inputs may be scaled and rows added
 };
 
 // All that a campaign knows so far. It belongs to the campaign's thread; only `secrets` may be used from others.

@@ -2,6 +2,7 @@
 
 #include "detect/ContentionDetector.h"
 #include "detect/CostDetector.h"
+#include "detect/GrowingCostDetector.h"
 #include "detect/GrowthDetector.h"
 #include "detect/LeakDetector.h"
 #include "detect/LogFloodDetector.h"
@@ -64,6 +65,7 @@ Detectors standardDetectors(Inspection& inspection)
     detectors.push_back(std::make_unique<LogFloodDetector>(inspection));
     detectors.push_back(std::make_unique<QueueDetector>(inspection));
     detectors.push_back(std::make_unique<RaceDetector>(inspection));
+    detectors.push_back(std::make_unique<GrowingCostDetector>(inspection));
     detectors.push_back(std::make_unique<GrowthDetector>(inspection));
     return detectors;
 }

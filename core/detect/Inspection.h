@@ -15,6 +15,9 @@ struct InputSource {
     std::function<Recipe()> draw;
     std::function<std::vector<Recipe>()> kept; // the inputs that reached something new; may be empty
     bool suspect = false; // an earlier campaign saw it leak
+    // These two are empty where there is no search.
+    std::function<std::vector<Recipe>()> costliest;
+    std::function<bool(const Recipe&)> maySend; // with a value that was made up
 };
 
 // What detectors work with on one replica: they fire at it, wait for it and file what they find through this.

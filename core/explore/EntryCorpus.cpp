@@ -8,8 +8,19 @@ namespace {
 
 // Added to the time that an input has had, so that a new one has a finite weight.
 constexpr double minimumSeconds = 0.002;
+constexpr double rejectedPenalty = 8;
 
 } // namespace
+
+std::vector<Recipe> EntryCorpus::costliestRecipes() const
+{
+    std::vector<Recipe> recipes;
+    for (const auto& item : m_costliest) {
+        if (item)
+            recipes.push_back(item->recipe);
+    }
+    return recipes;
+}
 
 size_t EntryCorpus::pickKept(const std::map<int64_t, int64_t>& hitsByProbe, Random& random) const
 {
@@ -19,7 +30,8 @@ size_t EntryCorpus::pickKept(const std::map<int64_t, int64_t>& hitsByProbe, Rand
     for (size_t i = 0; i < kept.size(); ++i) {
         const auto hits = hitsByProbe.find(kept[i].rareProbe);
         const double commonness = std::sqrt(hits == hitsByProbe.end() ? 1.0 : static_cast<double>(hits->second));
-        const double weight = 1 / ((kept[i].secondsSpent + minimumSeconds) * commonness);
+        const double weight =
+            1 / ((kept[i].secondsSpent + minimumSeconds) * commonness * (kept[i].rejected ? rejectedPenalty : 1));
         total += weight;
         chosen = random.fraction() * total < weight ? i : chosen;
     }

@@ -19,11 +19,13 @@ public:
         CorpusItem item;
         int64_t rareProbe = 0; // the least visited code that it runs
         double secondsSpent = 0; // on its mutants
+        bool rejected = false; // as malformed, and so will most of its mutants be
     };
 
     std::vector<Kept> kept;
 
     std::optional<CorpusItem>& costliest(Cost cost) { return m_costliest.at(static_cast<size_t>(cost)); }
+    std::vector<Recipe> costliestRecipes() const;
     // Chooses an input to mutate. It favours those whose mutants have had little time, and those that run rare code.
     size_t pickKept(const std::map<int64_t, int64_t>& hitsByProbe, Random& random) const;
     // One to push on, of those that its inputs have shown.

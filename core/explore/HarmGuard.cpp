@@ -38,12 +38,12 @@ bool mayChooseRow(const Part* previous)
 }
 
 // All but the contents that an overwriting step stores.
-std::set<std::string> rulesThatChooseRows(const Recipe& recipe)
+std::set<std::string> rulesThatChooseRows(const Recipe& recipe, bool ofAnyWrite)
 {
     Step choosing;
     for (const auto& step : recipe.steps) {
         Step rest = *step;
-        if (overwrites(*step, recipe)) {
+        if (ofAnyWrite ? step->isWrite() : overwrites(*step, recipe)) {
             rest.body.clear();
             for (size_t i = 0; i < step->body.size(); ++i) {
                 if (mayChooseRow(i > 0 ? &step->body[i - 1] : nullptr))
@@ -74,11 +74,15 @@ bool HarmGuard::allowsInvented(const Recipe& recipe, bool hasOwnSteps) const
     if (anyStep([&](const auto& step) { return m_destructiveRoutes.contains(step->route); })
         || readsAsDestructive(recipe))
         return false;
-    if (!anyStep([&](const auto& step) { return overwrites(*step, recipe); }))
+    const auto changes = [&](const auto& step) {
+        return overwrites(*step, recipe) || (m_ownDataOnly && (step->isWrite() || readsAsChange(step->route)));
+    };
+    if (!anyStep(changes))
         return true;
-    const auto choosing = rulesThatChooseRows(recipe);
+    const auto choosing = rulesThatChooseRows(recipe, m_ownDataOnly);
     return hasOwnSteps && std::ranges::none_of(recipe.bindings, [&](const Binding& binding) {
-               return binding.strays && choosing.contains(binding.rule);
+               return binding.strays && choosing.contains(binding.rule)
+                   && !(m_ownDataOnly && binding.value == literal(""));
            });
 }
 

@@ -8,6 +8,12 @@ namespace basquin {
 // chain of mutations, and for a corpus from another campaign.
 class HarmGuard {
 public:
+    // With `ownDataOnly`, no write at all gets an invented value that may choose a row, or other steps.
+    explicit HarmGuard(bool ownDataOnly = false)
+        : m_ownDataOnly(ownDataOnly)
+    {
+    }
+
     // Notes the steps that turn out destructive only when they are sent, through a captured link, form or redirect.
     void observe(const Firing& firing);
 
@@ -16,6 +22,7 @@ public:
     bool allowsInvented(const Recipe& recipe, bool hasOwnSteps) const;
 
 private:
+    bool m_ownDataOnly;
     std::set<std::string> m_observedRoutes;
     std::set<std::string> m_destructiveRoutes;
 };

@@ -12,51 +12,12 @@ constexpr size_t maxSteps = 24;
 constexpr size_t maxLearnedPerStep = 6;
 constexpr size_t maxHintedVariants = 64;
 
-// A learned parameter's rule is named "?name" and a header's ":name", which no rule of a grammar can be.
-bool isLearned(std::string_view rule)
+// A word at the start of a path may pick the servlet. Only the solver, which has seen it compared, changes it.
+bool putGuessed(Recipe& recipe, const Slot& slot, std::string value)
 {
-    return rule.starts_with('?') || rule.starts_with(':');
-}
-
-// These are bound once for each cookie jar, so they are never mutated.
-std::set<std::string> rulesOfLogin(const Recipe& recipe)
-{
-    return recipe.login ? recipe.rulesUsedBy(recipe.login->steps) : std::set<std::string>();
-}
-
-// "id" for the text before a value in ?id=…, &id=… or "id": "…
-std::string fieldBefore(std::string_view text)
-{
-    if (text.ends_with('/'))
-        return {};
-    text = text.substr(0, text.find_last_not_of("=\": ") + 1);
-    return std::string(text.substr(text.find_last_of("?&\"") + 1));
-}
-
-// Empty for a value that is only known when it is fired: a nonce, or a secret.
-std::optional<std::string> textOf(const Recipe& recipe, const std::string& rule)
-{
-    std::string text;
-    for (const Part& part : *recipe.valueOf(rule)) {
-        const auto piece = part.kind == Part::Kind::Literal ? part.text
-            : part.kind == Part::Kind::Rule                 ? textOf(recipe, part.text)
-                                                            : std::nullopt;
-        if (!piece)
-            return std::nullopt;
-        text += *piece;
-    }
-    return text;
-}
-
-// An invented value that starts the target or is inserted raw could lead to another route.
-void addRulesThatChooseRoute(const Step& step, std::set<std::string>& rules)
-{
-    if (step.target.front().kind == Part::Kind::Rule)
-        rules.insert(step.target.front().text);
-    step.forEachPart([&](const Part& part) {
-        if (part.kind == Part::Kind::Rule && part.raw)
-            rules.insert(part.text);
-    });
+    const bool keepsRoute = slot.place != Slot::Place::FirstSegment
+        || (parseInteger(value) && parseInteger(textOfRule(recipe, slot.rule).value_or("")));
+    return keepsRoute && putInvented(recipe, slot, std::move(value));
 }
 
 } // namespace
@@ -80,48 +41,6 @@ bool Mutator::redraw(Recipe& recipe)
     return true;
 }
 
-std::vector<Mutator::Slot> Mutator::freeSlotsOf(const Recipe& recipe)
-{
-    auto fixed = rulesOfLogin(recipe);
-    for (const auto& step : recipe.steps)
-        addRulesThatChooseRoute(*step, fixed);
-    std::vector<Slot> all;
-    for (const auto& step : recipe.steps) {
-        const Part* previous = nullptr;
-        bool inPath = true;
-        step->forEachPart([&](const Part& part) {
-            inPath &= &part >= step->target.data() && &part < step->target.data() + step->target.size();
-            // In a path, only an id is a value; a word may pick the servlet.
-            const bool usable = part.kind == Part::Kind::Rule && !fixed.contains(part.text) && textOf(recipe, part.text)
-                && (!inPath || parseInteger(textOf(recipe, part.text).value_or("")));
-            if (usable)
-                all.push_back({step.get(), part.text,
-                               isLearned(part.text) ? part.text.substr(1)
-                                   : previous       ? fieldBefore(previous->text)
-                                                    : "",
-                               inPath});
-            else if (inPath && part.kind == Part::Kind::Rule)
-                fixed.insert(part.text);
-            inPath &= part.kind != Part::Kind::Literal || !contains(part.text, "?");
-            previous = &part;
-        });
-    }
-    for (Slot& slot : all)
-        slot.numbersOnly = std::any_of(all.begin(), all.end(),
-                                       [&](const Slot& other) { return other.rule == slot.rule && other.numbersOnly; });
-    std::erase_if(all, [&](const Slot& slot) { return fixed.contains(slot.rule); });
-    return all;
-}
-
-bool Mutator::putInvented(Recipe& recipe, const Slot& slot, std::string value)
-{
-    if (slot.numbersOnly && !parseInteger(value))
-        return false;
-    std::erase_if(recipe.bindings, [&](const Binding& binding) { return binding.rule == slot.rule; });
-    recipe.bindings.push_back({slot.rule, literal(std::move(value)), true});
-    return true;
-}
-
 bool Mutator::guess(Recipe& recipe)
 {
     const auto all = freeSlotsOf(recipe);
@@ -129,7 +48,7 @@ bool Mutator::guess(Recipe& recipe)
         return false;
     // The last is often the one that was just learned.
     const Slot& slot = m_random.oneIn(3) ? all.back() : m_random.pick(all);
-    return putInvented(recipe, slot, guessValue(m_hints, slot.step->route, slot.field, m_random));
+    return putGuessed(recipe, slot, guessValue(m_hints, slot.step->route, slot.field, m_random));
 }
 
 bool Mutator::push(Recipe& recipe, bool gently)
@@ -138,7 +57,7 @@ bool Mutator::push(Recipe& recipe, bool gently)
     if (all.empty())
         return false;
     const Slot& slot = m_random.pick(all);
-    return putInvented(recipe, slot, pushValue(textOf(recipe, slot.rule).value_or(""), gently, m_random));
+    return putGuessed(recipe, slot, pushValue(textOfRule(recipe, slot.rule).value_or(""), gently, m_random));
 }
 
 bool Mutator::addLearned(Recipe& recipe)
@@ -150,6 +69,8 @@ bool Mutator::addLearned(Recipe& recipe)
     if (!header && known.parameters.empty())
         return false;
     const std::string name = m_random.pick((header ? known.headers : known.parameters).texts());
+    if (header && !m_hints.isWorthSending(name) && !m_random.oneIn(100))
+        return false;
     return putLearned(recipe, index, name, header, guessValue(m_hints, route, name, m_random));
 }
 
@@ -174,8 +95,8 @@ std::map<std::string, Recipe> Mutator::hintedVariants(const Recipe& recipe, size
     for (const std::string& value : known.destructive.texts()) {
         addLearnedNames(value);
         for (const Slot& slot : freeSlotsOf(recipe)) {
-            if (slot.step == &step && !parseInteger(textOf(recipe, slot.rule).value_or("")))
-                add(slot.field, value, [&](Recipe& variant) { return putInvented(variant, slot, value); });
+            if (slot.step == &step && !parseInteger(textOfRule(recipe, slot.rule).value_or("")))
+                add(slot.field, value, [&](Recipe& variant) { return putGuessed(variant, slot, value); });
         }
     }
     return variants;
@@ -191,7 +112,7 @@ bool Mutator::putLearned(Recipe& recipe, size_t stepIndex, const std::string& na
     size_t learned = 0;
     bool present = false;
     place->forEachPart([&](const Part& part) {
-        learned += part.kind == Part::Kind::Rule && isLearned(part.text) ? 1U : 0U;
+        learned += part.kind == Part::Kind::Rule && isLearnedRule(part.text) ? 1U : 0U;
         present |= part == value;
     });
     if (!present && learned >= maxLearnedPerStep)

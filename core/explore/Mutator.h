@@ -1,6 +1,7 @@
 #pragma once
 
 #include "explore/TargetHints.h"
+#include "grammar/Slots.h"
 
 namespace basquin {
 
@@ -31,15 +32,6 @@ public:
     std::map<std::string, Recipe> hintedVariants(const Recipe& recipe, size_t stepIndex) const;
 
 private:
-    // A place in a request where a rule's value is sent.
-    struct Slot {
-        const Step* step;
-        std::string rule;
-        std::string field;
-        bool numbersOnly = false;
-    };
-    static std::vector<Slot> freeSlotsOf(const Recipe& recipe);
-    static bool putInvented(Recipe& recipe, const Slot& slot, std::string value);
     static bool putLearned(Recipe& recipe, size_t stepIndex, const std::string& name, bool header, std::string text);
 
     const Grammar& m_grammar;

@@ -10,6 +10,26 @@ constexpr double costlyMs = 2;
 // More would only burden the database, the services and the disk behind the target.
 constexpr int64_t enoughOperations = 500;
 constexpr int64_t enoughLogged = 64 * 1024;
+// Comparisons that no kept input meets are found by tracing a mutant now and then.
+constexpr size_t tracedOneIn = 64;
+constexpr int barrenPenalty = 8;
+
+bool wasRejected(const Firing& firing)
+{
+    const int status = firing.exchanges.empty() ? 0 : firing.exchanges.back().response.status;
+    return status == 400 || status == 405 || status == 415;
+}
+
+bool isStaticFile(const Firing& firing)
+{
+    static const Regex asset("(?i)^(?:image|font|audio|video)/|css|javascript");
+    return std::ranges::all_of(firing.exchanges, [](const Exchange& exchange) {
+        const std::string* type = exchange.response.header("Content-Type");
+        return exchange.inLogin
+            || (exchange.response.header("Last-Modified") && exchange.response.header("Accept-Ranges"))
+            || (type && asset.find(*type) && !contains(exchange.request.target, "?"));
+    });
+}
 
 CorpusItem measured(const Firing& firing)
 {
@@ -52,6 +72,8 @@ Search::Search(const Grammar& grammar, const Settings& settings, const SecretMas
     , m_mutator(grammar, m_hints, m_random)
     , m_scheduler(grammar.entries.size())
     , m_corpora(grammar.entries.size())
+    , m_solvers(grammar.entries.size())
+    , m_guard(settings.ownDataOnly)
 {
 }
 
@@ -95,12 +117,32 @@ Search::Pick Search::next(Instant now)
     }
     const auto turn = m_scheduler.next(now);
     Pick pick{{}, turn.notBefore, turn.entry};
+    if (takeAttempt(pick))
+        return pick;
     const size_t choice = m_random.below(20);
     auto recipe = choice < 4 ? std::nullopt : choice < 8 ? climb(pick) : mutant(pick);
     if (!recipe || splicesRestedRoute(*recipe, turn.entry) || !maySend(*recipe, turn.entry))
         return {drawRecipe(m_grammar, m_grammar.entries[turn.entry], m_random), turn.notBefore, turn.entry};
     pick.recipe = std::move(*recipe);
+    pick.traced = solves() && pick.parent && m_random.oneIn(tracedOneIn);
     return pick;
+}
+
+bool Search::takeAttempt(Pick& pick)
+{
+    Solver& solver = m_solvers[pick.entry];
+    if (!solver.hasWork() || m_random.oneIn(3))
+        return false;
+    while (solver.hasWork()) {
+        Solver::Attempt attempt = solver.next();
+        if (!maySend(attempt.recipe, pick.entry) || splicesRestedRoute(attempt.recipe, pick.entry))
+            continue;
+        pick.recipe = std::move(attempt.recipe);
+        pick.climb = std::move(attempt.climb);
+        pick.strayedJustNow = strays(pick.recipe, pick.entry);
+        return pick.traced = true;
+    }
+    return false;
 }
 
 std::optional<Recipe> Search::climb(Pick& pick)
@@ -235,21 +277,29 @@ std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Du
         return changed.emplace_back(item);
     };
     if (!firing.failed() && (novel || corpus.kept.empty() || pick.ownId != 0)) {
-        corpus.kept.push_back({store(pick.ownId), rarest ? rarest->rareProbe : 0});
+        corpus.kept.push_back({store(pick.ownId), rarest ? rarest->rareProbe : 0, 0, wasRejected(firing)});
+        if (solves() && !pick.traced && !freeSlotsOf(firing.recipe).empty())
+            m_solvers[pick.entry].examine(firing.recipe);
         if (pick.strayedJustNow && hasOwnSteps(item.recipe, pick.entry))
             m_learned.addFound(item);
     }
+    m_hints.noteLearnedHeaders(firing.recipe, item.newProbes > 0);
+    if (pick.traced && !firing.failed())
+        m_solvers[pick.entry].learn(firing, pick.climb, novel, m_hints, m_random);
     bool climbed = false;
     for (const auto cost : EntryCorpus::allCosts) {
         auto& costliest = corpus.costliest(cost);
         const bool remeasured = pick.remeasured == cost;
-        if (!m_settings.feedback || !isOrdinaryCost(firing) || !hasOwnSteps(firing.recipe, pick.entry)
+        if (!m_settings.feedback || pick.traced || !isOrdinaryCost(firing) || !hasOwnSteps(firing.recipe, pick.entry)
             || (!remeasured && !corpus.isCostlier(cost, item)))
             continue;
         climbed |= !remeasured && costliest && item.cost() > std::max(2 * costliest->cost(), costlyMs);
         costliest = store(costliest ? costliest->id : 0);
     }
-    m_scheduler.charge(pick.entry, spent, novel || climbed);
+    const bool barren = !m_solvers[pick.entry].hasWork()
+        && (isStaticFile(firing)
+            || (wasRejected(firing) && std::ranges::all_of(corpus.kept, &EntryCorpus::Kept::rejected)));
+    m_scheduler.charge(pick.entry, spent * (barren ? barrenPenalty : 1), novel || climbed);
     return changed;
 }
 

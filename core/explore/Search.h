@@ -5,6 +5,7 @@
 #include "explore/LearnedGrammar.h"
 #include "explore/Mutator.h"
 #include "explore/Scheduler.h"
+#include "explore/Solver.h"
 
 #include <deque>
 
@@ -20,6 +21,8 @@ public:
         // An input that costs this much is made no costlier.
         double enoughMs = 1000;
         double enoughBytes = 256 << 20;
+        bool traces = false; // the target can tell its comparisons
+        bool ownDataOnly = false; // see HarmGuard
     };
 
     Search(const Grammar& grammar, const Settings& settings, const SecretMasker& secrets);
@@ -39,6 +42,8 @@ public:
         std::optional<EntryCorpus::Cost> remeasured;
         int64_t ownId = 0;
         bool strayedJustNow = false;
+        bool traced = false;
+        std::optional<Solver::Climb> climb;
     };
     Pick next(Instant now);
     // Returns the corpus items that it has added or replaced.
@@ -48,6 +53,7 @@ public:
     bool inFirstPass() const { return m_picks < m_grammar.entries.size(); }
     // Whether the grammar could not have given it.
     bool strays(const Recipe& recipe, size_t entry) const;
+    bool maySend(const Recipe& recipe, size_t entry) const;
     int64_t corpusSize() const { return m_lastId; }
     const EntryCorpus& corpusOf(size_t entry) const { return m_corpora.at(entry); }
     const TargetHints& hints() const { return m_hints; }
@@ -64,7 +70,8 @@ public:
 private:
     bool hasOwnSteps(const Recipe& recipe, size_t entry) const;
     bool splicesRestedRoute(const Recipe& recipe, size_t entry) const;
-    bool maySend(const Recipe& recipe, size_t entry) const;
+    bool solves() const { return wantsHints() && m_settings.traces; }
+    bool takeAttempt(Pick& pick);
     std::optional<Recipe> climb(Pick& pick);
     std::optional<Recipe> mutant(Pick& pick);
     bool isNovel(const Firing& firing);
@@ -78,6 +85,7 @@ private:
     Mutator m_mutator;
     Scheduler m_scheduler;
     std::vector<EntryCorpus> m_corpora; // by entry
+    std::vector<Solver> m_solvers; // likewise
     std::deque<std::pair<size_t, CorpusItem>> m_seeds; // with their entries
     std::map<int64_t, int64_t> m_hitsByProbe;
     std::set<std::tuple<int, int, std::string>> m_answersSeen; // route, status and exception

@@ -34,6 +34,14 @@ bool mayBeSecret(std::string_view name, const std::string& value)
         || (value.size() >= 16 && std::any_of(value.begin(), value.end(), isDigit) && !namedAsId);
 }
 
+// A column last_name holds what a field lastName takes.
+std::string keyOfName(const std::string& name)
+{
+    std::string key = lowered(name);
+    std::erase_if(key, [](char c) { return c == '_' || c == '-'; });
+    return key;
+}
+
 std::string_view nameEndingAt(std::string_view text, size_t end)
 {
     size_t start = end;
@@ -114,6 +122,11 @@ bool TargetHints::absorbHints(const Exchange& exchange)
         for (const int64_t number : hints.numbers)
             known->numbers.add(std::to_string(number), maxConstants);
     }
+    for (const Hints::Comparison& each : hints.comparisons) {
+        if ((each.test == "row" || each.test == "lookup") && !contains(each.right, "\n") && !each.left.empty()
+            && each.left.size() <= maxValueLength && !contains(exchange.request.target, percentEncoded(each.left)))
+            keepSeen(each.right, each.left);
+    }
     if (exchange.hop > 0)
         return false; // what a later page reads cannot be sent from here
 
@@ -139,12 +152,34 @@ void TargetHints::absorbResponse(const Response& response)
 {
     const std::string* location = response.location();
     for (const auto& [name, value] :
-         valuesIn(location ? *location : withoutDestructiveLinks(leading(response.body, maxScannedBytes)))) {
-        const std::string key = lowered(name);
-        if (!seenAs(key).contains(value) && (m_seen.size() < maxSeenNames || m_seen.contains(key))
-            && !readsAsDestructive(name, value) && !mayBeSecret(name, value) && !isSecret(value))
-            m_seen[key].add(value, maxSeenValues);
+         valuesIn(location ? *location : withoutDestructiveLinks(leading(response.body, maxScannedBytes))))
+        keepSeen(name, value);
+}
+
+void TargetHints::keepSeen(const std::string& name, const std::string& value)
+{
+    const std::string key = keyOfName(name);
+    if (!seenAs(key).contains(value) && (m_seen.size() < maxSeenNames || m_seen.contains(key))
+        && !readsAsDestructive(name, value) && !mayBeSecret(name, value) && !isSecret(value))
+        m_seen[key].add(value, maxSeenValues);
+}
+
+void TargetHints::noteLearnedHeaders(const Recipe& recipe, bool reachedNewCode)
+{
+    if (!recipe.bindings.empty() && recipe.bindings.back().rule.starts_with(':')) {
+        int& tries = m_triesInVain[lowered(recipe.bindings.back().rule.substr(1))];
+        tries = reachedNewCode ? 0 : tries + 1;
     }
+}
+
+bool TargetHints::isWorthSending(const std::string& header) const
+{
+    static const Regex standard(
+        "accept.*|if-.*|range|origin|referer|user-agent|access-control-.*|cache-control|pragma"
+        "|forwarded|x-forwarded-.*|x-requested-with|sec-.*|trace(parent|state)|b3|x-b3-.*|baggage");
+    constexpr int enoughTries = 8;
+    const auto tries = m_triesInVain.find(lowered(header));
+    return tries == m_triesInVain.end() || tries->second < enoughTries || !standard.matchesWhole(tries->first);
 }
 
 const TargetHints::OfRoute& TargetHints::of(const std::string& route) const
@@ -157,7 +192,7 @@ const TargetHints::OfRoute& TargetHints::of(const std::string& route) const
 const BoundedTextSet& TargetHints::seenAs(const std::string& name) const
 {
     static const BoundedTextSet nothing;
-    const auto found = m_seen.find(lowered(name));
+    const auto found = m_seen.find(keyOfName(name));
     return found == m_seen.end() ? nothing : found->second;
 }
 

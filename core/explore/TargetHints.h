@@ -42,6 +42,9 @@ public:
     bool absorbHints(const Exchange& exchange);
     // Keeps the ids and the like in a page's links and in JSON, by the name that they go under.
     void absorbResponse(const Response& response);
+    // Frameworks read some headers on every route. One that has reached nothing on a few is left out on all.
+    void noteLearnedHeaders(const Recipe& recipe, bool reachedNewCode);
+    bool isWorthSending(const std::string& header) const;
     // A value may turn out to be a secret after it was kept, so this is asked again before each use.
     bool isSecret(const std::string& text) const { return m_secrets.mask(text) != text; }
 
@@ -49,11 +52,14 @@ public:
     const std::map<std::string, OfRoute>& routes() const { return m_routes; }
     // The constants of all routes. The valve reports those of shared code only for the first route that reaches it.
     const OfRoute& anywhere() const { return m_anywhere; }
-    // The values that responses held under this name, which is "" for a path segment.
+    // The values that responses and the database held under this name, which is "" for a path segment.
     const BoundedTextSet& seenAs(const std::string& name) const;
 
 private:
+    void keepSeen(const std::string& name, const std::string& value);
+
     const SecretMasker& m_secrets;
+    std::map<std::string, int> m_triesInVain; // by header
     std::map<std::string, OfRoute> m_routes;
     OfRoute m_anywhere;
     std::map<std::string, BoundedTextSet> m_seen;

@@ -72,6 +72,7 @@ std::optional<Problem> parseArgument(Capture& capture, std::string_view argument
         return problem ? problem : compile(capture.valuePattern, value);
     }
     case Capture::Kind::Regex:
+    case Capture::Kind::Location:
         return compile(capture.pattern, argument);
     case Capture::Kind::Json:
         if (!argument.starts_with('/') || Regex("~([^01]|$)").find(argument))
@@ -107,15 +108,16 @@ Result<Capture> parseCapture(std::string_view name, std::string_view source)
 {
     using enum Capture::Kind;
     static const std::map<std::string, Capture::Kind> kinds{
-        {"input", Input}, {"inputpair", InputPair}, {"header", Header},  {"cookie", Cookie},
-        {"json", Json},   {"regex", Regex},         {"attr", Attribute}, {"form", Form}};
+        {"input", Input}, {"inputpair", InputPair}, {"header", Header}, {"cookie", Cookie},    {"json", Json},
+        {"regex", Regex}, {"attr", Attribute},      {"form", Form},     {"location", Location}};
 
     const auto [kindName, rest] = splitOnce(source, ':');
     const auto kind = kinds.find(lowered(kindName));
     if (kind == kinds.end())
         return mistake("unknown capture kind '" + std::string(kindName)
-                       + "'; use input, inputpair, header, cookie, json, regex, attr or form");
-    const auto argument = kind->second == Regex || kind->second == InputPair ? rest : trimmed(rest);
+                       + "'; use input, inputpair, header, location, cookie, json, regex, attr or form");
+    const auto argument =
+        kind->second == Regex || kind->second == Location || kind->second == InputPair ? rest : trimmed(rest);
     if (argument.empty() && kind->second != Form)
         return mistake("the capture does not say what to take; add it after '" + kind->first + ":'");
 

@@ -56,10 +56,15 @@ Choices generatorChoices()
 
 Choices captureKindChoices()
 {
-    return {{"input:", "An input's value"},           {"inputpair:", "An input by patterns for its name and value"},
-            {"header:", "A response header"},         {"cookie:", "A cookie"},
-            {"json:", "The value at a JSON pointer"}, {"regex:", "The first group of a pattern"},
-            {"attr:", "SELECTOR@ATTRIBUTE"},          {"form:", "All the fields of a form"}};
+    return {{"input:", "An input's value"},
+            {"inputpair:", "An input by patterns for its name and value"},
+            {"header:", "A response header"},
+            {"cookie:", "A cookie"},
+            {"json:", "The value at a JSON pointer"},
+            {"regex:", "The first group of a pattern"},
+            {"attr:", "SELECTOR@ATTRIBUTE"},
+            {"form:", "All the fields of a form"},
+            {"location:", "The first group of a pattern in Location"}};
 }
 
 Choices directiveChoices(bool indented)

@@ -164,9 +164,15 @@ bool overwrites(const Step& step, const Recipe& recipe)
 
 bool readsAsChange(std::string_view text)
 {
-    static const Regex change(R"([^\pL](?:do)?(?:add|create|insert|save|store|submit|update|set|change|modify|rename)"
+    static const Regex addition(R"([^\pL](?:do)?(?:add|create|insert|save|store|submit|buy|checkout)[^\pL])");
+    return readsAsChangeOfWhatExists(text) || addition.find(separatedWords(text));
+}
+
+bool readsAsChangeOfWhatExists(std::string_view text)
+{
+    static const Regex change(R"([^\pL](?:do)?(?:update|set|change|modify|rename)"
                               "|move|copy|toggle|enable|activate|approve|reject|accept|decline|confirm|publish|send"
-                              "|resend|invite|buy|pay|checkout|vote|like|follow|subscribe|mark|assign|lock|unlock|block"
+                              "|resend|invite|pay|vote|like|follow|subscribe|mark|assign|lock|unlock|block"
                               "|close|start|run|exec|execute|trigger|retry|reload|reindex|rebuild|sync|import|install"
                               R"(|deploy|migrate|expire)[^\pL])");
     return readsAsDestructive(text) || change.find(separatedWords(text));

@@ -29,5 +29,7 @@ bool overwrites(const Step& step, const Recipe& recipe);
 
 // Also adding, saving, approving and the like: anything that does more than read.
 bool readsAsChange(std::string_view text);
+// Those changes that do more than add something new.
+bool readsAsChangeOfWhatExists(std::string_view text);
 
 } // namespace basquin

@@ -18,9 +18,9 @@ constexpr int samplesChecked = 16;
 std::string_view membersOfClass(std::string_view name)
 {
     static const std::map<std::string_view, std::string_view> members{
-        {"d", "0-9"},  {"Digit", "0-9"}, {"N", "0-9"},         {"Nd", "0-9"},       {"XDigit", "0-9a-f"},
-        {"Lu", "A-Z"}, {"Upper", "A-Z"}, {"s", "\\s"},         {"Space", "\\s"},    {"Blank", "\\s"},
-        {"h", "\\s"},  {"Z", "\\s"},     {"Zs", "\\s"},        {"W", "!"},          {"Punct", "!"},
+        {"d", "0-9"},  {"Digit", "0-9"}, {"N", "0-9"},       {"Nd", "0-9"},    {"XDigit", "0-9a-f"},
+        {"Lu", "A-Z"}, {"Upper", "A-Z"}, {"s", "\\s"},       {"Space", "\\s"}, {"Blank", "\\s"},
+        {"h", "\\s"},  {"Z", "\\s"},     {"Zs", "\\s"},      {"W", "!"},       {"Punct", "!"},
         {"P", "!"},    {"w", "a-z0-9"},  {"Alnum", "a-z0-9"}};
     return members.contains(name) ? members.at(name) : "a-z";
 }

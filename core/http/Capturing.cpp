@@ -1,6 +1,7 @@
 #include "http/Capturing.h"
 
 #include "common/Json.h"
+#include "grammar/Encoding.h"
 
 namespace basquin {
 namespace {
@@ -52,6 +53,11 @@ std::optional<Captured> Capturing::take(const Capture& capture)
     switch (capture.kind) {
     case Capture::Kind::Header:
         return present(m_response.header(capture.argument));
+    case Capture::Kind::Location: {
+        const std::string* location = m_response.header("Location");
+        const auto found = location ? capture.pattern.find(*location) : std::nullopt;
+        return found ? std::optional<Captured>(percentDecoded(*found, false)) : std::nullopt;
+    }
     case Capture::Kind::Cookie:
         return present(m_cookies.valueOf(capture.argument));
     case Capture::Kind::Json:

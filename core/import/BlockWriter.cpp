@@ -46,6 +46,10 @@ Chain BlockWriter::chainOf(const Chain& calls)
             if (!comesFromLogin(link) && chain.insert(link.source).second)
                 pending.push_back(link.source);
         }
+        for (const Call* earlier : m_tracer.traceOf(*call).after) {
+            if (chain.insert(earlier).second)
+                pending.push_back(earlier);
+        }
     }
     return chain;
 }

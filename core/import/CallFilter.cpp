@@ -108,7 +108,7 @@ Site filterCalls(Recording& recording, const ImportOptions& options)
             recording.leftOut[why] += call.times;
         return why != nullptr;
     });
-    if (site.contextPath.empty() && !recording.calls.empty())
+    if (site.contextPath.empty() && !recording.calls.empty() && recording.kind != Recording::Kind::Scan)
         noteSharedPrefix(recording);
     for (Call& call : recording.calls)
         stripContext(call, site.contextPath);

@@ -37,15 +37,6 @@ std::string shapeOf(std::string_view target)
     return shape;
 }
 
-std::optional<std::string> linkOf(const Html::Element& element)
-{
-    static const Regex refreshTarget(R"((?i)^\s*\d+\s*;\s*url\s*=\s*['"]?([^'"]+))");
-    const char* name = isAmong(element.tag, "a area") ? "href" : isAmong(element.tag, "frame iframe") ? "src" : "";
-    if (const std::string* content = element.tag == "meta" ? element.attribute("content") : nullptr)
-        return refreshTarget.find(*content);
-    return element.attribute(name) ? std::optional(*element.attribute(name)) : std::nullopt;
-}
-
 class Crawler {
 public:
     Crawler(const std::shared_ptr<const Server>& server, CrawlOptions options)

@@ -41,6 +41,8 @@ std::string withNonce(std::string text)
 
 std::vector<std::string> DraftRules::Entry::known() const
 {
+    if (!valid.empty())
+        return valid;
     std::vector<std::string> alternatives;
     const size_t most = choices || (segment && !inferStructure(values)) ? mostNames : mostValues;
     for (size_t i = 0; i < std::min(values.size(), most); ++i)
@@ -78,8 +80,11 @@ size_t DraftRules::ruleFor(const Field& field, const std::vector<std::string>& v
         // Ids of different things have the same shape, so numbers share a rule only if they share a value.
         const bool alike = std::ranges::find_first_of(entry.values, values) != entry.values.end()
             || (structure && isLetter(values.front().front()) && structure == inferStructure(entry.values));
-        if (!alike || unlike.contains(candidate->second) || entry.freeText != freeText || entry.declared != field.wider
-            || (entry.choices && entry.values != values) || entry.choices == field.choices.empty())
+        if (!field.valid.empty() && field.valid == entry.valid && !unlike.contains(candidate->second))
+            return candidate->second;
+        if (!alike || field.valid != entry.valid || unlike.contains(candidate->second) || entry.freeText != freeText
+            || entry.declared != field.wider || (entry.choices && entry.values != values)
+            || entry.choices == field.choices.empty())
             continue;
         for (const std::string& value : values) {
             if (entry.values.size() < mostNames && std::ranges::count(entry.values, value) == 0)
@@ -93,7 +98,15 @@ size_t DraftRules::ruleFor(const Field& field, const std::vector<std::string>& v
     m_byField.emplace(name, m_entries.size());
     m_entries.push_back({own, claimName(camelCase("any " + own, ""), m_names), values, field.wider,
                          !field.choices.empty(), freeText, field.place == Field::Place::Segment});
+    m_entries.back().valid = field.valid;
     return m_entries.size() - 1;
+}
+
+void DraftRules::reserveNamesOf(std::string_view lines)
+{
+    static const Regex name(R"(^\$([\w.-]+))");
+    for (const auto line : split(lines, '\n'))
+        m_names.insert(name.find(line).value_or(""));
 }
 
 std::string DraftRules::use(size_t rule, bool exact)
@@ -121,7 +134,7 @@ std::string DraftRules::definitions() const
         if (entry.isSplit())
             rules.emplace_back(entry.wideName, "${" + entry.name + "} | " + wider);
     }
-    if (std::ranges::any_of(m_entries, &Entry::freeText))
+    if (std::ranges::any_of(rules, [](const auto& rule) { return contains(rule.second, "${stamp}"); }))
         rules.emplace_back("stamp", "<nonce>");
     for (const auto& [text, name] : m_texts)
         rules.emplace_back(name, "~" + spellAsStructure(text));

@@ -11,6 +11,8 @@ public:
     // comes first.
     size_t ruleFor(const Field& field, const std::vector<std::string>& values, bool inWrite, std::string_view context,
                    const std::set<size_t>& unlike);
+    // No rule of the draft gets a name that these lines of a grammar define.
+    void reserveNamesOf(std::string_view lines);
     // A placeholder for the rule's name. An exact use only draws values that are known to work.
     std::string use(size_t rule, bool exact);
     // The name of a rule that gives just this text.
@@ -31,6 +33,7 @@ private:
         bool segment = false;
         bool usedExactly = false;
         bool usedWidely = false;
+        std::vector<std::string> valid; // if it has any, they stand for the values
 
         std::vector<std::string> known() const;
         std::vector<std::string> wider() const;

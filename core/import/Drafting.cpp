@@ -5,6 +5,7 @@
 #include "grammar/Renderer.h"
 #include "import/BlockWriter.h"
 #include "import/CallFilter.h"
+#include "import/Chains.h"
 #include "import/NameHeuristics.h"
 #include "import/RecordedOutcomes.h"
 #include "import/Withholding.h"
@@ -70,6 +71,23 @@ void markPasswordInputs(std::vector<Call>& calls)
     }
 }
 
+// One that has lost the call which gives it a value would be sent with a stored row's instead.
+void dropCallsWithoutSources(std::vector<Call>& calls)
+{
+    for (size_t dropped = 1; dropped > 0;) {
+        std::set<int> ids;
+        for (const Call& call : calls)
+            ids.insert(call.id);
+        const auto isLost = [&](const std::optional<Field::Source>& source) {
+            return source && !ids.contains(source->call);
+        };
+        dropped = std::erase_if(calls, [&](const Call& call) {
+            return isLost(call.targetFrom) || std::ranges::any_of(call.fields, isLost, &Field::from)
+                || !std::ranges::all_of(call.after, [&](int id) { return ids.contains(id); });
+        });
+    }
+}
+
 class Drafter {
 public:
     Drafter(Recording& recording, const Site& site)
@@ -81,6 +99,7 @@ public:
         , m_steps(m_routes, m_secrets, m_rules)
         , m_blocks(m_tracer, m_steps, m_secrets, site.contextPath)
     {
+        m_rules.reserveNamesOf(recording.preamble);
     }
 
     // The rules, headers and blocks.
@@ -109,9 +128,18 @@ public:
         const std::string login = m_login ? m_blocks.writeLogin().text(shared) + loggedOutLine() : "";
 
         std::string text;
-        for (const std::string& section : {m_rules.definitions(), headers, login, routes})
+        for (const std::string& section : {m_recording.preamble, m_rules.definitions(), headers, login, routes})
             text += section.empty() ? "" : "\n" + section;
-        return m_rules.withNames(text + sequences + withheld);
+        text = m_rules.withNames(text + sequences + withheld);
+        // A scan has nobody to ask for the value of what only looks like a secret.
+        static const Regex variable(R"(\$\{env:APP_\w*\})");
+        for (size_t own = m_recording.preamble.size(); m_recording.kind == Recording::Kind::Scan;) {
+            const auto found = variable.find(std::string_view(text).substr(own));
+            if (!found)
+                break;
+            text.replace(text.find(*found, own), found->size(), "sample");
+        }
+        return text;
     }
 
     std::string contents() const
@@ -187,7 +215,7 @@ private:
                 m_recording.leftOut[reason::overLimit] += timesOf(m_steps.routeOf(*call));
                 continue;
             }
-            if (!call->withheld)
+            if (!call->withheld && call->method != "DELETE") // the search leaves a sequence that deletes as it is
                 sources.insert(chain.begin(), std::prev(chain.end()));
             if (call->isWrite() && call->response.status != 0 && !call->response.headers.empty() && succeeded(*call))
                 writes.insert(call);
@@ -294,7 +322,10 @@ private:
 
 Result<Draft> draftGrammar(Recording recording, const ImportOptions& options)
 {
+    if (recording.kind == Recording::Kind::Description)
+        chainOperations(recording.calls);
     const Site site = filterCalls(recording, options);
+    dropCallsWithoutSources(recording.calls);
     if (recording.calls.empty())
         return Problem{ExitCode::BadInput,
                        recording.leftOut.empty() ? "it holds no requests"
@@ -305,7 +336,7 @@ Result<Draft> draftGrammar(Recording recording, const ImportOptions& options)
         withholdDestructiveCalls(recording.calls);
     Drafter drafter(recording, site);
     const std::string body = drafter.write();
-    const ParsedGrammar parsed = parseGrammarSources({body, {}});
+    const ParsedGrammar parsed = parseGrammarSources({body, recording.valueFiles});
     if (body.size() > maxGrammarBytes / 2)
         return Problem{ExitCode::BadInput, "the draft would be too large for a grammar; import a part of it"};
     if (parsed.hasErrors())
@@ -317,12 +348,12 @@ Result<Draft> draftGrammar(Recording recording, const ImportOptions& options)
     for (const Call& call : recording.calls)
         requests += call.times;
     const auto variables = environmentNames(parsed.grammar);
-    Draft draft{"", "", {}, {variables.begin(), variables.end()}, site.allOrigins};
+    Draft draft{"", "", {}, {variables.begin(), variables.end()}, site.allOrigins, drafter.withheldCount()};
     draft.summary =
         "Drafted " + drafter.contents() + " from " + counted(requests, "request") + " in " + recording.source + ".";
     // The port of a Tomcat that was launched for a crawl means nothing afterwards.
-    if (const std::string base = (recording.kind == Recording::Kind::Crawl ? "" : site.origin) + site.contextPath;
-        !base.empty())
+    const bool wasLaunched = recording.kind == Recording::Kind::Crawl || recording.kind == Recording::Kind::Scan;
+    if (const std::string base = (wasLaunched ? "" : site.origin) + site.contextPath; !base.empty())
         draft.notes.push_back("Paths are relative to " + base + ".");
     if (!recording.leftOut.empty())
         draft.notes.push_back("Left out " + leftOutText(recording) + ".");

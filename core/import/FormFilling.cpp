@@ -1,7 +1,9 @@
 #include "import/FormFilling.h"
 
 #include "grammar/Destructive.h"
+#include "grammar/Patterns.h"
 #include "import/CallParser.h"
+#include "import/Chains.h"
 #include "import/NameHeuristics.h"
 #include "import/PageControls.h"
 
@@ -27,11 +29,25 @@ void addChoice(Field& field, const std::string& value)
         field.choices.push_back(value);
 }
 
+// By its pattern, or by lengths that the usual values would break.
+std::optional<std::string> structureOfInput(const Html::Element& element)
+{
+    constexpr int64_t usualLength = 16;
+    if (const std::string* pattern = element.attribute("pattern"))
+        return structureForPattern("^(?:" + *pattern + ")$");
+    const int64_t least = std::clamp<int64_t>(parseInteger(attributeOr(element, "minlength", "")).value_or(1), 1, 2000);
+    const int64_t most = std::clamp<int64_t>(parseInteger(attributeOr(element, "maxlength", "")).value_or(INT64_MAX),
+                                             least, least + usualLength);
+    if ((least <= usualLength / 4 && most >= usualLength) || !isAmong(element.inputType(), "text search "))
+        return std::nullopt;
+    return "[a-z]{" + std::to_string(std::min(most, std::max(least, usualLength / 2))) + "}";
+}
+
 Field typedField(Place place, const std::string& name, const Html::Element& element)
 {
     static const std::map<std::string, std::string> samples{{"number", "1"},
                                                             {"range", "1"},
-                                                            {"email", "someone@example.com"},
+                                                            {"email", "someone@example.invalid"},
                                                             {"url", "https://example.invalid/"},
                                                             {"date", "2024-01-31"},
                                                             {"time", "12:00"},
@@ -39,9 +55,21 @@ Field typedField(Place place, const std::string& name, const Html::Element& elem
     const std::string type = element.inputType();
     const std::string sample = samples.contains(type) ? samples.at(type) : "sample";
     Field field = formField(place, name, element.value.empty() || type == "password" ? sample : element.value);
+    field.password = type == "password";
     field.wider = {parseInteger(field.value) ? "<int>" : "<string>", "<empty>"};
     if (element.tag == "textarea")
         field.wider.emplace_back("<long>");
+    if (const auto structure = structureOfInput(element)) {
+        Random random(1);
+        field.wider.insert(field.wider.begin(), "~" + *structure);
+        setValue(field, element.value.empty() ? sampleOfStructure(*structure, random) : element.value);
+    } else if (const auto least = parseInteger(attributeOr(element, "min", "")); least && element.value.empty()) {
+        setValue(field,
+                 std::to_string(std::max<int64_t>(
+                     *least, std::min<int64_t>(1, parseInteger(attributeOr(element, "max", "")).value_or(1)))));
+    } else if (element.attribute("min") && element.value.empty()) {
+        setValue(field, *element.attribute("min"));
+    }
     return field;
 }
 

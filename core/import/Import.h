@@ -20,6 +20,7 @@ struct Draft {
     std::vector<std::string> notes; // sentences on what was left out and what to do next; the text has them too
     std::vector<std::string> environment; // the variables that it needs
     std::vector<std::string> origins; // all that were seen, the busiest first
+    int64_t withheld = 0; // routes and sequences that are commented out
 };
 
 // The format is recognised from the contents.

@@ -7,6 +7,15 @@
 
 namespace basquin::importing {
 
+std::optional<std::string> linkOf(const Html::Element& element)
+{
+    static const Regex refreshTarget(R"((?i)^\s*\d+\s*;\s*url\s*=\s*['"]?([^'"]+))");
+    const char* name = isAmong(element.tag, "a area") ? "href" : isAmong(element.tag, "frame iframe") ? "src" : "";
+    if (const std::string* content = element.tag == "meta" ? element.attribute("content") : nullptr)
+        return refreshTarget.find(*content);
+    return element.attribute(name) ? std::optional(*element.attribute(name)) : std::nullopt;
+}
+
 std::string labelOf(const Html::Element& control)
 {
     std::string label = control.label;

@@ -32,7 +32,7 @@ struct Field {
     // Where the value is known to come from: a call, by its id, and what to capture there.
     struct Source {
         int call = 0;
-        std::string capture;
+        std::string capture; // one of a whole form brings all the fields that name it
         std::string name;
     };
     std::optional<Source> from;
@@ -51,6 +51,7 @@ struct Call {
     bool withheld = false; // drafted as commented lines, since it may destroy data
     bool owned = false; // it only touches what its own sequence has created, and so is never withheld
     int id = 0; // 0 unless other calls refer to it
+    std::optional<Field::Source> targetFrom;
     std::vector<int> after; // the calls that must come first, though it takes no value from them
     // Of a description: the members of a successful answer's JSON, and "Location" if it has that header.
     std::vector<std::string> answerNames;
@@ -76,13 +77,15 @@ constexpr auto overLimit = "beyond the limits of a draft";
 } // namespace reason
 
 struct Recording {
-    enum class Kind { Traffic, Crawl, Description };
+    enum class Kind { Traffic, Crawl, Description, Scan };
 
     std::string source; // "a HAR file"
     Kind kind = Kind::Traffic;
     std::vector<Call> calls;
     std::map<std::string, int64_t> leftOut; // requests, by the reason
     std::vector<std::string> notes;
+    std::string preamble; // lines of a grammar, such as a login, that head the draft
+    std::map<std::string, std::string> valueFiles; // that those name
 };
 
 } // namespace basquin::importing

@@ -29,11 +29,12 @@ bool looksLikeId(std::string_view segment)
 std::string shapeOf(const Call& call, const Field* except = nullptr)
 {
     std::string shape = (call.withheld ? "#" : "") + call.method + " " + call.contentType
-        + std::to_string(static_cast<int>(call.bodyKind));
+        + std::to_string(static_cast<int>(call.bodyKind)) + (call.after.empty() ? "" : "after");
     for (const Field& field : call.fields) {
         if (field.place == Field::Place::Header)
             continue;
-        const bool shown = field.fixed && &field != except && field.place != Field::Place::File;
+        shape += field.from ? "from" : "";
+        const bool shown = field.fixed && !field.from && &field != except && field.place != Field::Place::File;
         shape.append(1, static_cast<char>(field.place)).append(field.before).append(shown ? field.written : "\n");
     }
     return shape;

@@ -57,7 +57,7 @@ std::string subjectOf(const Call& call)
 {
     std::string subject;
     for (const Field& field : call.fields) {
-        if (field.place == Field::Place::Segment && field.fixed && !field.value.empty())
+        if (field.place == Field::Place::Segment && field.fixed && !field.from && !field.value.empty())
             subject = splitOnce(field.value, '.').first;
     }
     return subject;
@@ -131,7 +131,8 @@ Template StepWriter::valueOf(const Call& call, const Field& field, const Trace& 
     if (!parts.empty())
         return parts;
     const auto rule = field.fixed || values == Values::Recorded ? std::nullopt : ruleOf(call, field);
-    return rule ? Template{{Part::Kind::Rule, m_rules.use(*rule, values == Values::Known)}} : literal(field.written);
+    return rule ? Template{{Part::Kind::Rule, m_rules.use(*rule, values == Values::Known || !field.valid.empty())}}
+                : literal(field.written);
 }
 
 std::optional<size_t> StepWriter::ruleOf(const Call& call, const Field& field)
@@ -140,10 +141,11 @@ std::optional<size_t> StepWriter::ruleOf(const Call& call, const Field& field)
     auto& rules = m_routeRules[&routeOf(call)];
     if (const auto known = rules.find(index); known != rules.end())
         return known->second;
-    if (rules.size() == maxRulesPerRoute || field.value.size() > longestRuleValue || !isUtf8(field.value))
+    if ((rules.size() >= maxRulesPerRoute && field.valid.empty()) || field.value.size() > longestRuleValue
+        || !isUtf8(field.value))
         return std::nullopt;
     const auto values = field.choices.empty() ? valuesOf(routeOf(call), index) : field.choices;
-    if (values.empty() || (values == std::vector<std::string>{""} && field.wider.empty()))
+    if (values.empty() || (values == std::vector<std::string>{""} && field.wider.empty() && field.valid.empty()))
         return std::nullopt;
     // A rule is drawn once for a recipe, so two fields of a request cannot share one.
     std::set<size_t> taken;

@@ -73,6 +73,7 @@ std::optional<size_t> formSubmitted(const Call& call, const Page& page)
 ValueTracer::ValueTracer(const std::vector<Call>& calls)
 {
     for (const Call& call : calls) {
+        m_byId[call.id] = &call;
         if (!call.response.headers.empty())
             m_answered.push_back(&call);
         for (size_t i = 0; !m_answered.empty() && i < call.fields.size(); ++i)
@@ -112,6 +113,7 @@ const Trace& ValueTracer::traceOf(const Call& call)
     Trace& trace = known->second;
     if (!added)
         return trace;
+    takeKnownSources(call, trace);
     const auto recent = recentBefore(call);
     traceForm(call, recent, trace);
     for (const Field& field : call.fields) {
@@ -121,6 +123,27 @@ const Trace& ValueTracer::traceOf(const Call& call)
     }
     traceTarget(call, recent, trace);
     return trace;
+}
+
+void ValueTracer::takeKnownSources(const Call& call, Trace& trace) const
+{
+    const auto linkTo = [this](const Field::Source& source) {
+        return ValueSource{m_byId.at(source.call), {source.capture, ""}, source.name};
+    };
+    for (const int id : call.after)
+        trace.after.push_back(m_byId.at(id));
+    if (call.targetFrom) {
+        trace.target = trace.links.size();
+        trace.links.push_back(linkTo(*call.targetFrom));
+    }
+    for (const Field& field : call.fields) {
+        if (field.from && !field.from->capture.starts_with("form")) {
+            trace.values[&field] = captured(trace, linkTo(*field.from));
+        } else if (field.from && trace.inForm.insert(&field).second && !trace.form) {
+            trace.form = trace.links.size();
+            trace.links.push_back(linkTo(*field.from));
+        }
+    }
 }
 
 void ValueTracer::traceForm(const Call& call, const std::vector<const Call*>& recent, Trace& trace)

@@ -21,6 +21,7 @@ struct Trace {
     std::optional<size_t> form; // the link that brings a form's fields
     std::set<const Field*> inForm;
     std::optional<size_t> target; // the link that brings the whole target
+    std::vector<const Call*> after; // those that it needs without taking a value
     const Call* formPage = nullptr; // also when nothing is taken from it
 };
 
@@ -37,6 +38,7 @@ public:
 private:
     // The earlier calls that have a response, latest first, up to a limit in bytes.
     std::vector<const Call*> recentBefore(const Call& call);
+    void takeKnownSources(const Call& call, Trace& trace) const;
     void traceForm(const Call& call, const std::vector<const Call*>& recent, Trace& trace);
     void traceTarget(const Call& call, const std::vector<const Call*>& recent, Trace& trace);
     void traceField(const Field& field, const std::vector<const Call*>& recent, Trace& trace);
@@ -46,6 +48,7 @@ private:
 
     std::vector<const Call*> m_answered;
     std::unordered_map<std::string_view, const Call*> m_firstSender;
+    std::map<int, const Call*> m_byId;
     std::map<const Call*, Trace> m_traces;
     std::map<const Call*, std::shared_ptr<const Page>> m_pages;
     const Call* m_login = nullptr;

@@ -1,7 +1,7 @@
 #include "import/Withholding.h"
 
 #include "grammar/Destructive.h"
-#include "grammar/Encoding.h"
+#include "import/Chains.h"
 #include "import/NameHeuristics.h"
 
 #include <algorithm>
@@ -13,12 +13,7 @@ constexpr size_t maxWithheldChoices = 8;
 
 void fixValue(Field& field, const std::string& value)
 {
-    field.value = value;
-    field.written = field.place <= Field::Place::Form ? percentEncoded(value)
-        : field.place == Field::Place::Json           ? ""
-                                                      : value;
-    if (field.place == Field::Place::Json)
-        appendJsonEscaped(field.written, value);
+    setValue(field, value);
     field.fixed = true;
 }
 
@@ -38,7 +33,7 @@ bool isDestructiveValue(const Field& field, const std::string& value)
 
 bool isDestructiveField(const Field& field)
 {
-    return hasDestructiveName(field) || isDestructiveValue(field, field.value);
+    return !field.from && (hasDestructiveName(field) || isDestructiveValue(field, field.value));
 }
 
 // Takes the destructive choices and optional fields out of the call, and returns a call for each of them. Nothing if
@@ -141,6 +136,8 @@ void withholdDestructiveCalls(std::vector<Call>& calls)
 {
     std::vector<Call> options;
     for (Call& call : calls) {
+        if (call.owned)
+            continue;
         call.withheld |= readsAsDestructive(call.method) || isOverwritingMethod(call.method);
         const auto taken = call.withheld ? std::nullopt : takeDestructiveOptions(call);
         if (taken)

@@ -19,7 +19,7 @@ struct Selector {
 
 // Takes a value from a response, for later steps to send back.
 struct Capture {
-    enum class Kind { Input, InputPair, Header, Cookie, Json, Regex, Attribute, Form };
+    enum class Kind { Input, InputPair, Header, Cookie, Json, Regex, Attribute, Form, Location };
 
     std::string name;
     std::string source; // "input:_token"

@@ -39,7 +39,7 @@ struct Finding {
 
     Recipe recipe; // has no steps when no request is known to be at fault
     std::optional<Recipe> minimised;
-    std::optional<Recipe> partner; // what the other thread of a race served
+    std::optional<Recipe> partner; // what the other thread of a race served; a smaller input; or what adds rows
     bool needsFreshValues = false; // only inputs that differ from each other show it
 
     std::optional<History> history;
@@ -54,6 +54,7 @@ struct Finding {
     Unit profileUnit = Unit::None;
     Pairs facts; // a label and its text
     std::vector<std::pair<int64_t, int64_t>> growth; // requests so far, and the gauge
+    std::optional<std::pair<std::string, std::string>> growthAxes; // what those are instead, for a cost that grows
     std::string response; // redacted
     std::vector<std::string> replicas; // where it was seen, if the target has several
 
@@ -74,6 +75,8 @@ constexpr const char* heldByFact = "Held by";
 constexpr const char* waitsForFact = "Waits for";
 constexpr const char* otherRequestFact = "The other request";
 constexpr const char* otherStackFact = "The other stack";
+constexpr const char* lawFact = "Law";
+constexpr const char* addedByFact = "Rows added by";
 constexpr const char* victimsFact = "Victims";
 
 // Ten hex digits of its SHA-256.

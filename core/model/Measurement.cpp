@@ -21,6 +21,7 @@ const MeasurementCountMembers& measurementCounts()
                                                  {"traceBytes", &Measurement::traceBytes},
                                                  {"held", &Measurement::held},
                                                  {"queued", &Measurement::queued},
+                                                 {"rounds", &Measurement::rounds},
                                                  {"rareProbe", &Measurement::rareProbe},
                                                  {"rareHits", &Measurement::rareHits}};
     return members;

@@ -27,6 +27,14 @@ struct Hints {
     std::vector<std::string> compared;
     std::vector<std::string> mentioned;
     std::vector<int64_t> numbers;
+
+    struct Comparison {
+        int64_t site = 0;
+        std::string test; // as docs/protocol.md lists them
+        std::string left;
+        std::string right; // several have line breaks between them
+    };
+    std::vector<Comparison> comparisons; // only when the request was traced
 };
 
 struct Measurement {
@@ -47,6 +55,7 @@ struct Measurement {
     int64_t traceBytes = 0;
     int64_t held = 0;
     int64_t queued = 0;
+    int64_t rounds = 0; // only when its steps were counted
     bool async = false;
     std::string drainedBy;
     std::vector<Operation> operations; // only when they are news, or may be a fault

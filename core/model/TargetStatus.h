@@ -23,6 +23,7 @@ struct Handshake {
     std::optional<std::string> belowUnavailable;
     bool survivors = false;
     bool watchesLoad = false; // it samples load, hunts races and tells of stuck workers
+    bool traces = false; // this campaign's requests can have their comparisons or steps noted
     bool attachedLate = false;
     std::vector<std::string> includes;
     int classes = 0;

@@ -23,6 +23,7 @@ struct CampaignSettings {
     TargetSettings target;
     std::shared_ptr<const Grammar> grammar; // null when load replays a corpus
     std::vector<Recipe> corpus; // what load replays, or what explore starts from
+    bool scan = false; // explore, with a grammar that it discovers first, and a brief load afterwards
     std::string retest; // a campaign folder, whose findings' inputs are sent first
     Environment environment; // overrides the process's, for ${env:NAME}
     std::string folder;

@@ -11,7 +11,7 @@ namespace basquin {
 // and the equivalent command are all derived from the rows.
 struct Setting {
     // The commands that take it. Replay stands for all that only name a target.
-    enum Use : unsigned { Explore = 1, Load = 2, InProcess = 4, Replay = 8, Serve = 16 };
+    enum Use : unsigned { Explore = 1, Load = 2, InProcess = 4, Replay = 8, Serve = 16, Scan = 32 };
     // Its heading in the help, and its group in the form.
     enum class Section { Input, Server, Launch, Budgets, Kinds, Campaign, Search, Traffic, Fleet, Jacoco };
 

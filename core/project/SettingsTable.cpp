@@ -226,6 +226,22 @@ Rows jacocoRows()
 
 // clang-format on
 
+// A scan explores, and chooses its own inputs.
+void offerToScan(Setting& row)
+{
+    static const std::set<std::string> notInScan{"--project",     "--corpus",        "--retest",
+                                                 "--resume",      "--iterations",    "--strict-grammar",
+                                                 "--no-feedback", "--cold-start-ms", "--shard"};
+    static const std::map<std::string, std::string> helpInScan{
+        {"--grammar", "A grammar whose @login and headers to use"},
+        {"--duration", "How long to discover, explore and load, before findings are confirmed"},
+        {"--beyond-grammar", "Write, and invent names and values, on another machine too"}};
+    if ((row.uses & Setting::Explore) != 0 && !notInScan.contains(row.flag))
+        row.uses |= Setting::Scan;
+    if (helpInScan.contains(row.flag))
+        row.details.helpIn[Setting::Scan] = helpInScan.at(row.flag);
+}
+
 Rows joinedSections()
 {
     using enum Setting::Section;
@@ -235,8 +251,10 @@ Rows joinedSections()
         {Fleet, fleetRows()}, {Jacoco, jacocoRows()}};
     Rows all;
     for (const auto& [section, rows] : sections) {
-        for (const Setting& row : rows)
+        for (const Setting& row : rows) {
             all.emplace_back(row).section = section;
+            offerToScan(all.back());
+        }
     }
     return all;
 }

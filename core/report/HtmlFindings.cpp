@@ -60,6 +60,10 @@ Markup growthOf(const Finding& finding)
         return {};
     const bool heap = finding.unit == Unit::Bytes;
     LineChart chart{"Rise while it was replayed", heap ? "MB" : "count", "firings", {}, {{}}};
+    if (finding.growthAxes) {
+        const auto& [size, cost] = *finding.growthAxes;
+        chart = {"Its " + cost + ", by the " + size, heap ? "MB" : cost, size, {}, {{}}};
+    }
     for (const auto& [firings, rise] : finding.growth) {
         chart.xs.push_back(static_cast<double>(firings));
         chart.series.front().values.emplace_back(static_cast<double>(rise) / (heap ? 1 << 20 : 1));

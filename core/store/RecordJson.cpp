@@ -114,7 +114,7 @@ BASQUIN_JSON(JournalEntry, recipe, afresh)
 BASQUIN_JSON(Finding::History, journal, length)
 BASQUIN_JSON(Finding, id, kind, route, cause, line, summary, count, worst, budget, unit, proof, reproduced, replays,
              tolerated, known, recipe, minimised, needsFreshValues, stack, profile, profileUnit, facts, growth,
-             response, replicas, history, shownBy, malformedOnly, drainedBy, timeline, partner)
+             response, replicas, history, shownBy, malformedOnly, drainedBy, timeline, partner, growthAxes)
 BASQUIN_JSON(GrammarSources, text, valueFiles)
 BASQUIN_JSON(Policy, latencyMs, heapKb, threads, coldStartMs)
 BASQUIN_JSON(TomcatSettings, application, contextPath, includes, major)
@@ -212,7 +212,8 @@ Json toSummaryJson(const Finding& finding)
             {"sites", sites},
             {"facts", std::map<std::string, std::string>(finding.facts.begin(), finding.facts.end())},
             {"timeline", finding.timeline},
-            {"growth", finding.growth}};
+            {"growth", finding.growth},
+            {"growthAxes", finding.growthAxes}};
 }
 
 Json toSummaryJson(const Fault& fault)

@@ -11,7 +11,8 @@ BASQUIN_JSON(Thrown, type, message, site, stack)
 BASQUIN_JSON(Operation, type, text, count, amount, ns)
 BASQUIN_JSON(RequestTimeline::Event, type, text, startNs, ns, amount, stack)
 BASQUIN_JSON(RequestTimeline, events, stacks, dropped)
-BASQUIN_JSON(Hints, parameters, headers, compared, mentioned, numbers)
+BASQUIN_JSON(Hints::Comparison, site, test, left, right)
+BASQUIN_JSON(Hints, parameters, headers, compared, mentioned, numbers, comparisons)
 
 inline void from_json(const Json& json, Measurement& cost)
 {
@@ -36,7 +37,7 @@ inline void from_json(const Json& json, Measurement& cost)
 
 BASQUIN_JSON(Handshake, protocol, pod, server, java, threadTracking, hooksUnavailable, virtualThreadsUnavailable,
              allocation, allocationSites, jacoco, reads, attachedLate, includes, classes, unreadableClasses, total,
-             covered, below, belowUnavailable, survivors, watchesLoad)
+             covered, below, belowUnavailable, survivors, watchesLoad, traces)
 BASQUIN_JSON(Survivors, route, intervalBytes, bytes, steadyRequests, steadyBytes, leftBy)
 BASQUIN_JSON(Holder::Share, name, bytes)
 BASQUIN_JSON(Holder, route, path, item, bound, bytes, requests, leftBy, classes, fromRoot)

@@ -73,6 +73,8 @@ public:
     virtual std::optional<std::string> coverage() { return std::nullopt; }
     virtual std::optional<std::string> coverageXml() { return std::nullopt; }
     virtual void mergeCoverage(const std::string& /*exec*/) { }
+    // Its application's routes, as an OpenAPI document.
+    virtual std::optional<std::string> describe() { return std::nullopt; }
     virtual std::string logTail() const { return {}; }
     // For load's own connections, and for a dashboard. It changes with a restart.
     virtual ValveAddress address() const { return {}; }

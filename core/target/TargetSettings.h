@@ -1,6 +1,9 @@
 #pragma once
 
+#include "http/Origin.h"
 #include "target/Tomcat.h"
+
+#include <algorithm>
 
 namespace basquin {
 
@@ -18,5 +21,14 @@ struct TargetSettings {
         return url.empty() ? std::vector<std::string>() : all;
     }
 };
+
+// Whether any of its URLs names one.
+inline bool isOnAnotherMachine(const TargetSettings& target)
+{
+    return std::ranges::any_of(target.urls(), [](const std::string& url) {
+        const auto origin = parseOrigin(url);
+        return origin && !origin->isLoopback();
+    });
+}
 
 } // namespace basquin

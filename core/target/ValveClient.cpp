@@ -214,6 +214,7 @@ Result<Handshake> ValveClient::begin(const RunOptions& options)
               {"keepSessions", options.keepSessions},
               {"coverage", options.coverage},
               {"load", options.load},
+              {"trace", options.trace},
               {"paths", options.paths},
               {"resumed", options.resumed}};
     if (!options.exec.empty())
@@ -224,6 +225,12 @@ Result<Handshake> ValveClient::begin(const RunOptions& options)
     return Problem{ExitCode::Untrustworthy,
                    "the valve could not begin the campaign: "
                        + (response.failure ? response.failureDetail : m_lastError)};
+}
+
+std::optional<std::string> ValveClient::describe()
+{
+    return read<std::string>(call("describe", "&path=" + percentEncoded(m_address.server->origin().basePath), slow),
+                             "openapi");
 }
 
 void ValveClient::end()

@@ -35,6 +35,7 @@ struct RunOptions {
     std::string exec; // coverage to start from, in Base64
     bool resumed = false; // that coverage is still new to the search
     bool load = false;
+    bool trace = false; // its requests may ask for their comparisons or steps
 };
 
 // For RunOptions::paths: how the steps' targets begin.
@@ -64,6 +65,8 @@ public:
     Greeting greet(Duration timeout);
     Result<Handshake> begin(const RunOptions& options);
     void end();
+    // The routes of the application at the origin's path, as an OpenAPI document.
+    std::optional<std::string> describe();
 
     // Waits for that iteration to end.
     std::optional<Measurement> result(const std::string& requestId, Duration wait);

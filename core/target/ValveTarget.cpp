@@ -127,6 +127,15 @@ std::optional<Problem> ValveTarget::begin(const Replica& replica, const std::str
     return std::nullopt;
 }
 
+std::optional<Problem> ValveTarget::beginAnother(const RunOptions& options, const std::string& run)
+{
+    m_poller.reset();
+    m_watching.reset();
+    control().end();
+    m_options = options;
+    return begin({m_address, m_facts.name, m_facts.noValveReason, m_facts.silentAddresses}, run);
+}
+
 void ValveTarget::poll(StatusPoller::Watching watching)
 {
     m_watching = watching;

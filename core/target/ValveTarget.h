@@ -22,6 +22,8 @@ public:
                                                      const std::vector<std::string>& preferred = {});
     ~ValveTarget() override;
 
+    // Ends its standing, and begins another campaign's on the same server. Replicas get the same run.
+    [[nodiscard]] std::optional<Problem> beginAnother(const RunOptions& options, const std::string& run);
     // Polls its valve from now on, also after a restart.
     void poll(StatusPoller::Watching watching);
     void limitBodies(size_t maxBytes);
@@ -52,6 +54,7 @@ public:
     std::optional<std::string> coverage() override { return control().exec(); }
     std::optional<std::string> coverageXml() override { return control().xmlReport(); }
     void mergeCoverage(const std::string& exec) override { control().merge(exec); }
+    std::optional<std::string> describe() override { return control().describe(); }
     std::string logTail() const override;
     ValveAddress address() const override { return m_address; }
 

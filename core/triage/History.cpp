@@ -60,7 +60,8 @@ std::vector<Finding> findingsToTryAfresh(const Inspection& inspection)
         const bool replayable = finding.history && finding.history->length <= shortHistory
             && !failedToReproduce(finding) && !stallsTarget(inspection.historyOf(finding), finding, all);
         return replayable || finding.shownBy != Finding::ShownBy::Unknown || finding.recipe.steps.empty()
-            || isLeak(finding.kind) || !finding.drainedBy.empty() || finding.proof == Finding::Proof::NotReproduced
+            || isLeak(finding.kind) || finding.kind == Kind::GrowingCost || !finding.drainedBy.empty()
+            || finding.proof == Finding::Proof::NotReproduced
             || (load && hasTrait(finding.kind, KindInfo::LoadJudgesRoute));
     });
     std::ranges::stable_sort(findings, std::greater(), &Finding::kind); // what harms the target comes last

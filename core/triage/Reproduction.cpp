@@ -23,7 +23,7 @@ bool maySendHistory(const Finding& finding, const FindingContext& context, const
 std::optional<std::string> whyHistoryFallsShort(const Finding& finding, const FindingContext& context, bool sent)
 {
     // Its own firings, one after another, are how a leak was shown in the first place, and side by side a race.
-    if (isLeak(finding.kind) || finding.kind == Kind::Race)
+    if (isLeak(finding.kind) || finding.kind == Kind::Race || finding.kind == Kind::GrowingCost)
         return std::nullopt;
     const std::string retest =
         "; run 'basquin " + nameOf(context.mode) + " --retest' on this campaign, and compare the two";

@@ -239,6 +239,8 @@ std::string whyUnbound(const Capture& capture, const Response& response)
         return "there was no whole response";
     if (capture.kind == Capture::Kind::Cookie)
         return "no response has set that cookie";
+    if (capture.kind == Capture::Kind::Location)
+        return response.header("Location") ? "the pattern matches nowhere in Location" : "no response had a Location";
     if (capture.kind == Capture::Kind::Header) {
         std::set<std::string> names;
         for (const auto& header : response.headers) {

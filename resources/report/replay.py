@@ -2,7 +2,7 @@
 import codecs, html, json, os, re, sys
 from html.parser import HTMLParser
 from pathlib import Path
-from urllib.parse import quote, urljoin
+from urllib.parse import quote, unquote, urljoin
 
 class Page(HTMLParser):
     def __init__(self, text):
@@ -101,6 +101,9 @@ def capture(name, kind, argument, *selector):
     for head in sorted(work.glob("hop*.head")):
         body, wanted = read(head.with_suffix(".body")), re.escape(argument)
         if kind == "header": found = re.findall(rf"(?im)^{wanted}:[ \t]*(.*?)\s*$", read(head))
+        elif kind == "location":
+            matches = [re.search(argument, url, re.A) for url in re.findall(r"(?im)^location:[ \t]*(.*?)\s*$", read(head))]
+            found = [unquote(m.group(min(1, m.re.groups)) or "") for m in matches if m]
         elif kind == "cookie": found = re.findall(rf"(?m)^(?:[^\t\n]*\t){{5}}{wanted}\t(.*)", read(work / "jar"))
         elif kind == "json": found = from_json(body, argument)
         elif kind == "regex": found = [m.group(min(1, m.re.groups)) or "" for m in re.finditer(argument, body, re.A)]

@@ -30,14 +30,20 @@ basquin_add_webapp(causes SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/causes"
 basquin_add_webapp(maze SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/maze"
     OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/maze" TOMCAT 11)
 
-file(GLOB_RECURSE boot_sources CONFIGURE_DEPENDS boot/*)
-add_custom_command(OUTPUT boot/boot.jar
-    COMMAND "${MAVEN}" --batch-mode --quiet --file "${CMAKE_CURRENT_SOURCE_DIR}/boot/pom.xml"
-        "-Dbasquin.work=${CMAKE_CURRENT_BINARY_DIR}/boot" -Dmaven.test.skip=true -Dmaven.jar.forceCreation=true package
-    DEPENDS ${boot_sources}
-    COMMENT "Building the Spring Boot application"
-    VERBATIM)
-add_custom_target(boot ALL DEPENDS boot/boot.jar)
+basquin_add_webapp(puzzles SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/puzzles"
+    OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/puzzles" TOMCAT 11)
+
+foreach(name boot registry)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*)
+    add_custom_command(OUTPUT ${name}/${name}.jar
+        COMMAND "${MAVEN}" --batch-mode --quiet --file "${CMAKE_CURRENT_SOURCE_DIR}/${name}/pom.xml"
+            "-Dbasquin.work=${CMAKE_CURRENT_BINARY_DIR}/${name}" -Dmaven.test.skip=true -Dmaven.jar.forceCreation=true
+            package
+        DEPENDS ${sources}
+        COMMENT "Building the Spring Boot application ${name}"
+        VERBATIM)
+    add_custom_target(${name} ALL DEPENDS ${name}/${name}.jar)
+endforeach()
 add_dependencies(boot valve) # two Mavens must not fill the local repository at once
 
 basquin_add_webapp(libraries SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/libraries"
@@ -47,3 +53,4 @@ add_dependencies(libraries boot)
 basquin_add_webapp(crowds SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/crowds"
     OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/crowds" TOMCAT 11)
 add_dependencies(crowds libraries)
+add_dependencies(registry crowds)

@@ -1,9 +1,11 @@
 #include "control/CampaignController.h"
 
+#include "common/Files.h"
 #include "control/ProjectController.h"
 #include "editor/GrammarPage.h"
 #include "grammar/GrammarFile.h"
 #include "resultspage/ResultsPage.h"
+#include "scan/Scan.h"
 #include "setup/SetupForm.h"
 #include "widgets/PlainText.h"
 
@@ -63,6 +65,35 @@ void CampaignController::start(CampaignMode mode, const QString& toRetest)
     launch(*settings, *grammar, {});
 }
 
+void CampaignController::scan(bool asksForAccount)
+{
+    if (m_workspace.engine.isBusy())
+        return;
+    auto settings = m_workspace.form->settings(CampaignMode::Explore);
+    if (!settings) {
+        emit m_workspace.pageWanted(Page::Setup);
+        return showProblem(m_workspace.window, tr("Scan"), settings.problem().message);
+    }
+    settings->scan = settings->feedback = true;
+    settings->strictGrammar = false;
+    settings->count.reset();
+    if (!asksForAccount && !m_workspace.editor->isBlank())
+        settings->grammar = m_workspace.editor->checkedGrammar();
+    launch(*settings, settings->grammar ? *settings->grammar : Grammar(), {},
+           asksForAccount ? std::set<std::string>{userVariable, passwordVariable} : std::set<std::string>());
+}
+
+// It does not take the place of what was typed.
+void CampaignController::takeDiscoveredGrammar()
+{
+    const auto text = readTextFile(m_folder.toStdString() + "/" + discoveredGrammarFile, maxGrammarBytes);
+    if (!text)
+        return;
+    m_setup.grammar = {*text, {}};
+    if (m_workspace.editor->isBlank())
+        m_workspace.editor->openStored(*m_setup.grammar);
+}
+
 void CampaignController::retest(const QString& folder, CampaignMode mode)
 {
     if (mode == CampaignMode::InProcess)
@@ -81,22 +112,24 @@ void CampaignController::loadTestCorpus()
     launch(*settings, parseGrammarSources(*m_setup.grammar).grammar, m_folder.toStdString());
 }
 
-void CampaignController::launch(CampaignSettings settings, const Grammar& grammar, const std::string& corpusFolder)
+void CampaignController::launch(CampaignSettings settings, const Grammar& grammar, const std::string& corpusFolder, std::set<std::string> variables)
 {
     const auto baseline = m_project.baseline();
     if (!baseline)
         return showProblem(m_workspace.window, tr("Start"), baseline.problem().message);
     Consent& consent = m_workspace.consent;
-    const auto environment = consent.allow(settings.target) ? consent.supply(environmentNames(grammar)) : std::nullopt;
+    variables.merge(environmentNames(grammar));
+    const auto environment = consent.allow(settings.target) ? consent.supply(variables) : std::nullopt;
     if (!environment)
         return;
     settings.environment = *environment;
     settings.policy.known = knownFaultsOf(*baseline);
     settings.folder = unusedCampaignFolder(m_project.campaignsFolder().toStdString());
     m_startedMode = settings.mode;
+    m_scanning = settings.scan;
     show(qt(settings.folder), settings.retest);
     m_setup = setupOf(settings);
-    m_setup.grammar = grammar.sources;
+    m_setup.grammar = settings.scan ? std::nullopt : std::optional(grammar.sources);
     m_workspace.engine.start(std::move(settings), corpusFolder);
 }
 
@@ -146,8 +179,12 @@ void CampaignController::onCampaignEnded(const Result<CampaignResult>& result)
     if (result) {
         if (result->summary.problem)
             m_workspace.consent.doubtAnswers();
+        if (m_scanning)
+            takeDiscoveredGrammar();
         return conclude(result->summary, result->findings);
     }
+    if (m_scanning) // it logs in before it begins
+        m_workspace.consent.doubtAnswers();
     const bool stopped = m_workspace.engine.isStopping();
     show({});
     m_workspace.results->showFailureToStart(result.problem().message, stopped);

@@ -20,6 +20,8 @@ public:
 
     // These do nothing while the engine is busy.
     void start(CampaignMode mode, const QString& toRetest = {});
+    // Of the form's target. The editor's grammar only gives the login, unless an account is asked for instead.
+    void scan(bool asksForAccount);
     // Starts the present set-up in a past campaign's mode, with the inputs of its findings first.
     void retest(const QString& folder, CampaignMode mode);
     void loadTestCorpus();
@@ -30,7 +32,8 @@ signals:
     void folderChanged();
 
 private:
-    void launch(CampaignSettings settings, const Grammar& grammar, const std::string& corpusFolder);
+    void launch(CampaignSettings settings, const Grammar& grammar, const std::string& corpusFolder, std::set<std::string> variables = {});
+    void takeDiscoveredGrammar();
     void show(const QString& folder, const std::string& retested = {});
     void follow(const std::map<std::string, std::string>& folders);
     void onSnapshot(const Snapshot& snapshot);
@@ -45,6 +48,7 @@ private:
     QString m_folder;
     std::string m_retested;
     CampaignMode m_startedMode = CampaignMode::Explore;
+    bool m_scanning = false;
     CampaignSetup m_setup;
 };
 

@@ -1,5 +1,7 @@
 #include "engine/Engine.h"
 
+#include "scan/Scan.h"
+
 namespace basquin::ui {
 namespace {
 
@@ -31,7 +33,7 @@ void Engine::start(CampaignSettings settings, const std::string& corpusFolder)
             m_background.post([this, snapshot = std::move(snapshot)] { emit snapshotTaken(*snapshot); });
         };
         const auto problem = corpusFolder.empty() ? std::nullopt : takeCorpus(settings, corpusFolder);
-        auto result = problem ? *problem : runCampaign(settings, m_control, publish);
+        auto result = problem ? *problem : settings.scan ? runScan(settings, m_control, publish) : runCampaign(settings, m_control, publish);
         return [this, result = std::move(result)] { emit campaignEnded(result); };
     });
 }

@@ -33,8 +33,8 @@ QList<Paragraph> framesOf(const Stack& stack)
 Evidence::Evidence()
     : m_stack(new StyledText("Stack"))
     , m_profile(new ProfileView)
-    , m_heapGrowth(new LineChart(tr("Heap kept, by firings"), {}, {Scale::Unit::Bytes}))
-    , m_countGrowth(new LineChart(tr("Left behind, by firings"), {}, {}))
+    , m_heapGrowth(new LineChart({}, {}, {Scale::Unit::Bytes}))
+    , m_countGrowth(new LineChart({}, {}, {}))
     , m_distribution(new DistributionChart(tr("Distribution")))
     , m_response(new StyledText("Response"))
     , m_timeline(new StyledText("Timeline"))
@@ -74,7 +74,10 @@ void Evidence::scrollToStart()
 
 void Evidence::displayGrowth(const Finding& finding)
 {
-    const bool isHeap = finding.kind == Kind::Retention;
+    const bool isHeap = finding.growthAxes ? finding.unit == Unit::Bytes : finding.kind == Kind::Retention;
+    (isHeap ? m_heapGrowth : m_countGrowth)
+        ->setTitle(finding.growthAxes ? tr("Its %1, by the %2").arg(qt(finding.growthAxes->second), qt(finding.growthAxes->first))
+                       : isHeap ? tr("Heap kept, by firings") : tr("Left behind, by firings"));
     offer(HeapGrowthTab, isHeap && !finding.growth.empty());
     offer(CountGrowthTab, !isHeap && !finding.growth.empty());
     Line line;

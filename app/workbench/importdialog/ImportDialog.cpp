@@ -3,6 +3,7 @@
 #include "editor/GrammarEdit.h"
 #include "grammar/GrammarFile.h"
 #include "importdialog/ImportSources.h"
+#include "widgets/DroppedFile.h"
 #include "widgets/Banner.h"
 #include "widgets/EmptyState.h"
 #include "widgets/PlainText.h"
@@ -10,7 +11,6 @@
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QDragEnterEvent>
-#include <QMimeData>
 #include <QPushButton>
 #include <QStackedWidget>
 
@@ -19,11 +19,6 @@ namespace {
 
 constexpr int previewDelayMs = 300;
 constexpr size_t maxPreviewBytes = 256 << 10;
-
-QString droppedFile(const QDropEvent& event)
-{
-    return event.mimeData()->urls().value(0).toLocalFile();
-}
 
 } // namespace
 

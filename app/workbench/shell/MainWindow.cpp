@@ -7,6 +7,7 @@
 #include "history/HistoryPage.h"
 #include "importdialog/ImportDialog.h"
 #include "resultspage/ResultsPage.h"
+#include "scan/Scan.h"
 #include "setup/CommandBar.h"
 #include "setup/SetupForm.h"
 #include "shell/NavigationRail.h"
@@ -95,6 +96,7 @@ MainWindow::MainWindow()
         showPage(static_cast<Page>(firstSection + static_cast<int>(section)));
     });
     connect(results, &ResultsPage::comparisonWanted, this, &MainWindow::compare);
+    connect(m_start, &StartPage::fileDropped, this, &MainWindow::open, Qt::QueuedConnection); // it may ask first
     connect(&m_workspace, &Workspace::pageWanted, this, &MainWindow::showPage);
     connect(&m_workspace, &Workspace::statusChanged, m_status, &QLabel::setText);
     connect(&m_workspace.engine, &Engine::campaignBegun, this, [this] {
@@ -127,6 +129,8 @@ void MainWindow::open(const QString& path)
 {
     if (path.endsWith(".har", Qt::CaseInsensitive))
         return importGrammar(path);
+    if (path.endsWith(".war", Qt::CaseInsensitive) || path.endsWith(".jar", Qt::CaseInsensitive))
+        return scan(path);
     if (QFileInfo(path).isDir()) {
         m_campaigns.open(path);
     } else if (!path.endsWith(".json", Qt::CaseInsensitive)) {
@@ -138,6 +142,21 @@ void MainWindow::open(const QString& path)
         showPage(Page::Grammar);
     }
     addRecentPath(path);
+}
+
+void MainWindow::scan(const QString& application)
+{
+    if (m_workspace.engine.isBusy())
+        return m_status->setText(tr("Another application can be scanned once this campaign has ended."));
+    if (!m_project.startNew())
+        return;
+    Project project = m_workspace.form->base();
+    CampaignSettings settings = project.settingsFor(CampaignMode::Explore);
+    settings.target.tomcat.application = QFileInfo(application).absoluteFilePath().toStdString();
+    settings.duration = usualScanDuration;
+    project.adopt(settings);
+    m_workspace.form->setProject(project);
+    m_campaigns.scan(false);
 }
 
 bool MainWindow::openDemo()

@@ -26,8 +26,10 @@ class MainWindow : public QMainWindow {
 public:
     MainWindow();
 
-    // A project, a grammar, a campaign folder or a HAR.
+    // A project, a grammar, a campaign folder or a HAR. A WAR or a jar is scanned.
     void open(const QString& path);
+    // In a new project.
+    void scan(const QString& application);
     bool openDemo();
     void importGrammar(const QString& path = {});
     void showPage(Page page);

@@ -36,6 +36,11 @@ void MainWindow::addFileMenu(QAction* tour)
 {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     GrammarPage* editor = m_workspace.editor;
+    QAction* scanFile = menu->addAction(tr("Scan an App&lication…"), QKeySequence("Ctrl+Shift+A"), this, [this] {
+        const QString path = QFileDialog::getOpenFileName(this, tr("Scan"), {}, tr("Applications (*.war *.jar);;All files (*)"));
+        if (!path.isEmpty())
+            scan(path);
+    });
     QAction* newProject = menu->addAction(tr("&New Project"), QKeySequence("Ctrl+Shift+N"), this, [this] {
         if (m_project.startNew())
             showPage(Page::Setup);
@@ -69,6 +74,7 @@ void MainWindow::addFileMenu(QAction* tour)
     menu->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
 
     const QList<std::pair<QAction*, QString>> ways{
+        {scanFile, tr("Choose or drop a WAR or a Spring Boot jar, and read its faults.")},
         {tour, tr("Find, see and fix a fault in the demo shop, in two minutes.")},
         {demo, tr("A small shop with planted faults, and its grammar.")},
         {newProject, tr("Name your own WAR or Spring Boot jar, or a running server.")},
@@ -79,13 +85,15 @@ void MainWindow::addFileMenu(QAction* tour)
         m_start->addWay(action);
     }
     m_workspace.results->welcome().addButton(tr("Open a Campaign…"), openCampaign);
-    m_idleActions << tour << demo << newProject << openCampaign << saveProject;
+    m_idleActions << scanFile << tour << demo << newProject << openCampaign << saveProject;
 }
 
 void MainWindow::addCampaignMenu()
 {
     QMenu* menu = menuBar()->addMenu(tr("&Campaign"));
     m_runBar->addActionsTo(menu);
+    m_idleActions << menu->addAction(tr("Scan the Tar&get"), this, [this] { m_campaigns.scan(false); })
+                  << menu->addAction(tr("Scan It With an Acc&ount…"), this, [this] { m_campaigns.scan(true); });
     menu->addSeparator();
     m_campaignActions << menu->addAction(tr("&Load-Test This Corpus"), &m_campaigns,
                                          &CampaignController::loadTestCorpus)

@@ -2,6 +2,7 @@
 
 #include "widgets/AppIcon.h"
 #include "widgets/Card.h"
+#include "widgets/DroppedFile.h"
 #include "widgets/Label.h"
 #include "widgets/PlainText.h"
 
@@ -78,6 +79,7 @@ StartPage::StartPage()
     , m_recent(new QTreeWidget)
     , m_noRecent(makeHint(tr("Projects, grammars and campaigns that you open will be listed here.")))
 {
+    setAcceptDrops(true);
     m_recent->setAccessibleName(tr("Recent"));
     m_recent->setColumnCount(2);
     m_recent->setHeaderHidden(true);
@@ -114,6 +116,16 @@ StartPage::StartPage()
         around->setColumnStretch(index, across);
         around->setRowStretch(index, down);
     }
+}
+
+void StartPage::dragEnterEvent(QDragEnterEvent* event)
+{
+    event->setAccepted(!droppedFile(*event).isEmpty());
+}
+
+void StartPage::dropEvent(QDropEvent* event)
+{
+    emit fileDropped(droppedFile(*event));
 }
 
 void StartPage::addWay(QAction* action)

@@ -22,6 +22,11 @@ public:
 
 signals:
     void recentChosen(const QString& path);
+    void fileDropped(const QString& path);
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
 
 private:
     QBoxLayout* m_ways;

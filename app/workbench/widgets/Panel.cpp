@@ -8,15 +8,15 @@
 namespace basquin::ui {
 
 Panel::Panel(const QString& title, QWidget* content)
-    : m_titleRow(new QHBoxLayout)
+    : m_title(new Label(title))
+    , m_titleRow(new QHBoxLayout)
     , m_stack(new QStackedLayout)
     , m_reason(makeHint())
 {
-    auto* heading = new Label(title);
-    heading->setFont(scaledFont(1, QFont::Bold));
+    m_title->setFont(scaledFont(1, QFont::Bold));
     m_titleRow->setContentsMargins(9, 6, 9, 0);
     m_titleRow->setSpacing(10);
-    m_titleRow->addWidget(heading);
+    m_titleRow->addWidget(m_title);
     m_reason->setAlignment(Qt::AlignCenter);
     m_reason->setContentsMargins(14, 0, 14, 10);
 
@@ -31,6 +31,11 @@ Panel::Panel(const QString& title, QWidget* content)
     layout->setSpacing(4);
     layout->addLayout(m_titleRow);
     layout->addWidget(body, 1);
+}
+
+void Panel::setTitle(const QString& title)
+{
+    m_title->setText(title);
 }
 
 void Panel::addBesideTitle(QWidget* widget)

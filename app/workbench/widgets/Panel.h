@@ -14,11 +14,13 @@ class Panel : public Card {
 public:
     Panel(const QString& title, QWidget* content);
 
+    void setTitle(const QString& title);
     void addBesideTitle(QWidget* widget);
     // An empty reason brings the content back.
     void showInstead(const QString& reason);
 
 private:
+    Label* m_title;
     QBoxLayout* m_titleRow;
     QStackedLayout* m_stack;
     Label* m_reason;

@@ -41,6 +41,7 @@ final class Queries {
                 (subject, unused) -> begin(Sort.BATCH, subject instanceof Statement, subject, null), Queries::ended));
         hooks.addAll(Methods.throwing(JDBC, "next()Z").around(THIS, NOTHING,
                 (subject, unused) -> begin(Sort.ROW, subject instanceof ResultSet, subject, null), Queries::ended));
+        hooks.add(StoredValues.hook());
         return hooks;
     }
 
@@ -73,6 +74,9 @@ final class Queries {
         Bindings bindings = work.bindings(activity);
         if (call.sort == Sort.ROW) {
             bindings.read(subject, Boolean.TRUE.equals(outcome), ns, !work.inRequest);
+            if (Boolean.TRUE.equals(outcome)) {
+                StoredValues.read(work, (ResultSet) subject);
+            }
         } else if (call.sort != Sort.PREPARE) {
             String shape = call.detail instanceof String sql ? SqlShapes.of(sql) : shapeOf(subject, bindings);
             Activity.Event event = activity.record(work,

@@ -100,7 +100,9 @@ public final class Backlogs {
             origin.queued++;
             if (!origin.requestId.equals(feeder.requestId) && ++feeder.requests == REQUESTS_FOR_A_SHARED_QUEUE) {
                 backlog.shared = true;
-                feeder.where = work.trace();
+                Throwable where = work.trace();
+                work.offTheBooks(where::getStackTrace); // now, since its lines are lost if the class is woven again
+                feeder.where = where;
                 feeder.item = item == null ? "" : item.getClass().getName();
             }
             feeder.requestId = origin.requestId;

@@ -14,6 +14,11 @@ public final class Hints {
     public final Set<String> compared = new LinkedHashSet<>();
     public final Set<String> mentioned = new LinkedHashSet<>();
     public final Set<Long> numbers = new LinkedHashSet<>();
+    /** Null unless the request was traced. */
+    public List<Comparison> comparisons;
+
+    /** Where there are several right operands, a line break separates them. */
+    public record Comparison(int site, String test, String left, String right) { }
 
     /** Cuts each set to a bounded size. Returns null when there is nothing to tell. */
     public Hints bounded() {

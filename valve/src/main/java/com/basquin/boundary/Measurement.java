@@ -49,6 +49,8 @@ public final class Measurement {
     /** Of the probes that it hit, the one that this campaign has hit least, and in how many iterations. */
     public int rareProbe;
     public int rareHits;
+    /** Its steps, if they were counted. */
+    public Long rounds;
     public Hints hints;
     public Stacks.Thrown exception;
     /** Milliseconds by stack, for an iteration that took long or was profiled. */

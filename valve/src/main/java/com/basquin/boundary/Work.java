@@ -166,6 +166,10 @@ public final class Work {
         return here;
     }
 
+    public boolean isOffTheBooks() {
+        return offTheBooks;
+    }
+
     public void offTheBooks(Runnable action) {
         long before = Jvm.THREADS.getCurrentThreadAllocatedBytes();
         boolean wasOff = offTheBooks;

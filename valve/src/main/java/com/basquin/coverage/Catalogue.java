@@ -103,6 +103,13 @@ public final class Catalogue {
         return ownClasses;
     }
 
+    /** The classes whose constants hold the text. */
+    public List<String> namesMentioning(String text) {
+        return byId.values().stream()
+                .filter(type -> new String(type.code(), StandardCharsets.ISO_8859_1).contains(text))
+                .map(type -> type.name().replace('/', '.')).sorted().toList();
+    }
+
     public int classCount() {
         return byId.size();
     }

@@ -208,6 +208,6 @@ public final class RaceHunt {
         Origin origin = visitor.origin();
         return new Party(origin == null ? -1 : origin.route, origin == null ? null : origin.requestId, visitor.thread(),
                 visitor.site().method, visitor.site().called, visitor.writes(),
-                stacks.describe(visitor.where().getStackTrace()));
+                stacks.describe(visitor.stack()));
     }
 }

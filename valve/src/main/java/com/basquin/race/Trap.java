@@ -27,9 +27,10 @@ final class Trap {
     private final AtomicReference<Turn> inside = new AtomicReference<>();
 
     /** The origin is null for a thread that does not work for us. */
-    record Visitor(CallSite site, boolean writes, Origin origin, String thread, Throwable where) {
+    record Visitor(CallSite site, boolean writes, Origin origin, String thread, StackTraceElement[] stack) {
         static Visitor here(CallSite site, boolean writes, Origin origin) {
-            return new Visitor(site, writes, origin, Jvm.nameOf(Thread.currentThread()), new Throwable());
+            return new Visitor(site, writes, origin, Jvm.nameOf(Thread.currentThread()),
+                    new Throwable().getStackTrace()); // now, since its lines are lost when the hooks come out
         }
     }
 

@@ -1,5 +1,6 @@
 package com.basquin.run;
 
+import com.basquin.below.Below;
 import com.basquin.boundary.Agent;
 import com.basquin.boundary.Backlogs;
 import com.basquin.boundary.Budgets;
@@ -15,6 +16,7 @@ import com.basquin.coverage.OwnClasses;
 import com.basquin.coverage.RunCoverage;
 import com.basquin.load.LoadSampler;
 import com.basquin.race.RaceHunt;
+import com.basquin.trace.Tracing;
 import com.basquin.watch.Gauges;
 import com.basquin.watch.Holders;
 import com.basquin.watch.LeakLedger;
@@ -23,6 +25,7 @@ import com.basquin.watch.ProcessorUse;
 import com.basquin.watch.SpinWatch;
 import com.basquin.watch.Stalls;
 import com.basquin.watch.Survivors;
+import com.basquin.weave.Overlay;
 import com.basquin.weave.Weaver;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,6 +63,8 @@ public final class Run {
     private final SpinWatch spinWatch;
     private final List<String> ownPatterns;
     private final boolean underLoad;
+    /** Null unless its requests may be traced. */
+    private final Overlay taps;
     private volatile long statusNs = System.nanoTime();
     private volatile RaceHunt raceHunt;
 
@@ -73,6 +78,8 @@ public final class Run {
         public boolean coverage = true;
         /** Its requests are not told apart, so its coverage is all that the JVM runs meanwhile. */
         public boolean load;
+        /** The application's classes are patched, so that requests can have their comparisons or rounds noted. */
+        public boolean trace;
         /** Paths that the campaign will request, which pick the applications to cover. */
         public List<String> paths = List.of();
         /** Coverage to start from: JaCoCo's exec format in Base64. */
@@ -114,6 +121,15 @@ public final class Run {
         this.stalls = new Stalls(stacks, leaks);
         this.sampler = new LoadSampler(leaks, stacks);
         this.sessions = new OpenedSessions(options.keepSessions);
+        this.taps = options.trace && Below.UNAVAILABLE == null ? Tracing.lay(new OwnClasses(ownAndPages())) : null;
+    }
+
+    private List<String> ownAndPages() {
+        return Stream.concat(ownPatterns.stream(), Stream.of(JspLines.PACKAGE + "*")).toList();
+    }
+
+    public boolean traces() {
+        return taps != null;
     }
 
     public Origin origin(String requestId, int route) {
@@ -149,8 +165,7 @@ public final class Run {
     /** False while another campaign has one. */
     public synchronized boolean beginRaceHunt(RaceHunt.Options options) {
         endRaceHunt();
-        RaceHunt hunt = new RaceHunt(leaks, stacks,
-                Stream.concat(ownPatterns.stream(), Stream.of(JspLines.PACKAGE + "*")).toList(), options);
+        RaceHunt hunt = new RaceHunt(leaks, stacks, ownAndPages(), options);
         raceHunt = hunt.begin() ? hunt : null;
         return raceHunt != null;
     }
@@ -207,6 +222,9 @@ public final class Run {
         survivors.forgetAll();
         sampler.stop();
         endRaceHunt();
+        if (taps != null) {
+            Weaver.lift(taps);
+        }
     }
 
     public List<Stacks.Weighted> retainedSites() {

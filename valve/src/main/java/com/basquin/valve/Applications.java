@@ -3,6 +3,7 @@ package com.basquin.valve;
 import com.basquin.coverage.Catalogue;
 import com.basquin.coverage.OwnClasses;
 import com.basquin.coverage.WebArchive;
+import com.basquin.describe.Description;
 import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -13,6 +14,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
@@ -29,10 +31,7 @@ final class Applications {
     private Catalogue cached;
 
     synchronized Catalogue catalogue(Container container, List<String> paths) throws IOException {
-        // Of the versions under parallel deployment, the latest serves new sessions.
-        List<Context> deployed = List.copyOf(contexts(container).collect(Collectors.toMap(
-                context -> context.getParent().getName() + context.getPath(), context -> context,
-                BinaryOperator.maxBy(Comparator.comparing(Context::getWebappVersion)), LinkedHashMap::new)).values());
+        List<Context> deployed = deployed(container);
         List<Context> visited = paths.isEmpty() ? deployed
                 : paths.stream().flatMap(path -> serving(deployed, path).stream()).distinct().toList();
         // A reloaded application has a new class loader, and perhaps new classes.
@@ -49,6 +48,24 @@ final class Applications {
             cachedFor = identity;
         }
         return cached;
+    }
+
+    /** Of the versions under parallel deployment, the latest serves new sessions. */
+    private static List<Context> deployed(Container container) {
+        return List.copyOf(contexts(container).collect(Collectors.toMap(
+                context -> context.getParent().getName() + context.getPath(), context -> context,
+                BinaryOperator.maxBy(Comparator.comparing(Context::getWebappVersion)), LinkedHashMap::new)).values());
+    }
+
+    /** The routes of the application that serves that path, as an OpenAPI document. */
+    Map<String, Object> describe(Container container, String path) throws IOException {
+        Description description = new Description();
+        Context context = serving(deployed(container), path).orElse(null);
+        if (context != null) {
+            Catalogue catalogue = catalogue(container, List.of(path));
+            ContainerRoutes.describe(context, catalogue.namesMentioning("/ws/rs/"), description);
+        }
+        return description.document();
     }
 
     static Stream<Context> contexts(Container container) {

@@ -95,6 +95,8 @@ final class ControlRoutes {
             case "hello" -> Reply.ok(hello());
             case "result" -> result(query);
             case "begin" -> begin(container, runId, request);
+            case "describe" -> Reply.ok(Map.of("openapi",
+                    JSON.toJson(applications.describe(container, query.getOrDefault("path", "")))));
             case "end" -> {
                 runs.end(runId);
                 yield Reply.ok(Map.of());
@@ -199,6 +201,7 @@ final class ControlRoutes {
         Run run = runs.begin(runId, options, catalogue.ownClasses(), options.coverage ? catalogue : null);
         Map<String, Object> reply = hello();
         reply.put("includes", catalogue.ownClasses().patterns());
+        reply.put("traces", run.traces());
         reply.put("classes", catalogue.classCount());
         reply.put("unreadableClasses", catalogue.unreadable());
         if (run.coverage != null) {

@@ -1,10 +1,14 @@
 package com.basquin.valve;
 
 import com.basquin.boundary.Profile;
+import com.basquin.trace.Comparisons;
+import com.basquin.trace.Rounds;
+import com.basquin.trace.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.function.Supplier;
 
 /** The names on the wire; docs/protocol.md describes them. */
 final class Protocol {
@@ -37,14 +41,16 @@ final class Protocol {
         return System.currentTimeMillis() / 1000;
     }
 
-    /** What X-Basquin-Opt asks for: "route=3", "load", "learn", "retime" and "profile=time", with semicolons. */
-    record RequestOptions(int route, boolean load, boolean learn, boolean retime, Profile.Kind profile) {
+    /** What X-Basquin-Opt asks for: options such as "route=3", "learn" and "profile=time", with semicolons. */
+    record RequestOptions(int route, boolean load, boolean learn, boolean retime, Profile.Kind profile,
+                          Supplier<Trace> trace) {
         static RequestOptions parse(String header) {
             int route = -1;
             boolean load = false;
             boolean learn = false;
             boolean retime = false;
             Profile.Kind profile = null;
+            Supplier<Trace> trace = null;
             for (String option : header == null ? new String[0] : header.split(";")) {
                 if (option.startsWith("route=")) {
                     route = Integer.parseInt(option, "route=".length(), option.length(), 10);
@@ -54,9 +60,10 @@ final class Protocol {
                     load |= option.equals("load");
                     learn |= option.equals("learn");
                     retime |= option.equals("retime");
+                    trace = option.equals("compare") ? Comparisons::new : option.equals("rounds") ? Rounds::new : trace;
                 }
             }
-            return new RequestOptions(route, load, learn, retime, profile);
+            return new RequestOptions(route, load, learn, retime, profile, trace);
         }
     }
 

@@ -28,7 +28,7 @@ final class ResultHeaders {
             return false;
         }
         boolean more = cost.exception != null || cost.samples != null || cost.sites != null || cost.hints != null
-                || cost.operations != null || cost.timeline != null || cost.drainedBy != null;
+                || cost.operations != null || cost.timeline != null || cost.drainedBy != null || cost.rounds != null;
         List<String> breaches = budgets.breaches(cost);
         String figures = figures(cost, more);
         String detail = String.join("; ", breaches);

@@ -15,6 +15,7 @@ import com.basquin.boundary.Stacks;
 import com.basquin.boundary.Work;
 import com.basquin.run.ResultStore;
 import com.basquin.run.Run;
+import com.basquin.trace.Trace;
 import com.basquin.watch.Survivors;
 import java.lang.reflect.Field;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,6 +37,8 @@ final class Visit {
     /** Both null under load, which takes no lock and keeps no result. */
     private final Iteration iteration;
     private final ResultStore.Slot slot;
+    /** Null unless it is traced. */
+    private final Trace trace;
     /** Only under load, and without the JDK hooks. */
     private PlainBirths plainBirths;
     private volatile boolean wentAsynchronous;
@@ -50,6 +53,7 @@ final class Visit {
             origin.activity =
                     new Activity(options.profile() == Profile.Kind.TIMELINE || options.profile() == Profile.Kind.TIME);
         }
+        this.trace = options.trace() == null || options.load() || !run.traces() ? null : options.trace().get();
         this.slot = options.load() ? null : results.reserve(id);
         this.iteration = options.load() ? null
                 : new Iteration(origin, run.timeoutMs,
@@ -71,6 +75,9 @@ final class Visit {
         } else {
             Agent.beginIteration(iteration, run.coverage == null ? () -> { } : run.coverage::beforeIteration);
         }
+        if (trace != null) {
+            trace.begin();
+        }
     }
 
     /** An asynchronous request is dispatched again. */
@@ -85,6 +92,9 @@ final class Visit {
 
     void leave(Request request, Response response, Throwable escaped) {
         try {
+            if (trace != null) {
+                trace.end();
+            }
             if (iteration == null) {
                 Work.current().leaveRequest();
                 if (plainBirths != null) {
@@ -164,6 +174,9 @@ final class Visit {
             if (iteration.hints != null) {
                 run.readNames.keepNew(origin.route, iteration.hints);
                 measured.hints = iteration.hints.bounded();
+            }
+            if (trace != null) {
+                trace.addTo(measured, run.stacks);
             }
             return measured;
         });

@@ -17,7 +17,7 @@ import org.objectweb.asm.ClassWriter;
 public final class Weaver {
     private static volatile Table table = new Table(List.of(), List.of());
     private static volatile String failure;
-    private static volatile Overlay overlay;
+    private static volatile List<Overlay> overlays = List.of();
     private static Field sinks;
 
     /** A hook's number is its place in the list. */
@@ -43,7 +43,7 @@ public final class Weaver {
         // What weaving needs must be loaded before a class that is loading has to wait for it.
         weave(new ClassReader(Relay.classFile()), List.of(Methods.of("", Relay.methodOf(0))
                 .around(Hook.Operand.NOTHING, Hook.Operand.LAST_ARGUMENT, null, null).get(2)));
-        offerAsTheyLoad(typesOf(all, false), typesOf(all, true));
+        offerAsTheyLoad();
         retransformEach(loadedAmong(typesOf(more, false), typesOf(more, true)),
                 (name, error) -> fail(name + ": JVMTI error " + error));
     }
@@ -59,27 +59,36 @@ public final class Weaver {
         }
     }
 
-    /** False while another is in place. The lasting hooks must have been installed. */
+    /** False if it has hooks, and another with hooks is in place. The lasting hooks must have been installed. */
     public static synchronized boolean lay(Overlay wanted) {
-        if (overlay != null) {
+        if (!wanted.hooks.isEmpty() && !overlaidHooks().isEmpty()) {
             return false;
         }
-        overlay = wanted;
-        reweave(wanted, wanted.names);
+        overlays = Stream.concat(overlays.stream(), Stream.of(wanted)).toList();
+        reweave(wanted);
         return true;
     }
 
     public static synchronized void lift(Overlay laid) {
-        if (overlay == laid) {
-            overlay = null;
-            reweave(laid, List.of());
+        if (overlays.contains(laid)) {
+            overlays = overlays.stream().filter(each -> each != laid).toList();
+            reweave(laid);
         }
     }
 
-    private static void reweave(Overlay changed, List<String> alsoOffered) {
+    private static List<Hook> overlaidHooks() {
+        return overlays.stream().flatMap(each -> each.hooks.stream()).toList();
+    }
+
+    private static void offerAsTheyLoad() {
+        offerAsTheyLoad(Stream.concat(Arrays.stream(typesOf(table.hooks(), false)),
+                overlays.stream().flatMap(each -> each.names.stream())).toArray(String[]::new),
+                typesOf(table.hooks(), true));
+    }
+
+    private static void reweave(Overlay changed) {
         listen(true);
-        offerAsTheyLoad(Stream.concat(Arrays.stream(typesOf(table.hooks(), false)), alsoOffered.stream())
-                .toArray(String[]::new), typesOf(table.hooks(), true));
+        offerAsTheyLoad();
         retransformEach(Arrays.stream(loadedAmong(changed.names.toArray(String[]::new), new String[0]))
                 .filter(type -> changed.covers(type.getName()) && !isContainer(type.getName().replace('.', '/')))
                 .toArray(Class<?>[]::new), (name, error) -> changed.noteFailure(name));
@@ -100,8 +109,9 @@ public final class Weaver {
         Hook.Listener[] all = new Hook.Listener[Relay.MAX_HOOKS + 1];
         Hook.Listener idle = (subject, detail) -> { };
         Arrays.setAll(all, number -> number < hooks.size() ? hooks.get(number).listener() : idle);
-        for (int i = 0; overlay != null && i < overlay.hooks.size(); i++) {
-            all[Overlay.FIRST_NUMBER + i] = overlay.hooks.get(i).listener();
+        List<Hook> overlaid = overlaidHooks();
+        for (int i = 0; i < overlaid.size(); i++) {
+            all[Overlay.FIRST_NUMBER + i] = overlaid.get(i).listener();
         }
         all[Relay.FAILURES] = (thrown, unused) -> {
             if (!(thrown instanceof VirtualMachineError)) { // the application is about to meet that too
@@ -137,15 +147,25 @@ public final class Weaver {
                 chosen.add(applies ? hook : null);
             }
             byte[] woven = weave(reader, chosen);
-            Overlay laid = overlay;
-            String className = name.replace('/', '.');
-            byte[] overlaid = laid == null || isContainer(name) || !laid.covers(className) ? null
-                    : laid.weave(className, woven == null ? code : woven);
-            return overlaid == null ? woven : overlaid;
+            byte[] result = woven == null ? code : woven;
+            result = isContainer(name) ? result : overlay(name.replace('/', '.'), result);
+            return result == code ? null : result;
         } catch (RuntimeException | LinkageError | VirtualMachineError error) {
             fail(name.replace('/', '.') + ": " + error);
             return null;
         }
+    }
+
+    private static byte[] overlay(String className, byte[] code) {
+        byte[] result = code;
+        boolean patched = false;
+        for (Overlay laid : overlays) {
+            if (laid.covers(className) && !(patched && laid.hooks.isEmpty())) {
+                result = laid.weave(className, result);
+                patched |= laid.hooks.isEmpty();
+            }
+        }
+        return result;
     }
 
     /** The hooks are by number, with null for those that are not for this class. */
@@ -162,7 +182,7 @@ public final class Weaver {
                 || name.startsWith("java/") || name.startsWith("jdk/") || name.startsWith("sun/");
     }
 
-    private static native Class<?> defineInBootLoader(byte[] code);
+    public static native Class<?> defineInBootLoader(byte[] code);
 
     private static native void offerAsTheyLoad(String[] names, String[] symbols);
 

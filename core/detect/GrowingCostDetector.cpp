@@ -1,0 +1,150 @@
+#include "detect/GrowingCostDetector.h"
+
+#include "detect/DataGrowth.h"
+#include "detect/InputGrowth.h"
+#include "grammar/Destructive.h"
+
+namespace basquin {
+namespace {
+
+bool writesAnything(const Steps& steps)
+{
+    return std::ranges::any_of(steps, [](const auto& step) { return step->isWrite(); });
+}
+
+bool isOfTheGrammar(const Recipe& recipe)
+{
+    return std::ranges::none_of(recipe.bindings, &Binding::strays);
+}
+
+// A page size that the search has made up says nothing of the pages that users get.
+std::vector<Recipe> readsOf(const InputSource& source)
+{
+    constexpr size_t most = 3;
+    std::vector<Recipe> candidates = source.costliest();
+    std::ranges::copy(source.kept(), std::back_inserter(candidates));
+    std::vector<Recipe> reads;
+    std::set<uint64_t> taken;
+    for (Recipe& recipe : candidates) {
+        if (reads.size() < most && isOfTheGrammar(recipe) && !writesAnything(recipe.steps)
+            && taken.insert(recipe.fingerprint()).second)
+            reads.push_back(std::move(recipe));
+    }
+    return reads;
+}
+
+DataGrowth::Writer writerOf(const InputSource& source)
+{
+    const auto draw = [&source] {
+        Recipe recipe = source.draw();
+        for (int attempt = 0; attempt < 32 && !isOfTheGrammar(recipe); ++attempt)
+            recipe = source.draw();
+        return recipe;
+    };
+    return {draw, source.steps};
+}
+
+} // namespace
+
+std::optional<Check> GrowingCostDetector::lacks(Kind /*kind*/) const
+{
+    const auto& handshake = m_inspection.target.facts().handshake;
+    if (auto blindness = m_inspection.blindnessBelow())
+        return blindness;
+    if (!m_inspection.settings.whyNotInvent.empty())
+        return Check::incomplete(m_inspection.settings.whyNotInvent, "Let the search go beyond the grammar.");
+    if (handshake && !handshake->traces)
+        return Check::incomplete("the valve is older than this driver",
+                                 "Install this release's basquin-valve.jar there.");
+    return std::nullopt;
+}
+
+std::optional<std::string> GrowingCostDetector::huntInInputs(const std::vector<const InputSource*>& sources,
+                                                             Instant end)
+{
+    m_inspection.record.setActivity("Scaling inputs");
+    InputGrowthResult result = huntInputGrowth(m_inspection, sources, end);
+    for (Finding& finding : result.findings)
+        book().state(std::move(finding));
+    if (result.scaled < result.values)
+        m_notes.push_back("there was time to scale " + withThousands(result.scaled) + " of "
+                          + counted(result.values, "value"));
+    return result.cutShort ? std::optional<std::string>("a cost that seemed to grow had been measured") : std::nullopt;
+}
+
+std::optional<std::string> GrowingCostDetector::huntInData(const std::vector<const InputSource*>& sources, Instant end)
+{
+    std::vector<DataGrowth::Writer> writers;
+    std::vector<Recipe> reads;
+    for (const InputSource* source : sources) {
+        const auto destroys = [](const auto& step) {
+            return readsAsDestructive(*step) || isOverwritingMethod(step->method);
+        };
+        if (!writesAnything(source->steps))
+            std::ranges::move(readsOf(*source), std::back_inserter(reads));
+        else if (std::ranges::none_of(source->steps, [](const auto& step) { return readsAsDestructive(*step); })
+                 && !std::ranges::all_of(source->steps,
+                                         [&](const auto& step) { return !step->isWrite() || destroys(step); }))
+            writers.push_back(writerOf(*source));
+    }
+    m_inspection.record.setActivity("Adding rows, and reading them");
+    const bool hasBoth = !writers.empty() && !reads.empty();
+    DataGrowth growth(m_inspection, std::move(writers), end);
+    for (Finding& finding : hasBoth ? growth.hunt(reads) : std::vector<Finding>())
+        book().state(std::move(finding));
+    if (!hasBoth || (growth.hasScreened() && !growth.hasWritten()))
+        m_notes.emplace_back(reads.empty() ? "there is no read to measure as the data grows"
+                                           : "there is no write by which to grow the data");
+    else if (!growth.hasScreened())
+        return "each read had been measured with more data";
+    if (!growth.undecided().empty())
+        return "it was known whether " + elided(growth.undecided().front(), 100) + " stops growing with the data";
+    return std::nullopt;
+}
+
+void GrowingCostDetector::confirm()
+{
+    if (mode() != CampaignMode::Explore || !policy().watches(Kind::GrowingCost) || lacks(Kind::GrowingCost))
+        return;
+    m_check = m_inspection.isLead() ? m_inspection.cutShort("the growth of costs had been measured") : Check::checked();
+    if (!m_inspection.isLead() || m_inspection.mustStop())
+        return;
+    std::vector<const InputSource*> sources;
+    for (const InputSource& input : m_inspection.inputs) {
+        if (input.maySend && !m_inspection.hasShown(input, [](Kind kind) { return harmsTarget(kind) || isLeak(kind); }))
+            sources.push_back(&input);
+    }
+    const Instant start = m_inspection.target.now();
+    const Duration share = m_inspection.timeLeft() / 6;
+    const auto ofInputs = huntInInputs(sources, start + share);
+    const auto ofData = huntInData(sources, start + 3 * share);
+    if (const auto spared = std::ssize(m_inspection.inputs) - std::ssize(sources); spared > 0)
+        m_notes.push_back("not on the " + counted(spared, "route") + " with a graver finding");
+    m_check = ofInputs || ofData ? m_inspection.cutShort(ofInputs.value_or(ofData.value_or("")))
+                                 : Check::checked(joined(m_notes, "; "));
+}
+
+Result<bool> GrowingCostDetector::reproduce(Finding& finding)
+{
+    constexpr auto longest = std::chrono::minutes(2);
+    std::optional<bool> grows;
+    if (!finding.fact(addedByFact)) {
+        grows = stillGrowsWithInput(m_inspection, finding);
+    } else if (const Recipe writes = finding.partner.value_or(Recipe()); !writes.steps.empty()) {
+        const auto source = std::ranges::find(m_inspection.inputs, writes.entry, &InputSource::name);
+        DataGrowth growth(m_inspection,
+                          {source == m_inspection.inputs.end()
+                               ? DataGrowth::Writer{[&] { return writes; }, writes.steps}
+                               : writerOf(*source)},
+                          m_inspection.target.now() + longest);
+        const bool found = !growth.hunt({finding.recipe}).empty();
+        if (found || (growth.hasScreened() && growth.hasWritten() && growth.undecided().empty()))
+            grows = found;
+    }
+    if (!grows)
+        return cannotTell("its requests did not go through, or not in time");
+    recordScore(finding, *grows ? 1 : 0, 1, *grows);
+    return *grows;
+}
+
+} // namespace basquin

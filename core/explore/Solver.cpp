@@ -1,0 +1,217 @@
+#include "explore/Solver.h"
+
+#include "grammar/SecretNames.h"
+
+#include <bit>
+#include <cmath>
+
+namespace basquin {
+namespace {
+
+constexpr size_t maxWaiting = 400;
+constexpr size_t maxRememberedTries = 50'000;
+constexpr int triesOfOneGoal = 2;
+constexpr int triesAtOneSite = 200;
+constexpr int stepsOfAClimb = 12;
+constexpr unsigned allRelations = 7;
+
+unsigned relationOf(const std::pair<Number, Number>& operands)
+{
+    return operands.first < operands.second ? 1U : operands.first == operands.second ? 2U : 4U;
+}
+
+Number distanceOf(const std::pair<Number, Number>& operands)
+{
+    return operands.first - operands.second;
+}
+
+std::optional<uint32_t> bitsOf(Number number)
+{
+    const bool fits = number == std::floor(number) && std::abs(number) <= static_cast<Number>(UINT32_MAX) * 2;
+    return fits ? std::optional(static_cast<uint32_t>(static_cast<int64_t>(number))) : std::nullopt;
+}
+
+// The step for which slope × step + distance is zero in Java's ints, which wrap around.
+std::optional<uint32_t> wrappingStep(uint32_t slope, uint32_t distance)
+{
+    const int twos = std::countr_zero(slope);
+    if (slope == 0 || std::countr_zero(distance) < twos)
+        return std::nullopt;
+    const uint32_t odd = slope >> twos;
+    uint32_t inverse = odd;
+    for (int round = 0; round < 4; ++round) // each doubles the bits that are right
+        inverse *= 2 - odd * inverse;
+    return ((0U - distance) >> twos) * inverse;
+}
+
+// A stored password or key must not become part of a recipe.
+bool mayTakeOperand(const Slot& slot, const std::string& value, const TargetHints& hints)
+{
+    constexpr size_t shortestToken = 16;
+    return !hints.isSecret(value) && !(namesToken(slot.field) && value.size() >= shortestToken);
+}
+
+} // namespace
+
+// What one traced firing showed, and the attempts that follow from it.
+struct Solver::Round {
+    const Recipe& recipe;
+    const TargetHints& hints;
+    Random& random;
+    std::vector<const Hints::Comparison*> comparisons;
+    std::shared_ptr<Readings> readings = std::make_shared<Readings>();
+    std::vector<Attempt> attempts;
+    std::set<std::pair<std::string, std::string>> offered; // rules and values
+};
+
+Solver::Attempt Solver::next()
+{
+    Attempt attempt = std::move(m_waiting.front());
+    m_waiting.pop_front();
+    return attempt;
+}
+
+bool Solver::isOpen(int64_t site) const
+{
+    return m_relationsSeen.at(site) != allRelations;
+}
+
+bool Solver::mayTry(int64_t site, const std::string& rule, const std::string& goal)
+{
+    if (m_tries.size() > maxRememberedTries)
+        m_tries.clear();
+    const std::string place = std::to_string(site) + " " + rule;
+    const std::hash<std::string> hash;
+    return m_tries[hash(place)] < triesAtOneSite && m_tries[hash(place + " " + goal)]++ < triesOfOneGoal
+        && ++m_tries[hash(place)] > 0;
+}
+
+void Solver::offer(Round& round, const Slot& slot, std::string value, std::optional<Climb> climb)
+{
+    if (round.attempts.size() == maxWaiting || value == textOfRule(round.recipe, slot.rule)
+        || !mayTakeOperand(slot, value, round.hints) || (!round.offered.emplace(slot.rule, value).second && !climb))
+        return;
+    if (Recipe recipe = round.recipe; putInvented(recipe, slot, std::move(value)))
+        round.attempts.push_back({std::move(recipe), std::move(climb)});
+}
+
+void Solver::replaceOperands(Round& round, const Slot& slot, const std::string& value)
+{
+    const bool isNumber = numberIn(value).has_value();
+    for (const Hints::Comparison* comparison : round.comparisons) {
+        const bool ofNumbers = comparison->test == "number";
+        // A loop over characters meets every relation long before it has passed them all.
+        const bool ofCharacters = comparison->left.size() <= 3 && comparison->right.size() <= 3 && value.size() > 1;
+        if (ofNumbers && (!m_relationsSeen.contains(comparison->site) || (!isOpen(comparison->site) && !ofCharacters)))
+            continue;
+        size_t turn = 0;
+        for (std::string& made : ofNumbers ? valuesAtTheEdge(*comparison, value)
+                                           : valuesThatMeet(*comparison, value, round.hints, round.random)) {
+            const bool isDrawn = comparison->test == "pattern" || comparison->test == "lookup";
+            const std::string goal = (ofNumbers && isNumber) || comparison->test == "one-of" ? made
+                                                                                             : std::to_string(turn++)
+                    + (isDrawn || !contains(comparison->right, value) ? comparison->right : comparison->left);
+            if (mayTry(comparison->site, slot.rule, goal))
+                offer(round, slot, std::move(made));
+        }
+    }
+}
+
+void Solver::probe(Round& round, const Slot& slot, Number value)
+{
+    bool wanted = false;
+    for (const auto& [site, operands] : *round.readings)
+        wanted |= isOpen(site) && operands.first != value && operands.second != value && mayTry(site, slot.rule, "?");
+    if (wanted)
+        offer(round, slot, numberText(value + 1), Climb{slot.rule, value, round.readings, {}, stepsOfAClimb});
+}
+
+void Solver::stepTowards(Round& round, const Slot& slot, Number value, Climb climb)
+{
+    const auto& operands = round.readings->at(climb.site.value_or(0));
+    const Number distance = distanceOf(operands);
+    const Number rise = distance - distanceOf(climb.readings->at(climb.site.value_or(0)));
+    const Number run = value - climb.from;
+    if (distance == 0) {
+        offer(round, slot, numberText(value + 1));
+        offer(round, slot, numberText(value - 1));
+    }
+    if (rise == 0 || distance == 0)
+        return;
+    const Number root = value - distance * run / rise;
+    const bool isWhole = bitsOf(value) || parseInteger(numberText(value));
+    const Number step = isWhole ? std::round(root) : root;
+    const bool isFirst = climb.stepsLeft == stepsOfAClimb;
+    offer(round, slot, numberText(step), Climb{slot.rule, value, round.readings, climb.site, climb.stepsLeft - 1});
+    if (isFirst || step == value) {
+        offer(round, slot, numberText(step + 1));
+        offer(round, slot, numberText(step - 1));
+    }
+    const auto [own, left, right] = std::tuple(bitsOf(value), bitsOf(operands.first), bitsOf(operands.second));
+    if (!own || !left || !right) {
+        offer(round, slot, numberText(root));
+        return;
+    }
+    offer(round, slot, std::to_string(static_cast<int32_t>(*own ^ *left ^ *right)));
+    if (const auto wrapped = run == 1 ? wrappingStep(bitsOf(rise).value_or(0), *left - *right) : std::nullopt)
+        offer(round, slot, std::to_string(static_cast<int32_t>(*own + *wrapped)));
+}
+
+void Solver::climbOn(Round& round, const Slot& slot, Number value, const Climb& climb)
+{
+    if (climb.stepsLeft <= 0 || value == climb.from)
+        return;
+    if (climb.site && !round.readings->contains(*climb.site)) { // it went too far for an earlier check
+        Climb shorter = climb;
+        --shorter.stepsLeft;
+        return offer(round, slot, numberText(std::round((value + climb.from) / 2)), shorter);
+    }
+    for (const auto& [site, operands] : *round.readings) {
+        const auto before = climb.readings->find(site);
+        if (before != climb.readings->end() && before->second != operands && climb.site.value_or(site) == site
+            && isOpen(site))
+            stepTowards(round, slot, value, {climb.rule, climb.from, climb.readings, site, climb.stepsLeft});
+    }
+}
+
+void Solver::learn(const Firing& firing, const std::optional<Climb>& climb, bool novel, const TargetHints& hints,
+                   Random& random)
+{
+    Round round{firing.recipe, hints, random};
+    std::map<const Step*, std::vector<const Hints::Comparison*>> byStep;
+    for (const Exchange& exchange : firing.exchanges) {
+        if (!exchange.cost || !exchange.cost->hints || exchange.inLogin)
+            continue;
+        for (const Hints::Comparison& comparison : exchange.cost->hints->comparisons) {
+            byStep[exchange.step].push_back(&comparison);
+            const auto left = comparison.test == "number" ? numberIn(comparison.left) : std::nullopt;
+            if (const auto right = left ? numberIn(comparison.right) : std::nullopt; left && right)
+                m_relationsSeen[comparison.site] |= relationOf((*round.readings)[comparison.site] = {*left, *right});
+        }
+    }
+    std::set<std::string> done;
+    for (const Slot& slot : freeSlotsOf(firing.recipe)) {
+        if (namesCredential(slot.field) || !done.insert(slot.rule).second)
+            continue;
+        round.comparisons.clear(); // a later step may compare what this one has stored
+        bool reached = false;
+        for (const auto& step : firing.recipe.steps) {
+            reached |= step.get() == slot.step;
+            if (const auto seen = byStep.find(step.get()); reached && seen != byStep.end())
+                round.comparisons.insert(round.comparisons.end(), seen->second.begin(), seen->second.end());
+        }
+        const std::string value = textOfRule(firing.recipe, slot.rule).value_or("");
+        const auto number = numberIn(value);
+        if (number && climb && climb->rule == slot.rule)
+            climbOn(round, slot, *number, *climb);
+        replaceOperands(round, slot, value);
+        if (number)
+            probe(round, slot, *number);
+    }
+    m_waiting.insert(novel || climb ? m_waiting.begin() : m_waiting.end(), round.attempts.begin(),
+                     round.attempts.end());
+    if (m_waiting.size() > 2 * maxWaiting)
+        m_waiting.resize(2 * maxWaiting);
+}
+
+} // namespace basquin
