@@ -1,5 +1,7 @@
 #include "http/Html.h"
 
+#include "http/Origin.h"
+
 #include <gumbo.h>
 
 #include <algorithm>
@@ -129,7 +131,10 @@ bool Html::Element::matches(const Selector& selector) const
     return (selector.tag.empty() || selector.tag == tag)
         && std::all_of(selector.tests.begin(), selector.tests.end(), [this](const Selector::Test& test) {
                const std::string* actual = attribute(test.attribute);
-               return actual && (!test.value || (test.word ? hasWord(*actual, *test.value) : *actual == *test.value));
+               return actual
+                   && (!test.value
+                       || (test.word ? hasWord(*actual, *test.value)
+                                     : *actual == *test.value || withoutSessionId(*actual) == *test.value));
            });
 }
 

@@ -99,4 +99,13 @@ Result<Origin> parseOrigin(const std::string& url)
     return origin;
 }
 
+std::string withoutSessionId(std::string_view url)
+{
+    const size_t at = lowered(splitOnce(url, '?').first).find(";jsessionid=");
+    if (at == std::string::npos)
+        return std::string(url);
+    const size_t end = std::min(url.find_first_of("/?;#", at + 1), url.size());
+    return std::string(url.substr(0, at)).append(url.substr(end));
+}
+
 } // namespace basquin

@@ -25,4 +25,7 @@ struct Origin {
 
 Result<Origin> parseOrigin(const std::string& url);
 
+// Tomcat writes ";jsessionid=…" into URLs until its cookie comes back.
+std::string withoutSessionId(std::string_view url);
+
 } // namespace basquin

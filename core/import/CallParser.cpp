@@ -2,6 +2,7 @@
 
 #include "grammar/Encoding.h"
 #include "grammar/ParseContext.h"
+#include "http/Origin.h"
 #include "import/JsonText.h"
 #include "import/NameHeuristics.h"
 
@@ -123,15 +124,6 @@ bool addHeader(Call& call, std::string_view name, std::string_view value)
         return true;
     }
     return false;
-}
-
-std::string withoutSessionId(std::string_view url)
-{
-    const size_t at = lowered(splitOnce(url, '?').first).find(";jsessionid=");
-    if (at == std::string::npos)
-        return std::string(url);
-    const size_t end = std::min(url.find_first_of("/?;#", at + 1), url.size());
-    return std::string(url.substr(0, at)).append(url.substr(end));
 }
 
 std::pair<std::string, std::string> splitUrl(std::string_view url)

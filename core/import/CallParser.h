@@ -14,8 +14,6 @@ Field fileField(std::string_view name, std::string_view fileName, std::string_vi
 // True when it became a field.
 bool addHeader(Call& call, std::string_view name, std::string_view value);
 
-// Tomcat writes ";jsessionid=…" into URLs until its cookie comes back.
-std::string withoutSessionId(std::string_view url);
 // "http://host:8080" without a default port or credentials, and the target.
 std::pair<std::string, std::string> splitUrl(std::string_view url);
 

@@ -127,7 +127,11 @@ std::string DraftRules::definitions() const
 {
     Pairs rules;
     for (const Entry& entry : m_entries) {
-        const std::string wider = entry.usedWidely ? joined(entry.wider(), " | ") : "";
+        std::vector<std::string> more = entry.usedWidely ? entry.wider() : std::vector<std::string>();
+        std::erase_if(more, [known = entry.known()](const std::string& each) {
+            return each == "<empty>" && std::ranges::count(known, each) > 0;
+        });
+        const std::string wider = joined(more, " | ");
         const bool inOne = !wider.empty() && !entry.isSplit();
         if (entry.usedExactly || entry.usedWidely)
             rules.emplace_back(entry.name, joined(entry.known(), " | ") + (inOne ? " | " + wider : ""));

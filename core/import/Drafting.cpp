@@ -71,6 +71,20 @@ void markPasswordInputs(std::vector<Call>& calls)
     }
 }
 
+// "pets edit" of /owners/7/pets/9/edit.
+std::string lastWordsOf(const Call& call)
+{
+    std::vector<std::string> words;
+    for (const Field& field : call.fields) {
+        const bool isWord =
+            field.place == Field::Place::Segment && field.fixed && !field.from && !isAmong(field.value, "api actions");
+        if (isWord || (field.place == Field::Place::Query && field.value.empty() && field.fixed))
+            words.emplace_back(splitOnce(isWord ? field.value : field.name, '.').first);
+    }
+    words.erase(words.begin(), words.end() - std::min<std::ptrdiff_t>(2, std::ssize(words)));
+    return joined(words, " ");
+}
+
 // One that has lost the call which gives it a value would be sent with a stored row's instead.
 void dropCallsWithoutSources(std::vector<Call>& calls)
 {
@@ -226,7 +240,8 @@ private:
                 m_recording.leftOut[reason::overLimit] += timesOf(m_steps.routeOf(*call));
             else if (chain.size() == 1 || !sources.contains(call)) // else a longer sequence includes it
                 add(chain,
-                    (call->method == "GET" || call->method == "POST" ? "" : call->method + " ") + subjectOf(*call));
+                    (call->method == "GET" || call->method == "POST" ? "" : call->method + " ")
+                        + (m_recording.kind == Recording::Kind::Scan ? lastWordsOf(*call) : subjectOf(*call)));
         }
         // A write may need an earlier one without taking a value from it, as a checkout needs a full cart.
         if (const Chain all = m_blocks.chainOf(writes); writes.size() > 1 && all.size() <= BlockWriter::maxSteps)

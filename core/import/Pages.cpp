@@ -21,7 +21,9 @@ std::vector<std::string> candidateSelectors(const Html::Element& element)
     std::vector<std::string> numbered; // may differ from page to page
     for (const std::string name : {"id", "name", "property", "action", "rel", "class", "method", "href"}) {
         const std::string* value = element.attribute(name);
-        const std::string text = !value ? "" : name == "class" ? std::string(splitOnce(*value, ' ').first) : *value;
+        const std::string text = !value ? ""
+            : name == "class"           ? std::string(splitOnce(*value, ' ').first)
+                                        : withoutSessionId(*value);
         const bool hasQuery = contains(text, "=") || contains(text, "//");
         if (!plain.matchesWhole(text) || hasQuery || std::ranges::any_of(split(text, '/'), looksRandom))
             continue;

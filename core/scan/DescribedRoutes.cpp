@@ -16,24 +16,22 @@ bool isVariableSegment(const Field& field)
     return field.place == Field::Place::Segment && !field.fixed;
 }
 
-// Whether a page's call has the described one's method and path, and for a read its parameters too.
+// Whether a page's call has the described one's method and path.
 bool isInstanceOf(const Call& call, const Call& described)
 {
     std::string pattern = importing::templateOf(described);
     replaceAll(pattern, "{}", "*");
     const std::string own =
         call.method + " " + std::string(call.path().substr(0, call.path().find_last_not_of('/') + 1));
-    const auto isSent = [&](const Field& field) {
-        return field.place != Field::Place::Query || std::ranges::count(call.fields, field.name, &Field::name) > 0;
-    };
-    return matchesGlob(own, pattern) && std::ranges::count(own, '/') == std::ranges::count(pattern, '/')
-        && (described.isWrite() || std::ranges::all_of(described.fields, isSent));
+    return matchesGlob(own, pattern) && std::ranges::count(own, '/') == std::ranges::count(pattern, '/');
 }
 
 // No value of a read may name a host or stand for a secret either.
-void makeHarmless(Field& field)
+void prepareForReading(Field& field)
 {
     static const Regex url("(?i)(?:url|uri|callback|webhook)$");
+    if (isVariableSegment(field) && !field.wider.empty() && field.value == "0") // stored rows start at 1
+        field.choices = {"1", "2", "0"};
     if (field.fixed || (!field.secret && !namesHost(field.name) && !url.find(field.name)))
         return;
     importing::setValue(field,
@@ -73,7 +71,7 @@ DescribedRoutes::DescribedRoutes(Visitor& visitor, MadeUpValues& values)
         for (Field& field : call.fields) {
             field.pinned = true;
             if (!call.isWrite())
-                makeHarmless(field);
+                prepareForReading(field);
         }
         m_count += call.times;
         values.learn(call);
@@ -116,8 +114,13 @@ std::vector<Call> DescribedRoutes::callsBeside(const std::vector<Call>& ofPages,
     std::vector<Call> calls = m_calls;
     std::erase_if(calls, [&](const Call& described) {
         const bool isVariant = described.isWrite() && described.times == 0;
-        return isVariant
-            || std::ranges::any_of(ofPages, [&](const Call& call) { return isInstanceOf(call, described); });
+        // A read that was only sent bare has yet to show what it takes.
+        const auto standsForIt = [&](const Call& call) {
+            return isInstanceOf(call, described)
+                && (call.isWrite() || call.id != 0 || contains(call.target, "?")
+                    || std::ranges::count(described.fields, Field::Place::Query, &Field::place) == 0);
+        };
+        return isVariant || std::ranges::any_of(ofPages, standsForIt);
     });
     if (!calls.empty() && !ofPages.empty())
         calls.front().id = std::ranges::max(ofPages, {}, &Call::id).id + 1;

@@ -19,7 +19,7 @@ public:
         , m_visitor(target, limits)
         , m_values(options.seed)
         , m_described(m_visitor, m_values)
-        , m_walk(m_visitor)
+        , m_walk(m_visitor, options.mayWrite)
     {
         m_result.warnings = m_described.notes();
     }
@@ -98,7 +98,9 @@ private:
             // A fragment of a page fails when it is asked for alone, which no user does.
             const bool isFragment =
                 m_unlinked.contains(read.target) && contains(read.path(), ".jsp") && read.response.status >= 500;
-            if (read.response.status == 404 || isFragment)
+            if (read.withheld)
+                ++m_recording.leftOut["that lead to management, a logout or a deletion"];
+            else if (read.response.status == 404 || isFragment)
                 ++m_recording.leftOut[isFragment ? "for JSPs that no page links to, and that fail alone"
                                                  : importing::reason::notFound];
             else

@@ -191,42 +191,51 @@ void Flows::lookAtOwnAccount(const Stop& stop)
     }
 }
 
+bool Flows::takes(Control& control, Stop& stop)
+{
+    const auto ownIds = bindIds(control.call, stop);
+    const bool owned = control.call.owned = ownIds > 0 && !m_walk.hasSeen(control.call.target);
+    const bool isNew = !m_walk.hasSeenShape(control.call);
+    if (control.isForm) {
+        const auto showsOurs = [this](const Field& field) { return m_values.showsOurs(field.value); };
+        return control.call.isWrite() && maySubmit(control, stop, owned || ownIds == 0 ? ownIds : std::nullopt)
+            && (owned || isNew || std::ranges::any_of(control.call.fields, showsOurs)) && isFirst(control.call, owned);
+    }
+    const std::string words = wordsOfControl(m_visitor, control);
+    const bool goesOn =
+        isNew && ownIds == 0 && !control.destroys() && (!readsAsAlteration(words) || namesWorkInProgress(words));
+    return (owned || goesOn) && isFirst(control.call, owned);
+}
+
+void Flows::follow(Control link, const Stop* from)
+{
+    if (link.targetCapture && from)
+        link.call.targetFrom = {from->call.id, *link.targetCapture, "link"};
+    const Stop next = send(std::move(link.call), from);
+    if (next.landing.response.status != 404 && !next.call.withheld) {
+        m_calls.push_back(next.call);
+        goOnFrom(next);
+    }
+}
+
 void Flows::goOnFrom(const Stop& reached)
 {
+    // All are chosen before any is used, so that each gets the shortest way there.
     Stop stop = reached;
-    auto controls = stop.depth < longestFlow ? controlsOf(m_visitor, stop.landing) : std::vector<Control>();
-    std::ranges::stable_sort(controls, {},
-                             [](const Control& each) { return std::pair(each.destroys(), !each.isForm); });
-    for (Control& control : controls) {
-        if (m_visitor.isOver() || m_calls.size() >= maxCalls)
-            return;
-        const auto ownIds = bindIds(control.call, stop);
-        const bool owned = control.call.owned = ownIds > 0 && !m_walk.hasSeen(control.call.target);
-        const bool isNew = !m_walk.hasSeenShape(control.call);
-        if (control.isForm && control.call.isWrite()) {
-            const bool isOurs = owned || std::ranges::any_of(control.call.fields, [this](const Field& field) {
-                                    return m_values.showsOurs(field.value);
-                                });
-            if (maySubmit(control, stop, owned || ownIds == 0 ? ownIds : std::nullopt) && (isOurs || isNew)
-                && isFirst(control.call, owned)) {
-                control.call.withheld = false;
-                submit(control, stop);
-            }
-            continue;
-        }
-        const std::string words = wordsOfControl(m_visitor, control);
-        const bool goesOn =
-            isNew && ownIds == 0 && !control.destroys() && (!readsAsAlteration(words) || namesWorkInProgress(words));
-        if (control.isForm || (!owned && !goesOn) || !isFirst(control.call, owned))
-            continue;
-        if (control.targetCapture)
-            control.call.targetFrom = {stop.call.id, *control.targetCapture, "link"};
+    std::vector<Control> taken;
+    for (Control& control : stop.depth < longestFlow ? controlsOf(m_visitor, stop.landing) : std::vector<Control>()) {
+        if (takes(control, stop))
+            taken.push_back(std::move(control));
+    }
+    std::ranges::stable_sort(taken, {}, [](const Control& each) { return std::pair(each.destroys(), !each.isForm); });
+    for (Control& control : taken) {
         control.call.withheld = false;
-        const Stop next = send(control.call, &stop);
-        if (next.landing.response.status != 404 && !next.call.withheld) {
-            m_calls.push_back(next.call);
-            goOnFrom(next);
-        }
+        if (m_visitor.isOver() || m_calls.size() >= maxCalls)
+            m_used.erase({shapeOfCall(control.call), control.call.owned});
+        else if (control.isForm)
+            submit(control, stop);
+        else
+            follow(std::move(control), &stop);
     }
 }
 
@@ -250,14 +259,9 @@ void Flows::begin(const SiteWalk::Noted& noted)
         m_calls.push_back(page->call);
     }
     if (submits && page)
-        return submit(control, *page);
-    if (control.targetCapture && page)
-        call.targetFrom = {page->call.id, *control.targetCapture, "link"};
-    const Stop stop = send(std::move(call), page ? &*page : nullptr);
-    if (stop.landing.response.status != 404 && !stop.call.withheld) {
-        m_calls.push_back(stop.call);
-        goOnFrom(stop);
-    }
+        submit(control, *page);
+    else
+        follow(control, page ? &*page : nullptr);
 }
 
 void Flows::followAll()

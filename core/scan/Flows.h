@@ -40,6 +40,9 @@ private:
 
     void begin(const SiteWalk::Noted& noted);
     Stop send(Call call, const Stop* from);
+    // Whether it is ours to use, and the first of its shape. Its ids get their sources.
+    bool takes(Control& control, Stop& stop);
+    void follow(Control link, const Stop* from);
     void goOnFrom(const Stop& stop);
     void lookAtOwnAccount(const Stop& stop);
     void submit(const Control& form, const Stop& page);

@@ -43,6 +43,17 @@ std::optional<std::string> structureByName(const std::string& name)
     return known == structures.end() ? std::nullopt : std::optional(known->second);
 }
 
+// Short words collide, and long ones are refused by columns that the constraints know nothing of.
+std::string ofOrdinaryLength(const std::string& structure)
+{
+    static const Regex word(R"(^~\[a-z\]\{(\d+,\d+)\}$)");
+    constexpr int64_t ordinary = 8;
+    const std::string lengths = word.find(structure).value_or("");
+    const auto least = parseInteger(splitOnce(lengths, ',').first);
+    const auto most = parseInteger(splitOnce(lengths, ',').second);
+    return least && most ? "~[a-z]{" + std::to_string(std::max(*least, std::min(ordinary, *most))) + "}" : structure;
+}
+
 std::string inTheFuture(const std::string& alternative)
 {
     static const Regex date(R"(^~?20.*-.*-)");
@@ -72,8 +83,17 @@ std::vector<std::string> MadeUpValues::alternativesFor(const Field& field, int v
         return {"example.invalid"};
     if (field.secret || field.password || namesPassword(field.name))
         return {strongNonce};
-    if (const auto structure = declaredStructure(field))
-        return {variant == 1 ? inTheFuture(*structure) : *structure};
+    if (const auto structure = declaredStructure(field)) {
+        // Where a pattern takes any number of digits, the example knows how many.
+        const bool isLoose = parseInteger(field.value) && contains(*structure, ",8}");
+        if (variant < 2 && !isLoose)
+            return {ofOrdinaryLength(variant == 1 ? inTheFuture(*structure) : *structure)};
+        return {importing::spellAlternative(field.value)};
+    }
+    static const std::map<std::string, std::string> namesOfSamples{{"someone@example.invalid", "email"},
+                                                                   {"2024-01-31", "date"}};
+    if (namesOfSamples.contains(field.value))
+        return alternativesFor({.name = namesOfSamples.at(field.value), .wider = {"<string>"}}, variant);
     const bool isOpen =
         !field.wider.empty() && (field.value == "sample" || field.value.empty() || showsOurs(field.value));
     std::vector<std::string> alternatives;

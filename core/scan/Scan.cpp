@@ -63,7 +63,7 @@ Result<CampaignResult> runScan(CampaignSettings settings, CampaignControl& contr
     const Duration whole = settings.duration.value_or(usualScanDuration);
     const Instant start = lead.now();
     const auto discovered =
-        discoverOn(lead, settings, std::clamp<Duration>(whole / 3, 10s, longestDiscovery), control, show);
+        discoverOn(lead, settings, std::clamp<Duration>(whole / 3, 20s, longestDiscovery), control, show);
     if (control.stop || !discovered)
         return control.stop ? Problem{ExitCode::Untrustworthy, "it was stopped before it had discovered the routes"}
                             : discovered.problem();

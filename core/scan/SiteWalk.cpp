@@ -79,8 +79,8 @@ std::vector<Control> controlsOf(const Visitor& visitor, const Call& landing)
         const auto link = linkOf(element);
         if (const auto target = link ? page.resolve(*link) : std::nullopt) {
             const std::string method = scriptedMethodOf(element);
-            Control& control = controls.emplace_back(
-                Control{visitor.callTo(method.empty() ? "GET" : method, *target), labelOf(element)});
+            Control& control =
+                controls.emplace_back(Control{visitor.callTo(method.empty() ? "GET" : method, *target), element.label});
             control.call.withheld = looksDestructive(element) || !method.empty();
         }
         for (Call& call :
@@ -132,8 +132,11 @@ void SiteWalk::note(Control control, const std::string& page, int depth)
 {
     Call& call = control.call;
     const std::string below = m_visitor.belowBase(targetOf(call)).value_or("");
+    // "Add owner" only leads to a form, unless its link says what to add.
+    const bool isPlainLink = m_mayWrite && !contains(below, "?") && !hasDigit(below);
+    const std::string words = below + "\n" + std::string(splitOnce(trimmed(control.label), ' ').first);
     const bool onlyReads = !call.isWrite() && !control.destroys() && !control.targetCapture && control.passwords == 0
-        && !readsAsChange(below) && !readsAsChange(control.label);
+        && (isPlainLink ? !readsAsChangeOfWhatExists(words) : !readsAsChange(words));
     if (!onlyReads) {
         const bool isNew = m_seen.insert(call.isWrite() ? shapeOfCall(call) + call.target : targetOf(call)).second;
         m_shapes.try_emplace(shapeOfCall(call));

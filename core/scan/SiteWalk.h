@@ -34,8 +34,9 @@ public:
         std::string page; // the target that led to it
     };
 
-    explicit SiteWalk(Visitor& visitor)
+    SiteWalk(Visitor& visitor, bool mayWrite)
         : m_visitor(visitor)
+        , m_mayWrite(mayWrite)
     {
     }
 
@@ -57,6 +58,7 @@ private:
     void note(Control control, const std::string& page, int depth);
 
     Visitor& m_visitor;
+    bool m_mayWrite;
     std::vector<Call> m_reads;
     std::vector<Noted> m_changes;
     std::set<std::tuple<int, int, size_t>> m_waiting; // rank within its shape, depth, and place in m_reads

@@ -60,7 +60,9 @@ def is_sent(field, form):
 
 def matches(element, tag, *tests):
     def passes(name, how, wanted):
-        return name in element and (not how or wanted in (element[name].split() if how == "~=" else [element[name]]))
+        if name not in element or not how: return name in element
+        value = element[name]
+        return wanted in (value.split() if how == "~=" else [value, re.sub("(?i);jsessionid=[^/?;#]*", "", value)])
     return tag in ("", element["<tag"]) and all(passes(*re.match(r"(.*?)(~?=|$)(.*)", t).groups()) for t in tests)
 
 def from_page(body, charset, kind, argument, selector):

@@ -112,7 +112,8 @@ void CampaignController::loadTestCorpus()
     launch(*settings, parseGrammarSources(*m_setup.grammar).grammar, m_folder.toStdString());
 }
 
-void CampaignController::launch(CampaignSettings settings, const Grammar& grammar, const std::string& corpusFolder, std::set<std::string> variables)
+void CampaignController::launch(CampaignSettings settings, const Grammar& grammar, const std::string& corpusFolder,
+                                std::set<std::string> variables)
 {
     const auto baseline = m_project.baseline();
     if (!baseline)

@@ -32,7 +32,8 @@ signals:
     void folderChanged();
 
 private:
-    void launch(CampaignSettings settings, const Grammar& grammar, const std::string& corpusFolder, std::set<std::string> variables = {});
+    void launch(CampaignSettings settings, const Grammar& grammar, const std::string& corpusFolder,
+                std::set<std::string> variables = {});
     void takeDiscoveredGrammar();
     void show(const QString& folder, const std::string& retested = {});
     void follow(const std::map<std::string, std::string>& folders);

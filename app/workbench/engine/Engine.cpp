@@ -33,7 +33,9 @@ void Engine::start(CampaignSettings settings, const std::string& corpusFolder)
             m_background.post([this, snapshot = std::move(snapshot)] { emit snapshotTaken(*snapshot); });
         };
         const auto problem = corpusFolder.empty() ? std::nullopt : takeCorpus(settings, corpusFolder);
-        auto result = problem ? *problem : settings.scan ? runScan(settings, m_control, publish) : runCampaign(settings, m_control, publish);
+        auto result = problem ? *problem
+            : settings.scan   ? runScan(settings, m_control, publish)
+                              : runCampaign(settings, m_control, publish);
         return [this, result = std::move(result)] { emit campaignEnded(result); };
     });
 }

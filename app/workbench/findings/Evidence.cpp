@@ -76,8 +76,10 @@ void Evidence::displayGrowth(const Finding& finding)
 {
     const bool isHeap = finding.growthAxes ? finding.unit == Unit::Bytes : finding.kind == Kind::Retention;
     (isHeap ? m_heapGrowth : m_countGrowth)
-        ->setTitle(finding.growthAxes ? tr("Its %1, by the %2").arg(qt(finding.growthAxes->second), qt(finding.growthAxes->first))
-                       : isHeap ? tr("Heap kept, by firings") : tr("Left behind, by firings"));
+        ->setTitle(finding.growthAxes
+                       ? tr("Its %1, by the %2").arg(qt(finding.growthAxes->second), qt(finding.growthAxes->first))
+                       : isHeap ? tr("Heap kept, by firings")
+                                : tr("Left behind, by firings"));
     offer(HeapGrowthTab, isHeap && !finding.growth.empty());
     offer(CountGrowthTab, !isHeap && !finding.growth.empty());
     Line line;

@@ -3,8 +3,8 @@
 #include "editor/GrammarEdit.h"
 #include "grammar/GrammarFile.h"
 #include "importdialog/ImportSources.h"
-#include "widgets/DroppedFile.h"
 #include "widgets/Banner.h"
+#include "widgets/DroppedFile.h"
 #include "widgets/EmptyState.h"
 #include "widgets/PlainText.h"
 

@@ -37,7 +37,8 @@ void MainWindow::addFileMenu(QAction* tour)
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     GrammarPage* editor = m_workspace.editor;
     QAction* scanFile = menu->addAction(tr("Scan an App&lication…"), QKeySequence("Ctrl+Shift+A"), this, [this] {
-        const QString path = QFileDialog::getOpenFileName(this, tr("Scan"), {}, tr("Applications (*.war *.jar);;All files (*)"));
+        const QString path =
+            QFileDialog::getOpenFileName(this, tr("Scan"), {}, tr("Applications (*.war *.jar);;All files (*)"));
         if (!path.isEmpty())
             scan(path);
     });

@@ -30,6 +30,7 @@ public final class Description {
         Map<String, String> patterns = new HashMap<>();
         String template = VARIABLE.matcher("/" + path).replaceAll(variable -> {
             patterns.put(variable.group(1), variable.group(2));
+            operation.takesUnlessKnown(variable.group(1));
             return Matcher.quoteReplacement("{" + variable.group(1) + "}");
         }).replaceAll("/+", "/").replaceAll("\\*+", "any");
         if (paths.size() < MAX_PATHS || paths.containsKey(template)) {

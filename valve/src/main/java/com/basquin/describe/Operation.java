@@ -36,6 +36,13 @@ final class Operation {
         }
     }
 
+    /** A variable of the path that the handler itself does not declare. */
+    void takesUnlessKnown(String variable) {
+        if (parameters.stream().noneMatch(each -> each.get("in").equals("path") && each.get("name").equals(variable))) {
+            takes("path", variable, variable.matches("id|.*Id") ? int.class : String.class, Notes.NONE, true, null);
+        }
+    }
+
     void takesConstant(String parameter, String value) {
         parameters.add(Map.of("in", "query", "name", parameter, "required", true, "schema",
                 Map.of("type", "string", "const", value)));
