@@ -198,8 +198,8 @@ bool makeMultipart(const Step& step, const Recipe& recipe, const LiveValues& liv
         if (!Writer(recipe, live, Syntax::Text, fileName).write(file.fileName)
             || !Writer(recipe, live, Syntax::Text, contents).write(file.contents))
             return false;
-        parts.emplace_back("name=" + dispositionQuoted(file.field) + "; filename=" + dispositionQuoted(fileName)
-                               + "\r\nContent-Type: " + file.contentType,
+        const std::string named = file.fileName.empty() ? "" : "; filename=" + dispositionQuoted(fileName);
+        parts.emplace_back("name=" + dispositionQuoted(file.field) + named + "\r\nContent-Type: " + file.contentType,
                            std::move(contents));
     }
     std::string boundary = "BasquinBoundary";

@@ -78,9 +78,10 @@ void setBodyKind(ParseContext& context, Step& step, Step::Body kind, std::string
 void parseFile(ParseContext& context, Step& step, std::string_view argument)
 {
     std::string_view rest = argument;
-    const auto [field, fileName] = splitOnce(takeWord(rest), '=');
+    const auto names = takeWord(rest);
+    const auto [field, fileName] = splitOnce(names, '=');
     const auto contentType = takeWord(rest);
-    if (field.empty() || fileName.empty() || !contains(contentType, "/")) {
+    if (field.empty() || !contains(names, "=") || !contains(contentType, "/")) {
         context.error(argument, "this is not a file part; write one like @file photo=cat.txt text/plain ${contents}");
         return;
     }

@@ -221,11 +221,12 @@ std::set<std::string> TypedSecrets::values() const
     std::set<std::string> all;
     for (const auto& [secret, variable] : m_variables) {
         all.insert(secret);
-        // Basic credentials.
+        // Basic credentials, in Base64 or not yet.
         const auto decoded =
             QByteArray::fromBase64Encoding(QByteArray::fromStdString(secret), QByteArray::AbortOnBase64DecodingErrors);
-        if (decoded && variable.ends_with("AUTHORIZATION") && decoded.decoded.contains(':'))
-            all.emplace(splitOnce(decoded.decoded.toStdString(), ':').second);
+        const std::string pair = decoded ? decoded.decoded.toStdString() : secret;
+        if (const auto password = splitOnce(pair, ':').second; variable.ends_with("AUTHORIZATION") && !password.empty())
+            all.emplace(password);
     }
     return all;
 }

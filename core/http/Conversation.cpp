@@ -1,5 +1,6 @@
 #include "http/Conversation.h"
 
+#include "grammar/BasicCredentials.h"
 #include "http/Capturing.h"
 #include "http/Destination.h"
 
@@ -140,6 +141,10 @@ bool Conversation::prepareStep()
     }
     for (const Capture& capture : step().captures)
         m_captures.erase(capture.name); // a token from an earlier step must not pass for a new one
+    for (auto& [name, value] : request->headers) {
+        if (const auto credentials = encodeBasicCredentials(name, value))
+            m_secrets.rememberField(name, *credentials);
+    }
     m_request = std::move(*request);
     m_stepHeaders = m_request.headers;
     addCookies(m_request);

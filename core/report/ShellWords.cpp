@@ -1,6 +1,7 @@
 #include "report/ShellWords.h"
 
 #include "common/Files.h"
+#include "grammar/BasicCredentials.h"
 #include "grammar/Encoding.h"
 #include "report/Wording.h"
 
@@ -74,11 +75,9 @@ public:
         if (!request)
             return std::nullopt;
         ShellRequest words{wordOf(targetPieces(request->target))};
-        for (const auto& [name, value] : request->headers) {
-            // "Name:" would tell curl to leave the header out.
-            const Pieces header = piecesOf(trimmed(value).empty() ? name + ";" : name + ": " + value, {});
-            (equalsIgnoringCase(name, "Content-Type") ? words.body : words.headers).push_back("-H " + wordOf(header));
-        }
+        for (const auto& [name, value] : request->headers)
+            (equalsIgnoringCase(name, "Content-Type") ? words.body : words.headers)
+                .push_back("-H " + headerWord(name, value));
         if (!request->body.empty())
             words.body.push_back(bodyOption(bodyPieces(request->body)));
         else if (m_step.method == "POST" || m_step.method == "PUT" || m_step.method == "PATCH")
@@ -142,6 +141,16 @@ private:
         for (size_t i = 1; i < pieces.size(); i += 2)
             pieces[i] = codeFor(pieces[i], ownFields);
         return pieces;
+    }
+
+    std::string headerWord(const std::string& name, std::string value) const
+    {
+        // Only the script can tell whether a live value makes it a user and a password.
+        if (equalsIgnoringCase(name, "Authorization") && contains(value, m_mark))
+            return wordOf({name + ": ", "$(authorization " + wordOf(piecesOf(value, {})) + ")"});
+        encodeBasicCredentials(name, value);
+        // "Name:" would tell curl to leave the header out.
+        return wordOf(piecesOf(trimmed(value).empty() ? name + ";" : name + ": " + value, {}));
     }
 
     Pieces targetPieces(const std::string& target) const

@@ -28,6 +28,12 @@ send() {
         fi
     done
 }
+# Basic credentials with a colon are still a user and a password, and are sent as Base64.
+authorization() {
+    local LC_ALL=C pair='^([Bb][Aa][Ss][Ii][Cc] +)(.*:.*)$'
+    [[ $1 =~ $pair ]] && set -- "${BASH_REMATCH[1]}$(printf %s "${BASH_REMATCH[2]}" | base64 | tr -d '\n')"
+    printf %s "$1"
+}
 helper() { python3 -I "$work/helper.py" "$work" "$@"; }
 capture() { helper capture "$@" || exit; }
 value() { helper value "$@"; }
