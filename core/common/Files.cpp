@@ -9,28 +9,45 @@
 #include <QStringDecoder>
 
 namespace basquin {
+namespace {
 
-Result<std::string> readTextFile(const std::string& path, size_t maxBytes)
+Problem unreadableFile(const std::string& path, const std::string& cause)
 {
-    const auto problem = [&](const std::string& cause) {
-        return Problem{ExitCode::BadInput, "cannot read " + path + ": " + cause};
-    };
+    return {ExitCode::BadInput, "cannot read " + path + ": " + cause};
+}
+
+} // namespace
+
+Result<std::string> readFileBytes(const std::string& path, size_t maxBytes)
+{
     QFile file(QString::fromStdString(path));
     if (!file.open(QIODevice::ReadOnly))
-        return problem(file.errorString().toStdString());
+        return unreadableFile(path, file.errorString().toStdString());
     const QByteArray bytes = file.read(static_cast<qint64>(maxBytes) + 1);
     if (static_cast<size_t>(bytes.size()) > maxBytes)
-        return problem("it is larger than the limit of " + bytesText(static_cast<double>(maxBytes)));
+        return unreadableFile(path, "it is larger than the limit of " + bytesText(static_cast<double>(maxBytes)));
+    return bytes.toStdString();
+}
 
-    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8),
+Result<std::string> decodeTextFile(const std::string& path, std::string_view bytes)
+{
+    const QByteArrayView view(bytes.data(), std::ssize(bytes));
+    QStringDecoder decoder(QStringConverter::encodingForData(view).value_or(QStringConverter::Utf8),
                            QStringConverter::Flag::Stateless);
-    QString text = decoder(bytes);
+    QString text = decoder(view);
     text.replace("\r\n", "\n").replace('\r', '\n');
     const qsizetype bad = decoder.hasError() ? text.indexOf(QChar::ReplacementCharacter) : text.indexOf(QChar(0));
     if (bad >= 0)
-        return problem("line " + std::to_string(text.left(bad).count('\n') + 1)
-                       + " is not UTF-8 text; save the file as UTF-8");
+        return unreadableFile(path,
+                              "line " + std::to_string(text.left(bad).count('\n') + 1)
+                                  + " is not UTF-8 text; save the file as UTF-8");
     return text.toStdString();
+}
+
+Result<std::string> readTextFile(const std::string& path, size_t maxBytes)
+{
+    const auto bytes = readFileBytes(path, maxBytes);
+    return bytes ? decodeTextFile(path, *bytes) : bytes;
 }
 
 std::optional<Problem> writeFile(const std::string& path, std::string_view contents)

@@ -7,7 +7,10 @@
 
 namespace basquin {
 
-// UTF-8, or whatever a byte order mark says. Lines end in '\n' afterwards.
+Result<std::string> readFileBytes(const std::string& path, size_t maxBytes);
+// UTF-8, or whatever a byte order mark says. Lines end in '\n' afterwards. The path is for the message.
+Result<std::string> decodeTextFile(const std::string& path, std::string_view bytes);
+// Both of those.
 Result<std::string> readTextFile(const std::string& path, size_t maxBytes);
 // The file is replaced whole or not at all.
 [[nodiscard]] std::optional<Problem> writeFile(const std::string& path, std::string_view contents);

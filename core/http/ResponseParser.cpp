@@ -1,11 +1,8 @@
 #include "http/ResponseParser.h"
 
+#include "http/Inflation.h"
+
 #include <boost/beast/http/basic_parser.hpp>
-
-#define ZLIB_CONST
-#include <zlib.h>
-
-#include <array>
 
 namespace basquin {
 namespace http = boost::beast::http;
@@ -24,32 +21,13 @@ void fail(Response& response, Failure failure, std::string detail)
 
 void decompress(Response& response, size_t maxBytes)
 {
-    // Some servers send "deflate" without the zlib wrapper that the name promises.
-    const auto byte = [&](size_t at) { return static_cast<unsigned char>(response.body[at]); };
-    const bool gzip = byte(0) == 0x1f;
-    const bool wrapped = gzip || ((byte(0) & 0x0f) == Z_DEFLATED && (byte(0) * 256 + byte(1)) % 31 == 0);
-    z_stream stream{};
-    inflateInit2(&stream, wrapped ? MAX_WBITS + 32 : -MAX_WBITS);
-    stream.next_in = reinterpret_cast<const Bytef*>(response.body.data());
-    stream.avail_in = static_cast<uInt>(response.body.size());
-    std::string plain;
-    std::array<char, 16384> chunk{};
-    int status = Z_OK;
-    while (status == Z_OK && plain.size() <= maxBytes) {
-        stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
-        stream.avail_out = chunk.size();
-        status = inflate(&stream, Z_NO_FLUSH);
-        plain.append(chunk.data(), chunk.size() - stream.avail_out);
-        if (status == Z_STREAM_END && gzip && stream.avail_in > 0 && *stream.next_in == 0x1f)
-            status = inflateReset(&stream); // another member follows
-    }
-    inflateEnd(&stream);
-    if (plain.size() > maxBytes)
+    Inflated plain = inflated(response.body, maxBytes);
+    if (plain.outcome == Inflated::Outcome::TooLarge)
         fail(response, Failure::TooLarge,
              "the body decompresses to more than " + bytesText(static_cast<double>(maxBytes)));
-    else if (status != Z_STREAM_END)
+    else if (plain.outcome == Inflated::Outcome::Damaged)
         fail(response, Failure::Malformed, "the compressed body is damaged");
-    response.body = std::move(plain);
+    response.body = std::move(plain.bytes);
 }
 
 } // namespace
