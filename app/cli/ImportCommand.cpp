@@ -34,8 +34,8 @@ void addImportCommand(CommandLine& line)
     const auto options = std::make_shared<ImportRequest>();
     Command& command = line.add("import", "Draft a grammar from a recording, an API's description or a crawl");
     command.text("FILE", "", options->file,
-                 "A HAR file, curl commands, OpenAPI 3 or an access log; - for standard input. "
-                 "--context takes a context path off its paths");
+                 "A HAR file, curl commands, OpenAPI 3, Swagger 2, a Postman collection or an access log, gzipped or "
+                 "not; - for standard input. --context takes a context path off its paths");
     command.text("--origin", "URL", options->origin, "Whose requests to keep (default: the busiest origin's)");
     addSettings(command, Setting::Replay, options->settings);
     command.section("Crawling the target");

@@ -9,6 +9,7 @@ namespace basquin::importing {
 namespace {
 
 constexpr size_t maxRequestBytes = 256 << 10;
+constexpr auto endlessReason = "for event streams or WebSockets";
 
 bool isAsset(const Call& call)
 {
@@ -42,6 +43,8 @@ bool isBelow(std::string_view path, const std::string& base)
 const char* whyLeftOut(const Call& call, const Site& site)
 {
     static const Regex method("[A-Z-]+");
+    if (call.origin.starts_with("ws://") || call.origin.starts_with("wss://"))
+        return endlessReason;
     if (!call.origin.empty() && call.origin != site.origin)
         return reason::otherOrigin;
     if (isAsset(call))
@@ -50,6 +53,8 @@ const char* whyLeftOut(const Call& call, const Site& site)
         return reason::outsideContext;
     if (call.path().starts_with("/__basquin/"))
         return "to Basquin's valve";
+    if (call.response.status == 101 || (!call.isWrite() && call.answersWith("text/event-stream")))
+        return endlessReason;
     size_t bytes = 0;
     for (const Field& field : call.fields) {
         bytes += field.before.size() + field.written.size();

@@ -2,8 +2,8 @@
 
 #include "grammar/Encoding.h"
 #include "grammar/ParseContext.h"
-#include "import/JsonText.h"
 #include "import/NameHeuristics.h"
+#include "import/Placeholders.h"
 
 namespace basquin::importing {
 namespace {
@@ -26,7 +26,9 @@ void addFormFields(Call& call, Place place, std::string_view form)
 {
     for (const auto pair : split(form, '&')) {
         const auto [name, value] = splitOnce(pair, '=');
-        if (!pair.empty())
+        if (isPlaceholder(pair))
+            call.fields.push_back({place, "", "", std::string(pair), std::string(pair), true});
+        else if (!pair.empty())
             call.fields.push_back({place, percentDecoded(name, true),
                                    std::string(pair.substr(0, pair.size() - value.size())), std::string(value),
                                    percentDecoded(value, true), !contains(pair, "=")});
@@ -54,7 +56,7 @@ void addParts(Call& call, std::string_view contentType, std::string_view body)
         contents.remove_suffix(contents.ends_with(newline) ? newline.size() : 0);
         const auto fileName = fileNameIn.find(head);
         call.fields.push_back(fileName ? fileField(*name, *fileName, typeIn.find(head).value_or(""), contents)
-                                       : formField(Place::Form, *name, contents));
+                                       : typedField(*name, typeIn.find(head).value_or(""), contents));
     }
 }
 
@@ -66,7 +68,7 @@ void addBody(Call& call, std::string_view contentType, std::string_view body)
         addParts(call, contentType, body);
     } else if (body.empty()) {
         return;
-    } else if (auto fields = jsonFields(body); !fields.empty()) {
+    } else if (auto fields = jsonFieldsWithPlaceholders(body); !fields.empty()) {
         call.bodyKind = Step::Body::Json;
         call.contentType = trimmed(splitOnce(type, ';').first) == "application/json" ? "" : contentType;
         call.fields.insert(call.fields.end(), fields.begin(), fields.end());
@@ -80,6 +82,15 @@ void addBody(Call& call, std::string_view contentType, std::string_view body)
     }
 }
 
+// A part's name, file name and type are words of a directive.
+std::string directiveWord(std::string_view text, std::string_view fallback)
+{
+    std::string plain(text.empty() ? fallback : text);
+    for (char& c : plain)
+        c = isLetter(c) || isDigit(c) || contains("-_.:[]/+", {&c, 1}) ? c : '_';
+    return plain;
+}
+
 } // namespace
 
 Field formField(Place place, std::string_view name, std::string_view value)
@@ -89,28 +100,51 @@ Field formField(Place place, std::string_view name, std::string_view value)
 
 Field fileField(std::string_view name, std::string_view fileName, std::string_view type, std::string_view contents)
 {
-    // These three are words of a directive.
-    const auto word = [](std::string_view text, std::string_view fallback) {
-        std::string plain(text.empty() ? fallback : text);
-        for (char& c : plain)
-            c = isLetter(c) || isDigit(c) || contains("-_.:[]/+", {&c, 1}) ? c : '_';
-        return plain;
-    };
     const bool usable = !contents.empty() && contents.size() <= maxFileBytes && isUtf8(contents);
     const std::string text(usable ? contents : "Sample contents");
     return {Place::File,
             std::string(name),
-            word(name, "file") + "=" + word(fileName, "sample.txt") + " "
-                + word(contains(type, "/") ? type : "", "application/octet-stream") + " ",
+            directiveWord(name, "file") + "=" + directiveWord(fileName, "sample.txt") + " "
+                + directiveWord(contains(type, "/") ? type : "", "application/octet-stream") + " ",
             text,
             text,
             true};
 }
 
+Field uploadField(std::string_view name, std::string_view path, std::string_view type, std::string_view contents)
+{
+    // The endings that curl knows.
+    static const std::map<std::string, std::string_view> types{
+        {"gif", "image/gif"},       {"jpg", "image/jpeg"},     {"jpeg", "image/jpeg"}, {"png", "image/png"},
+        {"svg", "image/svg+xml"},   {"txt", "text/plain"},     {"htm", "text/html"},   {"html", "text/html"},
+        {"pdf", "application/pdf"}, {"xml", "application/xml"}};
+    const auto fileName = findPlaceholder(path) ? "" : path.substr(path.find_last_of("/\\") + 1);
+    const auto known = types.find(contains(fileName, ".") ? lowered(fileName.substr(fileName.rfind('.') + 1)) : "");
+    return fileField(name, fileName, type.empty() && known != types.end() ? known->second : splitOnce(type, ';').first,
+                     contents);
+}
+
+Field typedField(std::string_view name, std::string_view type, std::string_view contents)
+{
+    type = trimmed(splitOnce(type, ';').first);
+    if (!contains(type, "/") || equalsIgnoringCase(type, "text/plain"))
+        return formField(Place::Form, name, contents);
+    const std::string text(contents);
+    return {
+        Place::File, std::string(name), directiveWord(name, "part") + "= " + directiveWord(type, "") + " ", text, text,
+        true};
+}
+
+bool isBasicCredentials(const Field& field)
+{
+    return field.place == Place::Header && equalsIgnoringCase(field.name, "Authorization")
+        && equalsIgnoringCase(field.before, "Basic ");
+}
+
 bool addHeader(Call& call, std::string_view name, std::string_view value)
 {
     const std::string lowerName = lowered(name);
-    if (lowerName == "cookie") {
+    if (lowerName == "cookie" && !isPlaceholder(value)) {
         for (const auto cookie : split(value, ';')) {
             if (contains(cookie, "="))
                 call.cookies.emplace_back(splitOnce(trimmed(cookie), '='));
@@ -167,7 +201,7 @@ Call parseCall(std::string_view method, std::string_view url, const Pairs& heade
         addHeader(call, name, value);
     static const Regex credentialsIn("^[A-Za-z]+://([^/?#]*)@");
     if (const auto credentials = credentialsIn.find(url); credentials && !lookup.header("Authorization"))
-        addHeader(call, "Authorization", "Basic " + *credentials); // stands for its Base64, which is never written
+        addHeader(call, "Authorization", "Basic " + percentDecoded(*credentials, false));
     return call;
 }
 

@@ -60,6 +60,13 @@ private:
     size_t m_bytes = 0;
 };
 
+bool nestsDeeperThan(const Json& node, int levels)
+{
+    return node.is_structured() && (levels == 0 || std::any_of(node.begin(), node.end(), [&](const Json& child) {
+                                        return nestsDeeperThan(child, levels - 1);
+                                    }));
+}
+
 } // namespace
 
 Result<Json> parseJson(std::string text, const Json::parser_callback_t& callback)
@@ -85,6 +92,15 @@ Result<Json> parseYaml(const std::string& text)
                        "line " + std::to_string(error.mark.line + 1) + ", column "
                            + std::to_string(error.mark.column + 1) + ": cannot read the YAML: " + error.msg};
     }
+}
+
+Result<Json> parseDocument(std::string text)
+{
+    constexpr int maxJsonDepth = 200;
+    auto document = trimmed(text).starts_with('{') ? parseJson(std::move(text)) : parseYaml(text);
+    if (document && nestsDeeperThan(*document, maxJsonDepth))
+        return Problem{ExitCode::BadInput, "the JSON is nested more than 200 levels deep"};
+    return document;
 }
 
 const Json& member(const Json& object, std::string_view name)

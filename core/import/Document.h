@@ -12,6 +12,8 @@ constexpr size_t maxYamlBytes = 16 << 20;
 Result<Json> parseJson(std::string text, const Json::parser_callback_t& callback = nullptr);
 // With its aliases expanded, within bounds.
 Result<Json> parseYaml(const std::string& text);
+// Either of those, and not nested so deeply that copying it could overflow the stack.
+Result<Json> parseDocument(std::string text);
 
 // Null when it is missing, or when its parent is no object.
 const Json& member(const Json& object, std::string_view name);

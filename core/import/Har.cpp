@@ -1,7 +1,9 @@
 #include "grammar/Encoding.h"
 #include "import/CallParser.h"
 #include "import/Document.h"
+#include "import/HarRepairs.h"
 #include "import/NameHeuristics.h"
+#include "import/NoteList.h"
 #include "import/Readers.h"
 
 #include <QDateTime>
@@ -45,6 +47,20 @@ Response responseOf(const Json& recorded, bool keepBody)
     return response;
 }
 
+bool bodyWasLost(const Json& request, const Call& call)
+{
+    const auto inBody = [](const Field& field) {
+        return field.place > Field::Place::Query && field.place < Field::Place::Header;
+    };
+    if (!call.isWrite() || std::ranges::any_of(call.fields, inBody))
+        return false;
+    const Response sent{0, pairsOf(member(request, "headers"))};
+    if (const std::string* length = sent.header("Content-Length"))
+        return parseInteger(*length).value_or(0) > 0;
+    const Json& size = member(request, "bodySize");
+    return (size.is_number() && size > 0) || sent.header("Transfer-Encoding") || call.bodyKind == Step::Body::Multipart;
+}
+
 // Takes the entries one at a time, so that the document is never held whole.
 class HarReader {
 public:
@@ -54,7 +70,7 @@ public:
         if (event == Event::key && depth == 2)
             m_section = parsed.get<std::string>();
         if (event == Event::object_end && depth == 2 && m_section == "creator")
-            m_paramsAreEncoded = textOf(parsed, "name") == "WebInspector"; // Chrome
+            m_fromChrome = textOf(parsed, "name") == "WebInspector";
         if (event != Event::object_end || depth != 3 || m_section != "entries")
             return true;
         add(parsed);
@@ -68,6 +84,9 @@ public:
         std::ranges::stable_sort(m_calls, {}, &Timed::first);
         for (auto& [time, call] : m_calls)
             m_recording.calls.push_back(std::move(call));
+        restoreBearerToken(m_recording, m_fromChrome);
+        restoreProtectedPage(m_recording);
+        m_notes.appendTo(m_recording.notes);
         return std::move(m_recording);
     }
 
@@ -90,6 +109,9 @@ private:
             ++m_recording.leftOut[reason::unanswered];
             return;
         }
+        if (bodyWasLost(request, call))
+            m_notes.add("The browser did not record the body, so add it to",
+                        call.method + " " + call.origin + std::string(call.path()));
         const auto started = QDateTime::fromString(QString::fromUtf8(textOf(entry, "startedDateTime")), Qt::ISODate);
         const int64_t previous = m_calls.empty() ? 0 : m_calls.back().first;
         m_calls.emplace_back(started.isValid() ? started.toMSecsSinceEpoch() : previous, std::move(call));
@@ -107,10 +129,10 @@ private:
         if (!body.empty())
             return call;
         for (const Json& param : member(posted, "params")) {
+            // Chrome leaves a form's fields encoded.
             const auto decoded = [&](const char* name) {
-                return m_paramsAreEncoded && call.bodyKind == Step::Body::Form
-                    ? percentDecoded(textOf(param, name), true)
-                    : std::string(textOf(param, name));
+                return m_fromChrome && call.bodyKind == Step::Body::Form ? percentDecoded(textOf(param, name), true)
+                                                                         : std::string(textOf(param, name));
             };
             call.fields.push_back(
                 param.contains("fileName")
@@ -121,9 +143,10 @@ private:
     }
 
     Recording m_recording{"a HAR file"};
+    NoteList m_notes;
     std::vector<Timed> m_calls;
     std::string m_section;
-    bool m_paramsAreEncoded = false;
+    bool m_fromChrome = false;
     size_t m_entries = 0;
     std::optional<Problem> m_problem;
 };
@@ -140,7 +163,8 @@ Result<Recording> readHar(std::string text)
         return rest.problem();
     if (!member(member(*rest, "log"), "entries").is_array())
         return Problem{ExitCode::BadInput,
-                       "this JSON has neither log.entries, as a HAR file does, nor an openapi version"};
+                       "this JSON has neither log.entries, as a HAR file does, nor an openapi or swagger version, nor "
+                       "a Postman collection's items"};
     return reader.finish();
 }
 

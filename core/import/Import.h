@@ -4,7 +4,8 @@
 
 #include <vector>
 
-// Drafts a grammar from a HAR file, curl commands, OpenAPI 3 or an access log. Nothing here contacts a host.
+// Drafts a grammar from a HAR file, curl commands, OpenAPI 3, Swagger 2, a Postman collection or an access log. Nothing
+// here contacts a host.
 namespace basquin {
 
 constexpr size_t maxImportBytes = 256 << 20;
@@ -24,6 +25,7 @@ struct Draft {
 
 // The format is recognised from the contents.
 Result<Draft> importText(std::string text, const ImportOptions& options = {});
+// The file may be gzipped.
 Result<Draft> importFile(const std::string& path, const ImportOptions& options = {});
 
 } // namespace basquin

@@ -2,7 +2,7 @@
 
 #include "common/Regex.h"
 
-#include <QStringDecoder>
+#include <QByteArray>
 
 #include <algorithm>
 
@@ -36,9 +36,7 @@ std::vector<std::string> wordsOf(std::string_view text)
 
 bool isUtf8(std::string_view text)
 {
-    QStringDecoder decoder(QStringConverter::Utf8, QStringConverter::Flag::Stateless);
-    const QString decoded = decoder(QByteArrayView(text.data(), std::ssize(text)));
-    return !decoder.hasError() && !decoded.contains(QChar(0));
+    return QByteArrayView(text.data(), std::ssize(text)).isValidUtf8() && text.find('\0') == std::string_view::npos;
 }
 
 bool isAmong(std::string_view word, std::string_view list)
@@ -82,6 +80,12 @@ bool isAssetPath(std::string_view path)
         && isAmong(lowered(splitOnce(path.substr(dot + 1), ';').first),
                    "css js mjs map png jpg jpeg gif svg ico webp avif bmp woff woff2 ttf otf eot mp3 mp4 webm ogg wasm "
                    "webmanifest");
+}
+
+std::string firstWordOf(std::string_view text)
+{
+    static const Regex firstWord(R"(^\s*\pL[\p{Ll}\p{Lo}]*)");
+    return firstWord.find(text).value_or("");
 }
 
 std::string camelCase(std::string_view text, std::string_view fallback)

@@ -19,6 +19,8 @@ bool soundsLikeLogout(std::string_view text);
 // By its extension.
 bool isAssetPath(std::string_view path);
 
+// "List" of "List pets" and of "listPets".
+std::string firstWordOf(std::string_view text);
 // "order.bill_city" gives "orderBillCity".
 std::string camelCase(std::string_view text, std::string_view fallback);
 // "X-Api-Key" gives "X_API_KEY".

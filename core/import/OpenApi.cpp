@@ -2,8 +2,10 @@
 #include "grammar/Encoding.h"
 #include "import/CallParser.h"
 #include "import/NameHeuristics.h"
+#include "import/OpenApiBodies.h"
+#include "import/OpenApiParameters.h"
 #include "import/Readers.h"
-#include "import/Schemas.h"
+#include "import/Swagger.h"
 
 #include <array>
 
@@ -16,12 +18,12 @@ using Parameters = std::map<std::pair<std::string_view, std::string_view>, const
 
 constexpr size_t maxOperations = 4000;
 constexpr size_t maxParameters = 100;
+constexpr size_t maxVariants = 8;
 
 // "List deleted pets" only reads, so of a GET only the verb counts.
 bool isDescribedAsDestructive(const Json& operation, bool writes)
 {
-    static const Regex firstWord(R"(^\s*\pL[\p{Ll}\p{Lo}]*)");
-    const auto verbOf = [&](const char* key) { return firstWord.find(textOf(operation, key)).value_or(""); };
+    const auto verbOf = [&](const char* key) { return firstWordOf(textOf(operation, key)); };
     return readsAsDestructive(verbOf("description"))
         || std::ranges::any_of(std::array{"operationId", "summary"}, [&](const char* key) {
                return readsAsDestructive(writes ? std::string(textOf(operation, key)) : verbOf(key));
@@ -53,6 +55,7 @@ public:
             m_recording.notes.push_back("Could not follow " + counted(std::ssize(missing), "reference") + ", such as "
                                         + printable(elided(*missing.begin(), 100))
                                         + ". Other files are not read, so bundle them into one.");
+        m_notes.appendTo(m_recording.notes);
         return std::move(m_recording);
     }
 
@@ -72,6 +75,7 @@ private:
                     parameters.try_emplace({textOf(parameter, "in"), textOf(parameter, "name")}, &parameter);
             }
         }
+        m_schemas.chooseVariant(0);
         Call call{uppered(method)};
         const auto [origin, base] = splitUrl(serverOf(operation, item));
         call.origin = origin;
@@ -85,16 +89,30 @@ private:
         const bool creates =
             call.method == "POST" && m_collections.contains(path.substr(0, path.find_last_not_of('/') + 1));
         const Json& content = member(m_schemas.resolve(member(operation, "requestBody")), "content");
+        // A body that may be of several types is drafted once more for each of the others.
+        for (size_t variant = 0, count = 1; variant < std::min(count, maxVariants); ++variant) {
+            m_schemas.chooseVariant(variant);
+            addCalls(call, parameters, content, creates);
+            count = std::max(count, m_schemas.variantCount());
+            call.times = 0;
+            if (count > maxVariants)
+                m_notes.add("Drafted only the first " + std::to_string(maxVariants) + " types of body for",
+                            call.method + " " + path);
+        }
+    }
+
+    void addCalls(Call call, const Parameters& parameters, const Json& content, bool creates)
+    {
         Call whole = call;
         bool omitted = false;
-        addBody(call, content, [&](const std::string& name, bool topLevel) {
+        addDescribedBody(call, content, m_schemas, m_notes, [&](const std::string& name, bool topLevel) {
             const bool omits = (call.method == "POST" && readsAsDestructive(name))
                 || (creates && topLevel && equalsIgnoringCase(name, "id"));
             omitted |= omits;
             return omits;
         });
         if (omitted) {
-            addBody(whole, content, [](const std::string&, bool) { return false; });
+            addDescribedBody(whole, content, m_schemas, m_notes, [](const std::string&, bool) { return false; });
             addParameters(whole, parameters, true);
             whole.withheld = true;
             whole.times = 0;
@@ -103,7 +121,7 @@ private:
         // Once with only what is required, and once with all.
         addParameters(call, parameters, true);
         m_recording.calls.push_back(call);
-        if (addParameters(call, parameters, false)) {
+        if (call.times > 0 && addParameters(call, parameters, false)) {
             call.times = 0;
             m_recording.calls.push_back(std::move(call));
         }
@@ -115,8 +133,10 @@ private:
             const Json& response = m_schemas.resolve(answer.value());
             if (!answer.key().starts_with('2'))
                 continue;
-            if (member(response, "headers").contains("Location"))
-                call.answerNames.emplace_back("Location");
+            for (const auto& header : member(response, "headers").items()) {
+                if (equalsIgnoringCase(header.key(), "Location"))
+                    call.answerNames.emplace_back("Location");
+            }
             for (const Json& media : member(response, "content")) {
                 for (const std::string& name : m_schemas.view(member(media, "schema")).propertyNames())
                     call.answerNames.push_back(name);
@@ -144,23 +164,18 @@ private:
         return "/";
     }
 
-    Field parameterField(Place place, std::string_view name, const Json& parameter)
-    {
-        return m_schemas.scalar(place, name, member(parameter, "schema"), examplesOf(parameter, m_schemas));
-    }
-
     void addPath(Call& call, const Parameters& parameters)
     {
+        static const Json undeclared;
         for (auto rest : split(call.path().substr(1), '/')) {
             std::string before = "/";
             while (contains(splitOnce(rest, '{').second, "}")) {
                 const auto [lead, open] = splitOnce(rest, '{');
                 const auto [name, after] = splitOnce(open, '}');
                 const auto declared = parameters.find({"path", name});
-                call.fields.push_back(declared == parameters.end()
-                                          ? parameterField(Place::Segment, name, {})
-                                          : parameterField(Place::Segment, name, *declared->second));
-                call.fields.back().before = std::exchange(before, "") + std::string(lead);
+                Field& field = call.fields.emplace_back(parameterField(
+                    m_schemas, Place::Segment, name, declared == parameters.end() ? undeclared : *declared->second));
+                field.before.insert(0, std::exchange(before, "") + std::string(lead));
                 rest = after;
             }
             if (!before.empty() || !rest.empty())
@@ -177,59 +192,23 @@ private:
             if ((member(*parameter, "required") == true) != required)
                 continue;
             if (place == "query") {
-                call.fields.push_back(parameterField(Place::Query, name, *parameter));
-                call.fields.back().before = percentEncoded(name) + "=";
-                call.fields.back().optional = !required;
+                for (Field& field : pairFields(m_schemas, Place::Query, name, *parameter)) {
+                    field.optional |= !required;
+                    call.fields.push_back(std::move(field));
+                }
             } else if (place == "header" && required) {
                 if (addHeader(call, name, ""))
-                    call.fields.back() = parameterField(Place::Header, name, *parameter);
+                    call.fields.back() = parameterField(m_schemas, Place::Header, name, *parameter);
             } else if (place == "cookie" && required) {
                 call.cookies.emplace_back(name, "");
+            } else if (place == "header" || place == "cookie") {
+                m_notes.add("Left out these optional headers and cookies", name);
+            } else if (!name.empty() && place != "path"
+                       && !(m_document.contains("swagger") && isAmong(place, "body formData"))) {
+                m_notes.add("Left out these parameters, whose \"in\" names no known place", name);
             }
         }
         return call.fields.size() > before;
-    }
-
-    void addBody(Call& call, const Json& content, const Schemas::Omits& omits)
-    {
-        for (const char* wanted : {"json", "x-www-form-urlencoded", "multipart/form-data", "/"}) {
-            for (const auto& media : content.items()) {
-                if (contains(media.key(), wanted))
-                    return addMedia(call, media.key() == "*/*" ? "application/json" : media.key(), media.value(),
-                                    omits);
-            }
-        }
-    }
-
-    void addMedia(Call& call, const std::string& type, const Json& media, const Schemas::Omits& omits)
-    {
-        static const Json none;
-        const Json& schema = member(media, "schema");
-        const auto examples = examplesOf(media, m_schemas);
-        const Json& example = examples.empty() ? none : *examples.front();
-        if (contains(type, "json")) {
-            call.bodyKind = Step::Body::Json;
-            call.contentType = type == "application/json" ? "" : type;
-            const auto fields = m_schemas.jsonBody(schema, example, omits);
-            call.fields.insert(call.fields.end(), fields.begin(), fields.end());
-        } else if (contains(type, "form")) {
-            call.bodyKind = contains(type, "multipart") ? Step::Body::Multipart : Step::Body::Form;
-            for (const auto& [name, property] : m_schemas.view(schema).properties()) {
-                if (!m_schemas.view(schema).isRequired(name) && omits(name, true))
-                    continue;
-                const bool isFile = m_schemas.view(*property)["format"] == "binary" && contains(type, "multipart");
-                call.fields.push_back(isFile
-                                          ? fileField(name, "", "", "")
-                                          : m_schemas.scalar(Place::Form, name, *property, {&member(example, name)}));
-                if (!isFile)
-                    call.fields.back().before = percentEncoded(name) + "=";
-            }
-        } else {
-            call.bodyKind = Step::Body::Text;
-            call.contentType = type;
-            const std::string text = example.is_string() ? example.get<std::string>() : "sample";
-            call.fields.push_back({Place::Text, "body", "", text, text, example.is_string() || contains(type, "xml")});
-        }
     }
 
     void addSecurity(Call& call, const Json& operation)
@@ -243,10 +222,13 @@ private:
             const auto type = textOf(scheme, "type");
             const std::string name(textOf(scheme, "name"));
             const auto place = textOf(scheme, "in");
-            if (isAmong(type, "http oauth2 openIdConnect"))
-                call.fields.push_back({Place::Header, "Authorization",
-                                       equalsIgnoringCase(textOf(scheme, "scheme"), "basic") ? "Basic " : "Bearer ", "",
-                                       "", true, true});
+            const std::string kind = lowered(textOf(scheme, "scheme"));
+            if (!isAmong(type, "http oauth2 openIdConnect apiKey") || (type == "apiKey" && name.empty())
+                || (!kind.empty() && type == "http" && !isAmong(kind, "basic bearer")))
+                m_notes.add(authenticationNote, required.key());
+            else if (type != "apiKey")
+                call.fields.push_back(
+                    {Place::Header, "Authorization", kind == "basic" ? "Basic " : "Bearer ", "", "", true, true});
             else if (place == "query")
                 call.fields.push_back({Place::Query, name, percentEncoded(name) + "=", "", "", true, true});
             else if (place == "cookie")
@@ -258,6 +240,7 @@ private:
 
     const Json& m_document;
     Schemas m_schemas;
+    NoteList m_notes;
     std::set<std::string> m_collections; // "/pets", if there is a /pets/{id}
     Recording m_recording{"an OpenAPI document", Recording::Kind::Description};
 };
@@ -266,15 +249,24 @@ private:
 
 Result<Recording> readOpenApi(std::string text)
 {
-    const auto document = trimmed(text).starts_with('{') ? parseJson(std::move(text)) : parseYaml(text);
+    auto document = parseDocument(std::move(text));
     if (!document)
         return document.problem();
-    const Json& version = member(*document, "openapi");
-    if (!textOf(*document, "openapi").starts_with('3') && !(version.is_number() && version >= 3))
-        return Problem{ExitCode::BadInput, "this is not OpenAPI 3; if it is Swagger 2, convert it first"};
+    const auto hasVersion = [&](const char* key, char major) {
+        const Json& version = member(*document, key);
+        return version.is_number() ? version.dump().starts_with(major) : textOf(*document, key).starts_with(major);
+    };
+    const bool isSwagger = !hasVersion("openapi", '3');
+    if (isSwagger && !hasVersion("swagger", '2'))
+        return Problem{ExitCode::BadInput, "the document's top level has neither openapi: 3.x nor swagger: 2.0"};
     if (!member(*document, "paths").is_object())
         return Problem{ExitCode::BadInput, "the document has no object named paths"};
-    return OpenApiReader(*document).read();
+    if (isSwagger)
+        upgradeSwagger(*document);
+    Recording recording = OpenApiReader(*document).read();
+    if (isSwagger)
+        recording.source = "a Swagger 2 document";
+    return recording;
 }
 
 } // namespace basquin::importing

@@ -8,7 +8,9 @@ namespace basquin::importing {
 
 Result<Recording> readHar(std::string text);
 Result<Recording> readCurl(std::string_view text);
+// OpenAPI 3 or Swagger 2.
 Result<Recording> readOpenApi(std::string text);
+Result<Recording> readPostman(std::string text);
 Result<Recording> readAccessLog(std::string_view text);
 
 } // namespace basquin::importing

@@ -55,15 +55,28 @@ const Call* findLogin(const std::vector<Call>& calls, ValueTracer& tracer)
     return best;
 }
 
+bool isContainerLogin(const Call& call)
+{
+    return call.isWrite() && call.path().ends_with("/j_security_check");
+}
+
 const Call* findRedirectToLogin(const std::vector<Call>& calls, const Call& login)
 {
     const auto destination = redirectOf(login);
-    for (const Call* call = &login; destination && call != calls.data();) {
-        --call;
-        if (!call->isWrite() && legalTarget(*call) == *destination)
-            return redirectOf(*call) ? call : nullptr;
+    const Call* latestPage = nullptr;
+    for (const Call* call = &login; call != calls.data();) {
+        if ((--call)->isWrite())
+            continue;
+        if (!latestPage && call->response.status == 200 && call->answersWith("html"))
+            latestPage = call;
+        if (legalTarget(*call) != destination)
+            continue;
+        // The container shows its form in the protected page's place, with no redirect.
+        if (redirectOf(*call) || isContainerLogin(login))
+            return call;
+        break;
     }
-    return nullptr;
+    return latestPage && (isContainerLogin(login) || latestPage->response.body.empty()) ? latestPage : nullptr;
 }
 
 std::optional<std::string> destinationPattern(const Call& call, const std::string& contextPath)

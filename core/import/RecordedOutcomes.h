@@ -9,7 +9,10 @@ namespace basquin::importing {
 bool succeeded(const Call& call);
 // The call that sent a password and was accepted; null when there is none.
 const Call* findLogin(const std::vector<Call>& calls, ValueTracer& tracer);
-// The protected page that redirected to the login, if the login then returned to it.
+// Whether it posts to j_security_check, which the container answers.
+bool isContainerLogin(const Call& call);
+// The protected page that led to the login, if the login then returned to it. Otherwise the page just before the login,
+// if the container needs one or its form was not recorded.
 const Call* findRedirectToLogin(const std::vector<Call>& calls, const Call& login);
 
 // The pattern for where it redirected to, if it did so within the origin.

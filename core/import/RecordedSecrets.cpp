@@ -1,7 +1,11 @@
 #include "import/RecordedSecrets.h"
 
 #include "grammar/Encoding.h"
+#include "import/CallParser.h"
 #include "import/NameHeuristics.h"
+#include "import/Placeholders.h"
+
+#include <QByteArray>
 
 #include <algorithm>
 
@@ -69,8 +73,6 @@ RecordedSecrets::RecordedSecrets(std::vector<Call>& calls)
             field.password |= field.secret && field.place != Field::Place::Header && namesPassword(field.name);
             if (field.secret || isToken(field))
                 learn(field.value, variableFor(field.name));
-            if (equalsIgnoringCase(field.before, "Basic "))
-                learn(std::string(splitOnce(field.value, ':').second), variableFor("password"));
         }
         for (const auto& [name, value] : call.cookies) {
             if (looksRandom(value) || namesCredential(name) || namesToken(name))
@@ -81,11 +83,40 @@ RecordedSecrets::RecordedSecrets(std::vector<Call>& calls)
         for (Field& field : call.fields)
             field.secret |= password != call.fields.end() && mayBeSecret(field) && field.value == password->value;
     }
+    nameBasicCredentials(calls);
+}
+
+// They are APP_USER and APP_PASSWORD, unless those stand for other values already.
+void RecordedSecrets::nameBasicCredentials(const std::vector<Call>& calls)
+{
+    std::set<std::string> otherPasswords;
+    for (const Call& call : calls) {
+        for (const Field& field : call.fields) {
+            if (field.password && !field.value.empty() && variableFor(field.name) == variableFor("password"))
+                otherPasswords.insert(field.value);
+        }
+    }
+    std::map<std::string, std::string> prefixes; // by the user and the password
+    for (const Call& call : calls) {
+        const auto field = std::ranges::find_if(call.fields, isBasicCredentials);
+        if (field == call.fields.end())
+            continue;
+        const auto decoded = QByteArray::fromBase64Encoding(QByteArray::fromStdString(field->value),
+                                                            QByteArray::AbortOnBase64DecodingErrors);
+        const std::string pair =
+            decoded && decoded.decoded.contains(':') ? decoded.decoded.toStdString() : field->value;
+        const std::string password(splitOnce(pair, ':').second);
+        const bool plain = prefixes.empty() && (otherPasswords.empty() || otherPasswords.contains(password));
+        const std::string prefix =
+            plain ? "" : "basic" + (prefixes.empty() ? "" : std::to_string(prefixes.size() + 1)) + " ";
+        m_basicPrefixes[field->value] = prefixes.try_emplace(pair, prefix).first->second;
+        learn(password, variableFor(m_basicPrefixes[field->value] + "password"));
+    }
 }
 
 void RecordedSecrets::learn(const std::string& value, const std::string& variable)
 {
-    if (value.size() >= shortestSought && m_variables.size() < maxRemembered)
+    if (value.size() >= shortestSought && !findPlaceholder(value) && m_variables.size() < maxRemembered)
         m_variables.try_emplace(value, variable);
 }
 
@@ -96,6 +127,17 @@ std::string RecordedSecrets::variableFor(std::string_view name)
 
 Template RecordedSecrets::withVariables(const Field& field) const
 {
+    if (const auto basic = m_basicPrefixes.find(field.value);
+        basic != m_basicPrefixes.end() && isBasicCredentials(field))
+        return {{Part::Kind::Environment, variableFor(basic->second + "user")},
+                {Part::Kind::Literal, ":"},
+                {Part::Kind::Environment, variableFor(basic->second + "password")}};
+    if (isPlaceholder(field.value)) {
+        // One with no name stands for a whole query or body, which is encoded already.
+        const bool whole =
+            field.name.empty() && field.place != Field::Place::Segment && field.place != Field::Place::Json;
+        return {{Part::Kind::Environment, variableFor(findPlaceholder(field.value)->name), whole}};
+    }
     if (field.secret || isToken(field)) {
         const auto known = m_variables.find(field.value);
         const bool repeats = known != m_variables.end() && namesPassword(field.name) && namesPassword(known->second);
@@ -117,6 +159,8 @@ Template RecordedSecrets::withVariablesInText(std::string_view text) const
     };
     for (auto rest = text; const auto named = takeNamedSecret(rest);)
         mark(static_cast<size_t>(named->second.data() - text.data()), named->second.size(), variableFor(named->first));
+    for (auto each = findPlaceholder(text); each; each = findPlaceholder(text, each->at + each->length))
+        mark(each->at, each->length, variableFor(each->name));
     const bool mayBeEncoded = contains(text, "%");
     for (const auto& [secret, variable] : m_variables) {
         for (const std::string& spelling : {secret, mayBeEncoded ? percentEncoded(secret) : secret}) {

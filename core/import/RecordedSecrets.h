@@ -21,8 +21,10 @@ public:
 
 private:
     void learn(const std::string& value, const std::string& variable);
+    void nameBasicCredentials(const std::vector<Call>& calls);
 
     std::map<std::string, std::string> m_variables; // by the secret
+    std::map<std::string, std::string> m_basicPrefixes; // of the names of its two variables, by the header's value
 };
 
 // Whether its value is valid only in the session that was recorded.

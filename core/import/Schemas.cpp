@@ -1,96 +1,36 @@
 #include "import/Schemas.h"
 
 #include "grammar/Encoding.h"
-#include "grammar/Patterns.h"
-#include "import/NameHeuristics.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace basquin::importing {
 namespace {
 
 constexpr size_t maxParts = 32;
-constexpr size_t maxSchemaDepth = 8;
-constexpr int maxNodesInBody = 300;
-constexpr size_t maxEnumValues = 200;
-constexpr size_t longestChoice = 2000;
-constexpr int64_t longestString = 4096;
+constexpr size_t maxProperties = 300;
+constexpr int64_t maxItemsSent = 50;
 
 const Json nothing;
 
-void addChoice(Field& field, const Json& given)
+// A discriminator's mapping may give a schema's name in place of a reference.
+std::string referenceInMapping(const Json& target)
 {
-    const Json& value = given.is_array() && !given.empty() ? given.front() : given;
-    if (!value.is_primitive() || value.is_null() || field.choices.size() == maxEnumValues)
-        return;
-    const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
-    if (text.size() <= longestChoice && isUtf8(text) && std::ranges::count(field.choices, text) == 0)
-        field.choices.push_back(text);
+    const std::string text = target.is_string() ? target.get<std::string>() : "";
+    return contains(text, "/") || contains(text, "#") ? text : "#/components/schemas/" + text;
 }
 
-// OpenAPI 3.0 marks a bound as exclusive, and 3.1 gives the exclusive one instead.
-Json boundOf(const Schemas::View& schema, std::string_view inclusive, std::string_view exclusive, int inward)
+// Swagger 2 gives only the name.
+std::string_view discriminatorOf(const Json& schema)
 {
-    const Json& bound = schema[exclusive].is_number() ? schema[exclusive] : schema[inclusive];
-    if (!bound.is_number())
-        return nothing;
-    if (!schema[exclusive].is_number() && schema[exclusive] != true)
-        return bound;
-    return schema.type() == "integer" && std::abs(bound.get<double>()) < 1e18
-        ? Json(bound.get<int64_t>() + inward)
-        : Json(bound.get<double>() + inward / 100.0);
+    const auto name = textOf(member(schema, "discriminator"), "propertyName");
+    return name.empty() ? textOf(schema, "discriminator") : name;
 }
 
-void describeNumber(Field& field, const Schemas::View& schema)
+// YAML reads a null without quotes as no text.
+bool allowsOnlyNull(const Json& schema)
 {
-    const Json least = boundOf(schema, "minimum", "exclusiveMinimum", 1);
-    const Json most = boundOf(schema, "maximum", "exclusiveMaximum", -1);
-    addChoice(field, least);
-    addChoice(field, most);
-    if (least.is_number_integer() && most.is_number_integer())
-        addChoice(field, std::midpoint(least.get<int64_t>(), most.get<int64_t>()));
-    if (field.choices.empty())
-        addChoice(field, 1);
-    if (most.is_null() && (least.is_null() || least <= 1))
-        field.wider = {least.is_null() ? "<int>" : "~[1-9][0-9]{0,8}"};
-}
-
-std::optional<std::string> structureForString(const Schemas::View& schema)
-{
-    static const std::string date = "20[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])";
-    static const std::map<std::string, std::string> formats{
-        {"uuid", "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}"},
-        {"date", date},
-        {"date-time", date + "T[01][0-9]:[0-5][0-9]:00Z"},
-        {"email", "[a-z]{3,8}@example.invalid"},
-        {"uri", "https://example.invalid/[a-z]{1,8}"},
-        {"byte", "([A-Za-z0-9]{4}){1,8}"}};
-    if (auto structure =
-            schema["pattern"].is_string() ? structureForPattern(schema["pattern"].get<std::string>()) : std::nullopt)
-        return structure;
-    if (schema["format"].is_string() && formats.contains(schema["format"].get<std::string>()))
-        return formats.at(schema["format"].get<std::string>());
-    const auto length = [&](const char* keyword, int64_t least, int64_t usual) {
-        return std::clamp(schema[keyword].is_number_integer() ? schema[keyword].get<int64_t>() : usual, least,
-                          longestString);
-    };
-    if (schema["minLength"].is_null() && schema["maxLength"].is_null())
-        return std::nullopt;
-    const int64_t least = length("minLength", 0, 1);
-    return "[a-z]{" + std::to_string(least) + "," + std::to_string(length("maxLength", least, least + 16)) + "}";
-}
-
-void describeString(Field& field, const Schemas::View& schema)
-{
-    const auto structure = structureForString(schema);
-    field.wider = {structure ? "~" + *structure : "<string>"};
-    std::string sample = structure ? "" : "sample";
-    Random random(1);
-    if (structure)
-        std::get<Structure>(parseStructure(*structure)).generate(random, sample);
-    if (field.choices.empty())
-        field.choices = {sample};
+    return schema.contains("type") && (member(schema, "type").is_null() || member(schema, "type") == "null");
 }
 
 } // namespace
@@ -103,21 +43,56 @@ const Json& Schemas::View::operator[](std::string_view keyword) const
 
 std::string Schemas::View::type() const
 {
-    for (const Json& type : (*this)["type"]) { // one name, or in 3.1 a list
+    const View& self = *this;
+    for (const Json& type : self["type"]) { // one name, or in 3.1 a list
         if (type.is_string() && type != "null")
             return type.get<std::string>();
     }
-    return (*this)["properties"].is_object() ? "object" : (*this)["items"].is_object() ? "array" : "";
+    if (self["properties"].is_object() || self["additionalProperties"].is_object())
+        return "object";
+    if (self["items"].is_object() || self["prefixItems"].is_array())
+        return "array";
+    for (const char* keyword : {"const", "enum", "default", "minimum", "maximum"}) {
+        for (const Json& value : self[keyword]) {
+            if (value.is_primitive() && !value.is_null()
+                && (self[keyword].is_primitive() || keyword == std::string("enum")))
+                return value.type_name();
+        }
+    }
+    return "";
+}
+
+bool Schemas::View::isFile() const
+{
+    const View& self = *this;
+    return self["format"] == "binary" || self["type"] == "file"
+        || (self["contentMediaType"].is_string() && self["contentEncoding"].is_null());
+}
+
+std::string Schemas::View::name() const
+{
+    // A reference that ends in "schema" leads to a parameter's.
+    const auto named = std::ranges::find_if(m_references, [](const auto& each) { return !each.ends_with("/schema"); });
+    return named == m_references.end() ? "" : percentDecoded(named->substr(named->rfind('/') + 1), false);
 }
 
 std::map<std::string, const Json*> Schemas::View::properties() const
 {
     std::map<std::string, const Json*> all;
+    std::set<std::string> readOnly;
     for (const Json* part : m_parts) {
         for (const auto& property : member(*part, "properties").items()) {
-            if (member(property.value(), "readOnly") != true && all.size() < maxNodesInBody)
-                all.try_emplace(property.key(), &property.value());
+            if (all.size() == maxProperties)
+                break;
+            all.try_emplace(property.key(), &property.value());
+            if (m_schemas->view(property.value())["readOnly"] == true)
+                readOnly.insert(property.key());
         }
+    }
+    std::erase_if(all, [&](const auto& each) { return readOnly.contains(each.first) && !tagFor(each.first); });
+    for (const Json* part : m_parts) {
+        if (const auto name = discriminatorOf(*part); tagFor(name))
+            all.try_emplace(std::string(name), &nothing);
     }
     return all;
 }
@@ -138,6 +113,50 @@ bool Schemas::View::isRequired(std::string_view property) const
         const Json& names = member(*part, "required");
         return std::find(names.begin(), names.end(), Json(property)) != names.end();
     });
+}
+
+std::optional<std::string> Schemas::View::tagFor(std::string_view property) const
+{
+    std::optional<std::string> tag;
+    for (const Json* part : m_parts) {
+        if (property.empty() || discriminatorOf(*part) != property || name().empty())
+            continue;
+        for (const std::string& reference : m_references) {
+            for (const auto& mapped : member(member(*part, "discriminator"), "mapping").items()) {
+                if (referenceInMapping(mapped.value()) == reference)
+                    return mapped.key();
+            }
+        }
+        tag = name();
+    }
+    // Without a mapping, the schema's name is the tag, unless the property itself allows only others.
+    for (size_t i = 0; tag && i < m_parts.size(); ++i) {
+        const View own = m_schemas->view(member(member(*m_parts[i], "properties"), property));
+        const Json& allowed = own["const"].is_null() ? own["enum"] : own["const"];
+        const auto alike = std::find_if(allowed.begin(), allowed.end(), [&](const Json& value) {
+            return value.is_string() && (allowed.size() == 1 || equalsIgnoringCase(value.get<std::string>(), *tag));
+        });
+        if (alike != allowed.end())
+            return alike->get<std::string>();
+    }
+    return tag;
+}
+
+size_t Schemas::View::itemCount() const
+{
+    const View& self = *this;
+    const auto bound = [&](const char* keyword, int64_t usual) {
+        return self[keyword].is_number_integer() ? std::clamp<int64_t>(self[keyword].get<int64_t>(), 0, maxItemsSent)
+                                                 : usual;
+    };
+    const int64_t wanted = std::max<int64_t>({1, bound("minItems", 0), std::ssize(self["prefixItems"])});
+    return static_cast<size_t>(std::min(wanted, bound("maxItems", maxItemsSent)));
+}
+
+const Json& Schemas::View::item(size_t index) const
+{
+    const Json& leading = (*this)["prefixItems"];
+    return leading.is_array() && index < leading.size() ? leading[index] : (*this)["items"];
 }
 
 const Json& Schemas::resolve(const Json& node)
@@ -163,103 +182,78 @@ const Json& Schemas::resolve(const Json& node)
 void Schemas::gather(const Json& schema, View& view)
 {
     const Json& resolved = resolve(schema);
-    if (view.m_parts.size() == maxParts || std::ranges::count(view.m_parts, &resolved) > 0)
+    if (view.m_parts.size() >= maxParts || std::ranges::count(view.m_parts, &resolved) > 0)
         return;
+    if (&resolved != &schema) {
+        view.m_references.emplace_back(textOf(schema, "$ref"));
+        if (schema.size() > 1) // keywords beside the reference
+            view.m_parts.push_back(&schema);
+    }
     view.m_parts.push_back(&resolved);
+    // A parent that is named by itself stands for its subtypes. One that a subtype extends does not.
+    const bool standsForSubtypes = !discriminatorOf(resolved).empty() && view.m_references.size() <= 1;
     for (const Json& part : member(resolved, "allOf"))
         gather(part, view);
-    for (const char* keyword : {"oneOf", "anyOf"}) {
-        if (const Json& options = member(resolved, keyword); options.is_array() && !options.empty())
-            gather(options.front(), view);
+    for (const char* keyword : {"oneOf", "anyOf"})
+        gatherOption(member(resolved, keyword), view);
+    if (standsForSubtypes && !resolved.contains("oneOf") && !resolved.contains("anyOf"))
+        gatherOption(subtypesOf(resolved), view);
+}
+
+void Schemas::gatherOption(const Json& options, View& view)
+{
+    std::vector<const Json*> usable;
+    for (size_t i = 0; options.is_array() && i < options.size(); ++i) {
+        const Json& resolved = resolve(options[i]);
+        // The view is of that option already, and came here through the parent that lists it.
+        if (!resolved.is_null() && !view.m_parts.empty() && &resolved != view.m_parts.back()
+            && std::ranges::count(view.m_parts, &resolved) > 0)
+            return;
+        if (!allowsOnlyNull(resolved))
+            usable.push_back(&options[i]);
     }
+    if (usable.empty())
+        return;
+    const bool named = std::ranges::all_of(usable, [](const Json* option) { return option->contains("$ref"); });
+    m_variantCount = std::max(m_variantCount, named ? usable.size() : 1);
+    const auto earlier = std::ssize(view.m_references);
+    gather(*usable[named ? m_variant % usable.size() : 0], view);
+    std::rotate(view.m_references.begin(), view.m_references.begin() + earlier, view.m_references.end());
+}
+
+Json Schemas::subtypesOf(const Json& parent)
+{
+    Json mapped;
+    for (const Json& target : member(member(parent, "discriminator"), "mapping"))
+        mapped.push_back({{"$ref", referenceInMapping(target)}});
+    if (!mapped.is_null())
+        return mapped;
+    if (!m_subtypes) {
+        m_subtypes.emplace();
+        for (const auto& [folder, all] :
+             {std::pair("#/components/schemas/", &member(member(m_document, "components"), "schemas")),
+              std::pair("#/definitions/", &member(m_document, "definitions"))}) {
+            for (const auto& schema : all->items()) {
+                for (const Json& base : member(schema.value(), "allOf"))
+                    (*m_subtypes)[&resolve(base)].push_back({{"$ref", folder + percentEncoded(schema.key())}});
+            }
+        }
+    }
+    return (*m_subtypes)[&parent];
 }
 
 Schemas::View Schemas::view(const Json& schema)
 {
     View view;
+    view.m_schemas = this;
     gather(schema, view);
     return view;
 }
 
-Field Schemas::scalar(Field::Place place, std::string_view name, const Json& schema,
-                      const std::vector<const Json*>& examples)
+void Schemas::chooseVariant(size_t index)
 {
-    const View outer = view(schema);
-    const View item = outer.type() == "array" ? view(outer["items"]) : outer;
-    const std::string type = item.type();
-    Field field{place, std::string(name)};
-    for (const Json* example : examples)
-        addChoice(field, *example);
-    for (const char* keyword : {"example", "default", "const"})
-        addChoice(field, outer[keyword].is_null() ? item[keyword] : outer[keyword]);
-    for (const char* keyword : {"examples", "enum"}) {
-        for (const Json& value : item[keyword])
-            addChoice(field, value);
-    }
-    const bool closed = !field.choices.empty() && (item["enum"].is_array() || !item["const"].is_null());
-    if (type == "boolean")
-        field.choices = {"true", "false"};
-    else if (!closed && (type == "integer" || type == "number"))
-        describeNumber(field, item);
-    else if (!closed && (item["format"] == "password" || namesCredential(name)))
-        return {place, std::string(name), "", "", "", false, true};
-    else if (!closed)
-        describeString(field, item);
-    field.value = field.choices.front();
-    if (place == Field::Place::Json)
-        appendJsonEscaped(field.written, field.value);
-    else
-        field.written = place == Field::Place::Header ? field.value : percentEncoded(field.value);
-    return field;
-}
-
-bool Schemas::writeJson(std::string_view name, const Json& schema, const Json& given)
-{
-    const Json* resolved = &resolve(schema);
-    if (--m_nodesLeft < 0 || m_open.size() == maxSchemaDepth
-        || (!resolved->is_null() && std::ranges::count(m_open, resolved) > 0))
-        return false;
-    const View parts = view(schema);
-    const Json& example = given.is_null() ? parts["example"] : given;
-    const std::string type = parts.type().empty() ? example.type_name() : parts.type();
-    m_open.push_back(resolved);
-    if (type == "object") {
-        auto properties = parts.properties();
-        const bool described = !properties.empty();
-        for (auto item = example.begin(); !described && example.is_object() && item != example.end(); ++item)
-            properties[item.key()] = &nothing;
-        m_before += '{';
-        for (const auto& [key, property] : properties) {
-            if (!parts.isRequired(key) && m_omits(key, m_open.size() == 1))
-                continue;
-            const size_t start = m_before.size();
-            m_before += (m_before.ends_with('{') ? "" : ",") + jsonText(key) + ":";
-            if (!writeJson(key, *property, member(example, key)))
-                m_before.resize(start);
-        }
-        m_before += '}';
-    } else if (type == "array") {
-        m_before += '[';
-        writeJson(name, parts["items"], example.is_array() && !example.empty() ? example.front() : nothing);
-        m_before += ']';
-    } else {
-        const Json inferred = {{"type", type}};
-        Field field = scalar(Field::Place::Json, name, resolved->is_null() ? inferred : schema, {&example});
-        const std::string quote = isAmong(type, "integer number boolean") ? "" : "\"";
-        field.before = std::exchange(m_before, quote) + quote;
-        m_fields.push_back(std::move(field));
-    }
-    m_open.pop_back();
-    return true;
-}
-
-std::vector<Field> Schemas::jsonBody(const Json& schema, const Json& example, Omits omits)
-{
-    m_omits = std::move(omits);
-    m_nodesLeft = maxNodesInBody;
-    writeJson("body", schema, example);
-    m_fields.push_back({Field::Place::Json, "", std::exchange(m_before, {}), "", "", true});
-    return std::exchange(m_fields, {});
+    m_variant = index;
+    m_variantCount = 1;
 }
 
 std::vector<const Json*> examplesOf(const Json& holder, Schemas& schemas)

@@ -1,7 +1,8 @@
 #include "import/ShellWords.h"
 
 #include "common/Regex.h"
-#include "common/Text.h"
+#include "import/NameHeuristics.h"
+#include "import/Placeholders.h"
 
 #include <QString>
 
@@ -12,8 +13,9 @@ namespace {
 
 class Splitter {
 public:
-    explicit Splitter(std::string_view text)
+    Splitter(std::string_view text, NoteList& notes)
         : m_text(text)
+        , m_notes(notes)
     {
     }
 
@@ -25,6 +27,9 @@ public:
             return Problem{ExitCode::BadInput,
                            "line " + std::to_string(*m_openQuoteLine)
                                + ": a quote is never closed; copy the whole command again"};
+        for (const std::string& name : m_variables.unknown())
+            m_notes.add("These variables have no value here, so where they are sent they come from the environment",
+                        name);
         return std::move(m_commands);
     }
 
@@ -68,8 +73,70 @@ private:
             return false;
         take();
         m_inWord = false;
-        m_inCommand &= !endsCommand;
+        if (endsCommand && std::exchange(m_inCommand, false))
+            keepAssignments(m_commands.back().words);
         return true;
+    }
+
+    // An assignment before a program's name is for that program alone.
+    void keepAssignments(const std::vector<std::string>& words)
+    {
+        static const Regex assignment(R"(^([A-Za-z_]\w*)=)");
+        const auto first = words.begin() + (isAmong(words.front(), "export local readonly declare set") ? 1 : 0);
+        if (!std::all_of(first, words.end(), [](const std::string& each) { return assignment.find(each).has_value(); }))
+            return;
+        for (auto each = first; each != words.end(); ++each) {
+            const auto [name, value] = splitOnce(*each, '=');
+            m_variables.define(std::string(name), std::string(value), value == placeholderFor("output"));
+        }
+    }
+
+    // Reads $NAME, ${NAME}, ${NAME:-default}, $(command) or `command`, if one comes next.
+    bool takeExpansion(std::string& out)
+    {
+        static const Regex variable(R"(^\$(?:[A-Za-z_]\w*|\d|\{\w+[^{}\n]{0,256}\}))");
+        static const Regex nameIn(R"(\w+)");
+        static const Regex defaultIn(R"(^\$\{\w+:?[-=]([^$]*)\})");
+        if (m_text.starts_with("$(") || (m_text.starts_with('`') && !m_text.starts_with("``"))) {
+            m_notes.add("Commands are not run, so their output comes from the environment, on the lines",
+                        std::to_string(m_line));
+            skipSubstitution();
+            out += placeholderFor("output");
+            return true;
+        }
+        const auto found = m_text.starts_with('$') ? variable.find(m_text) : std::nullopt;
+        if (!found)
+            return false;
+        skip(*found);
+        const std::string name = *nameIn.find(*found);
+        if (const auto usual = defaultIn.find(*found); usual && !m_variables.isDefined(name))
+            m_variables.define(name, *usual);
+        out += m_variables.valueOf(name);
+        return true;
+    }
+
+    void skipSubstitution()
+    {
+        const int line = m_line;
+        const bool backticks = take() == '`';
+        for (int depth = 0; !m_text.empty();) {
+            const char c = take();
+            depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+            if (backticks ? c == '`' : depth == 0)
+                return;
+        }
+        m_openQuoteLine = line;
+    }
+
+    // Reads %NAME%, if it comes next and is not the middle of two percent-escapes.
+    bool takeCmdVariable(std::string& out)
+    {
+        static const Regex variable(R"(^%([A-Za-z_]\w+)%)");
+        static const Regex escapes(R"(^%[[:xdigit:]]{2}\w*%[[:xdigit:]]{2})");
+        const auto name = m_text.starts_with('%') && !escapes.find(m_text) ? variable.find(m_text) : std::nullopt;
+        if (name && skip("%" + *name + "%"))
+            out += m_variables.valueOf(*name);
+        return name.has_value();
     }
 
     template <typename Read>
@@ -100,13 +167,13 @@ private:
             readUntil("'", [this](std::string& out) { out += skip("\\") ? takeEscape() : std::string(1, take()); });
         } else if (skip("\"")) {
             readUntil("\"", [this](std::string& out) {
-                if (skip("\\\n"))
+                if (skip("\\\n") || takeExpansion(out))
                     return;
                 if (m_text.size() > 1 && contains("\"\\$`", m_text.substr(1, 1)))
                     skip("\\");
                 out += take();
             });
-        } else {
+        } else if (m_text.starts_with('`') || !takeExpansion(word())) { // out here, a backtick is likely Markdown
             skip("\\");
             word() += take();
         }
@@ -157,8 +224,11 @@ private:
                 out += escapes ? takeUncareted() : c;
             });
         } else if (skip("\"")) {
-            readUntil("\"", [this](std::string& out) { out += skip("\\\"") ? '"' : skip("\\\\") ? '\\' : take(); });
-        } else {
+            readUntil("\"", [this](std::string& out) {
+                if (!takeCmdVariable(out))
+                    out += skip("\\\"") ? '"' : skip("\\\\") ? '\\' : take();
+            });
+        } else if (!takeCmdVariable(word())) {
             word() += takeUncareted();
         }
     }
@@ -171,6 +241,8 @@ private:
     }
 
     std::string_view m_text;
+    NoteList& m_notes;
+    SourceVariables m_variables;
     int m_line = 1;
     std::vector<ShellCommand> m_commands;
     bool m_inCommand = false;
@@ -181,12 +253,12 @@ private:
 
 } // namespace
 
-Result<std::vector<ShellCommand>> splitCommands(std::string_view text)
+Result<std::vector<ShellCommand>> splitCommands(std::string_view text, NoteList& notes)
 {
     // The first sign that belongs to only one of them decides.
     static const Regex firstSign(R"((?m)\^"| \^[ \t]*$|curl\.exe "|\s\$?'|\\$)");
     const std::string sign = firstSign.find(text).value_or("");
-    return Splitter(text).split(contains(sign, "^") || contains(sign, "exe"));
+    return Splitter(text, notes).split(contains(sign, "^") || contains(sign, "exe"));
 }
 
 } // namespace basquin::importing

@@ -1,54 +1,11 @@
-#include "GrammarSupport.h"
+#include "ImportSupport.h"
 #include "grammar/Encoding.h"
 #include "http/Conversation.h"
-#include "import/Import.h"
-#include "support/Checks.h"
 
 using namespace basquin;
 using namespace basquin::test;
 
 namespace {
-
-const std::string site = "http://shop.test";
-
-Draft draftOf(const std::string& text, const ImportOptions& options = {})
-{
-    const auto draft = importText(text, options);
-    if (!draft)
-        throw std::runtime_error(draft.problem().message);
-    return *draft;
-}
-
-Json headersOf(const Pairs& headers)
-{
-    Json list = Json::array();
-    for (const auto& [name, value] : headers)
-        list.push_back({{"name", name}, {"value", value}});
-    return list;
-}
-
-Json entryOf(const Request& request, const Response& response)
-{
-    const std::string* type = response.header("Content-Type");
-    Json entry{{"request",
-                {{"method", request.method},
-                 {"url", request.target.starts_with('/') ? site + request.target : request.target},
-                 {"headers", headersOf(request.headers)}}},
-               {"response",
-                {{"status", response.status},
-                 {"headers", headersOf(response.headers)},
-                 {"content", {{"mimeType", type ? *type : "text/html"}, {"text", response.body}}}}}};
-    if (!request.body.empty())
-        entry["request"]["postData"] = {
-            {"mimeType", request.body.starts_with('{') ? "application/json" : "application/x-www-form-urlencoded"},
-            {"text", request.body}};
-    return entry;
-}
-
-std::string harOf(const std::vector<Json>& entries, const std::string& creator = "Firefox")
-{
-    return Json{{"log", {{"creator", {{"name", creator}}}, {"entries", entries}}}}.dump(1);
-}
 
 std::string filled(std::string text, const std::string& token)
 {
@@ -206,7 +163,9 @@ void TestImport::secretsBecomeVariables()
             curl -u me:hunter-six http://shop.test/xml -H 'Content-Type: text/xml' -d '<a><password>hunter-seven</password></a>'
             curl http://me:hunter-eight@shop.test/plain)");
     QVERIFY2(!contains(draft.text, "hunter"), draft.text.c_str());
-    CHECK_EQUAL(draft.environment, Json{"APP_API_KEY", "APP_AUTHORIZATION", "APP_COOKIE_SID", "APP_PASSWORD"});
+    CHECK_EQUAL(draft.environment,
+                Json{"APP_API_KEY", "APP_AUTHORIZATION", "APP_BASIC2_PASSWORD", "APP_BASIC2_USER", "APP_BASIC_PASSWORD",
+                     "APP_BASIC_USER", "APP_COOKIE_SID", "APP_PASSWORD"});
 }
 
 void TestImport::valuesSurvive_data()
@@ -331,7 +290,7 @@ paths:
     for (const char* request :
          {"DELETE /pets/1", "PUT /pets/1", "PATCH /pets/1", "GET /cache/clear", "POST /pets/sample/retire",
           "GET /pets?mode=purge", "GET /pets?mode=list&removeOld=true",
-          R"(POST /pets {"id":"1","name":"Rex","removeTags":"all","wipe":true})"})
+          R"(POST /pets {"id":1,"name":"Rex","removeTags":"all","wipe":true})"})
         QVERIFY2(all.contains(request), qPrintable(request + ("\n" + opened)));
 }
 
@@ -365,8 +324,8 @@ void TestImport::aMistakeNamesItsPlace_data()
                                     << "which is not read";
     QTest::newRow("PowerShell") << "Invoke-WebRequest -Uri http://a.test"
                                 << "choose Copy as cURL";
-    QTest::newRow("Swagger") << R"({"swagger": "2.0", "paths": {}})"
-                             << "convert it first";
+    QTest::newRow("Swagger") << R"({"swagger": "1.2", "paths": {}})"
+                             << "nor swagger: 2.0";
     QTest::newRow("YAML") << "openapi: 3.0.0\npaths:\n  - a\n b: ["
                           << "line 4";
     QTest::newRow("prose") << "\nhello"

@@ -82,8 +82,8 @@ QWidget* ImportSources::makeFilePage()
         {"A browser's recording",
          "Open the developer tools' Network tab, keep the log across pages, then log in and use the application. Save "
          "all requests as a HAR file."},
-        {"OpenAPI 3", "One JSON or YAML file."},
-        {"An access log", "Tomcat's common or combined pattern."}};
+        {"OpenAPI 3, Swagger 2 or Postman", "One JSON or YAML file; a collection of version 2.0 or 2.1."},
+        {"An access log", "Text or JSON lines, gzipped or not."}};
     for (const auto& [heading, hint] : formats) {
         layout->addSpacing(8);
         layout->addWidget(makeHeading(heading));
@@ -94,9 +94,9 @@ QWidget* ImportSources::makeFilePage()
 
     connect(m_path, &QLineEdit::textChanged, this, &ImportSources::startAfresh);
     connect(browse, &QPushButton::clicked, this, [this] {
-        const QString path = QFileDialog::getOpenFileName(
-            this, "Import", m_path->text(),
-            "Recordings, descriptions and logs (*.har *.json *.yaml *.yml *.log *.txt *.sh);;All files (*)");
+        const QString path = QFileDialog::getOpenFileName(this, "Import", m_path->text(),
+                                                          "Recordings, descriptions and logs (*.har *.json *.jsonl "
+                                                          "*.yaml *.yml *.log *.txt *.sh *.gz);;All files (*)");
         if (!path.isEmpty())
             chooseFile(path);
     });

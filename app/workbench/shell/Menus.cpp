@@ -72,7 +72,7 @@ void MainWindow::addFileMenu(QAction* tour)
         {tour, tr("Find, see and fix a fault in the demo shop, in two minutes.")},
         {demo, tr("A small shop with planted faults, and its grammar.")},
         {newProject, tr("Name your own WAR or Spring Boot jar, or a running server.")},
-        {import, tr("From a HAR, cURL, OpenAPI, an access log or a crawl.")},
+        {import, tr("From a HAR, cURL, OpenAPI, Postman, an access log or a crawl.")},
         {openFile, tr("A project or a grammar.")}};
     for (const auto& [action, explanation] : ways) {
         action->setToolTip(explanation);
