@@ -112,7 +112,7 @@ private:
         const std::string text = take(repeats).value_or("");
         if (!text.starts_with('{'))
             return text.empty() ? "" : text.front() == '*' ? "{0,8}" : text.front() == '+' ? "{1,8}" : "?";
-        const std::string range = bounds.find(text).value_or("");
+        std::string range = bounds.find(text).value_or("");
         const auto [least, most] = splitOnce(std::string_view(range).substr(1, range.size() - 2), ',');
         const int64_t enough = parseInteger(least).value_or(0) + openRepeats;
         if (!contains(range, ",") || parseInteger(most).value_or(INT64_MAX) <= 4 * enough)
@@ -141,7 +141,7 @@ private:
             ++m_depth;
             return "(";
         }
-        const std::string sign = takeCharacter();
+        std::string sign = takeCharacter();
         if (sign == "^" || sign == "$")
             return {};
         if (sign == "|") {

@@ -3,6 +3,7 @@
 #include "grammar/Encoding.h"
 #include "import/Document.h"
 #include "import/NameHeuristics.h"
+#include "import/SchemaValues.h"
 
 #include <algorithm>
 
@@ -248,16 +249,6 @@ void chainOperations(std::vector<Call>& calls, const WriteTrial& trial)
 std::string templateOf(const Call& call)
 {
     return call.method + " " + pathBefore(call, SIZE_MAX);
-}
-
-void setValue(Field& field, const std::string& value)
-{
-    field.value = value;
-    field.written = field.place <= Field::Place::Form ? percentEncoded(value)
-        : field.place == Field::Place::Json           ? ""
-                                                      : value;
-    if (field.place == Field::Place::Json)
-        appendJsonEscaped(field.written, value);
 }
 
 } // namespace basquin::importing

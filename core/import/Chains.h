@@ -15,7 +15,5 @@ void chainOperations(std::vector<Call>& calls, const WriteTrial& trial = {});
 
 // "POST /owners/{}/pets", whatever the values of its variables.
 std::string templateOf(const Call& call);
-// Spelled for its place too.
-void setValue(Field& field, const std::string& value);
 
 } // namespace basquin::importing

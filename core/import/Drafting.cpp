@@ -376,7 +376,7 @@ Result<Draft> draftGrammar(Recording recording, const ImportOptions& options)
         draft.notes.push_back("Left " + counted(drafter.withheldCount(), "request")
                               + " that may delete or overwrite data as commented lines at the end.");
     if (!variables.empty())
-        draft.notes.push_back("Secrets are not written here. Set " + joined(draft.environment, ", ")
+        draft.notes.push_back("Secrets and variables are not written here. Set " + joined(draft.environment, ", ")
                               + " in the environment.");
     draft.notes.insert(draft.notes.end(), recording.notes.begin(), recording.notes.end());
 

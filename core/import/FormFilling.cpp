@@ -3,7 +3,7 @@
 #include "grammar/Destructive.h"
 #include "grammar/Patterns.h"
 #include "import/CallParser.h"
-#include "import/Chains.h"
+#include "import/SchemaValues.h"
 #include "import/NameHeuristics.h"
 #include "import/PageControls.h"
 

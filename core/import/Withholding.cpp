@@ -1,7 +1,7 @@
 #include "import/Withholding.h"
 
 #include "grammar/Destructive.h"
-#include "import/Chains.h"
+#include "import/SchemaValues.h"
 #include "import/NameHeuristics.h"
 
 #include <algorithm>

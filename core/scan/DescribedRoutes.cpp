@@ -6,6 +6,7 @@
 #include "import/Document.h"
 #include "import/NameHeuristics.h"
 #include "import/Readers.h"
+#include "import/SchemaValues.h"
 #include "scan/Manners.h"
 
 namespace basquin::scanning {

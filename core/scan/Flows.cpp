@@ -1,7 +1,7 @@
 #include "scan/Flows.h"
 
 #include "grammar/Destructive.h"
-#include "import/Chains.h"
+#include "import/SchemaValues.h"
 #include "import/GrammarEscaping.h"
 #include "import/NameHeuristics.h"
 #include "import/RecordedOutcomes.h"

@@ -3,7 +3,7 @@
 #include "common/Files.h"
 #include "grammar/Patterns.h"
 #include "grammar/Slots.h"
-#include "import/Chains.h"
+#include "import/SchemaValues.h"
 #include "import/GrammarEscaping.h"
 #include "import/NameHeuristics.h"
 

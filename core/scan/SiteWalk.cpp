@@ -4,7 +4,7 @@
 #include "grammar/Encoding.h"
 #include "grammar/Slots.h"
 #include "import/CaptureLocator.h"
-#include "import/Chains.h"
+#include "import/SchemaValues.h"
 #include "import/FormFilling.h"
 #include "import/NameHeuristics.h"
 #include "import/PageControls.h"
