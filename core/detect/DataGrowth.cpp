@@ -132,7 +132,9 @@ std::optional<Finding> DataGrowth::climb(const Recipe& read, Writer& writer, std
     finding.partner = writer.draw();
     finding.summary = "Its cost grows with the stored data, and has met no bound at " + counted(rows, "row") + ": "
         + costText(count, static_cast<double>(readings.back()[count])) + ".";
-    finding.setFact(lawFact, costText(count, slope) + " more for each row that is added");
+    finding.setFact(lawFact,
+                    std::string(nounOf(count)) + " ∝ n, where n is the rows: " + upToDecimals(slope, 1)
+                        + " more for each");
     finding.setFact(addedByFact, joined(describe(*finding.partner), "\n"));
     addBreakingSize(m_inspection, finding, [rows](double times) { return static_cast<double>(rows) * times; });
     return finding;

@@ -278,7 +278,7 @@ std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Du
     };
     if (!firing.failed() && (novel || corpus.kept.empty() || pick.ownId != 0)) {
         corpus.kept.push_back({store(pick.ownId), rarest ? rarest->rareProbe : 0, 0, wasRejected(firing)});
-        if (solves() && !pick.traced && !freeSlotsOf(firing.recipe).empty())
+        if (solves() && !pick.traced)
             m_solvers[pick.entry].examine(firing.recipe);
         if (pick.strayedJustNow && hasOwnSteps(item.recipe, pick.entry))
             m_learned.addFound(item);

@@ -12,7 +12,7 @@ constexpr size_t maxWaiting = 400;
 constexpr size_t maxRememberedTries = 50'000;
 constexpr int triesOfOneGoal = 2;
 constexpr int triesAtOneSite = 200;
-constexpr int stepsOfAClimb = 12;
+constexpr int stepsOfAClimb = 48;
 constexpr unsigned allRelations = 7;
 
 unsigned relationOf(const std::pair<Number, Number>& operands)

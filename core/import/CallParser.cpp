@@ -1,5 +1,5 @@
-#include "http/Origin.h"
 #include "import/CallParser.h"
+#include "http/Origin.h"
 
 #include "grammar/Encoding.h"
 #include "grammar/ParseContext.h"

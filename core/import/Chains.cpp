@@ -80,7 +80,7 @@ public:
     {
         for (const char* method : {"POST", "GET", "PUT", "PATCH", "DELETE"}) {
             for (const Call& call : m_calls) {
-                if (call.method == method && call.times > 0 && (call.method == "POST" || hasVariable(call)))
+                if (call.method == method && call.times > 0 && (call.isWrite() || hasVariable(call)))
                     chained(call);
             }
         }
@@ -176,6 +176,21 @@ private:
         return true;
     }
 
+    // As in PUT /pets with an id in its body, or DELETE /pets?id=7.
+    bool bindOwnKey(Call& call)
+    {
+        const std::string path = pathBefore(call, SIZE_MAX);
+        JsonNesting nesting;
+        for (Field& field : call.fields) {
+            nesting.pass(field.place == Field::Place::Json ? field.before : "");
+            const bool isKey =
+                equalsIgnoringCase(field.name, "id") || equalsIgnoringCase(field.name, nounOfPath(path) + "id");
+            if (isKey && nesting.isTopLevel() && field.place != Field::Place::Header)
+                return takeFrom(creatorWhere([&](const std::string& other) { return other == path; }), field, true);
+        }
+        return false;
+    }
+
     void bindBody(Call& call)
     {
         static const Regex reference(R"(^(\w+?)(?:Id|_id)$)");
@@ -184,7 +199,7 @@ private:
         for (Field& field : call.fields) {
             if (field.place == Field::Place::Json)
                 nesting.pass(field.before);
-            if (field.place == Field::Place::Segment || field.fixed)
+            if (field.place == Field::Place::Segment || field.fixed || field.from)
                 continue;
             const bool isId = equalsIgnoringCase(field.name, "id");
             const std::string noun =
@@ -210,8 +225,8 @@ private:
         if (const auto [known, isNew] = m_chained.try_emplace(&described, 0); !isNew)
             return known->second;
         Call call = described;
-        const bool isOnARow = hasVariable(call);
-        if ((!isOnARow && call.withheld) || !bindPath(call, described))
+        const bool isOnARow = hasVariable(call) || call.method != "POST";
+        if (hasVariable(call) ? !bindPath(call, described) : isOnARow ? !bindOwnKey(call) : call.withheld)
             return 0;
         // Offline, a POST that nothing depends on is drafted as it would be without chains.
         if (m_trial || isOnARow)

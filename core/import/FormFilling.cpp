@@ -3,9 +3,9 @@
 #include "grammar/Destructive.h"
 #include "grammar/Patterns.h"
 #include "import/CallParser.h"
-#include "import/SchemaValues.h"
 #include "import/NameHeuristics.h"
 #include "import/PageControls.h"
+#include "import/SchemaValues.h"
 
 #include <algorithm>
 

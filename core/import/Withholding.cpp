@@ -1,8 +1,8 @@
 #include "import/Withholding.h"
 
 #include "grammar/Destructive.h"
-#include "import/SchemaValues.h"
 #include "import/NameHeuristics.h"
+#include "import/SchemaValues.h"
 
 #include <algorithm>
 

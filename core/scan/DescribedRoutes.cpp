@@ -64,8 +64,10 @@ DescribedRoutes::DescribedRoutes(Visitor& visitor, MadeUpValues& values)
         if (isManagement(call.target) || importing::soundsLikeLogout(call.target))
             continue;
         const bool isOnARow = std::ranges::any_of(call.fields, isVariableSegment);
-        call.withheld |=
-            call.isWrite() ? !isOnARow && readsAsAlteration(call.target) : readsAsChangeOfWhatExists(call.target);
+        // A write that takes nothing creates nothing, so it acts on what is there.
+        const bool isAction = std::ranges::all_of(call.fields, &Field::fixed) || readsAsAlteration(call.target)
+            || namesLogin(call.target);
+        call.withheld |= call.isWrite() ? !isOnARow && isAction : readsAsChangeOfWhatExists(call.target);
         call.origin = base.origin;
         call.target.insert(0, visitor.basePath());
         call.fields.insert(call.fields.begin(), base.fields.begin(), base.fields.end() - 1);

@@ -1,10 +1,10 @@
 #include "scan/Flows.h"
 
 #include "grammar/Destructive.h"
-#include "import/SchemaValues.h"
 #include "import/GrammarEscaping.h"
 #include "import/NameHeuristics.h"
 #include "import/RecordedOutcomes.h"
+#include "import/SchemaValues.h"
 #include "scan/Manners.h"
 
 namespace basquin::scanning {

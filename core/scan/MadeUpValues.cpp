@@ -3,15 +3,16 @@
 #include "common/Files.h"
 #include "grammar/Patterns.h"
 #include "grammar/Slots.h"
-#include "import/SchemaValues.h"
 #include "import/GrammarEscaping.h"
 #include "import/NameHeuristics.h"
+#include "import/SchemaValues.h"
 
 namespace basquin::scanning {
 namespace {
 
 constexpr auto nonce = "<nonce>";
 constexpr auto strongNonce = "Aa1-${stamp}"; // a draft defines that rule
+constexpr std::ptrdiff_t digitsOfADate = 8;
 constexpr size_t shortestDistinctValue = 6;
 
 // A JSON number has no quote before it. Elsewhere, a schema gives a number a small choice.
@@ -96,6 +97,10 @@ std::vector<std::string> MadeUpValues::alternativesFor(const Field& field, int v
         return alternativesFor({.name = namesOfSamples.at(field.value), .wider = {"<string>"}}, variant);
     const bool isOpen =
         !field.wider.empty() && (field.value == "sample" || field.value.empty() || showsOurs(field.value));
+    // A long number that a form suggests is somebody's card or telephone, and is not for a grammar.
+    if (const auto digits = std::ranges::count_if(field.value, isDigit); !isOpen && field.choices.empty()
+        && !field.wider.empty() && digits > digitsOfADate && !contains(field.value, ":"))
+        return {"~[1-9][0-9]{" + std::to_string(digits - 1) + "}"};
     std::vector<std::string> alternatives;
     if (!isOpen) {
         for (const std::string& choice : field.choices.empty() ? std::vector{field.value} : field.choices) {

@@ -21,8 +21,9 @@ bool namesLogin(std::string_view text)
 
 bool readsAsAlteration(std::string_view text)
 {
-    static const Regex editing("(?i)(?:^|[^a-z]|[a-z]_)(?:edit|setting|config|pref|setup|forgot|transfer|withdraw)"
-                               "|(?-i:[a-z](?:Edit|Setting|Config|Pref))");
+    static const Regex editing(
+        "(?i)(?:^|[^a-z]|[a-z]_)(?:edit|setting|config|pref|setup|forgot|transfer|withdraw|archive|merge|refund)"
+        "|(?-i:[a-z](?:Edit|Setting|Config|Pref))");
     return editing.find(text) || readsAsChangeOfWhatExists(text);
 }
 

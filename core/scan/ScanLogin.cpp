@@ -31,9 +31,9 @@ std::string formLogin(const Visitor& visitor, const SiteWalk::Noted& noted)
             continue;
         const bool isTyped = !field.wider.empty();
         fields.push_back(field.before
-                         + (isTyped && field.password                      ? variable(passwordVariable)
-                                : isTyped && !std::exchange(hasUser, true) ? variable(userVariable)
-                                                                           : field.written));
+                         + (isTyped && (field.password || namesPassword(field.name)) ? variable(passwordVariable)
+                                : isTyped && !std::exchange(hasUser, true)           ? variable(userVariable)
+                                                                                     : field.written));
     }
     std::string text = "@login\n  " + spelledTarget(visitor, noted.page)
         + (captures ? " <<loginFields=" + form.selector : "")

@@ -4,11 +4,11 @@
 #include "grammar/Encoding.h"
 #include "grammar/Slots.h"
 #include "import/CaptureLocator.h"
-#include "import/SchemaValues.h"
 #include "import/FormFilling.h"
 #include "import/NameHeuristics.h"
 #include "import/PageControls.h"
 #include "import/RecordedSecrets.h"
+#include "import/SchemaValues.h"
 #include "scan/Manners.h"
 
 namespace basquin::scanning {
@@ -30,6 +30,7 @@ bool holdsToken(const Field& field)
 
 void describeForm(Control& control, const Page& page, size_t form)
 {
+    static const Regex suggestion(R"(\s*|[01](?:\.0+)?|\d{4}-\d\d-\d\d.*)");
     control.isForm = true;
     const auto selector = page.selectorFor(form);
     control.selector = !selector ? "" : *selector == "form" ? "form" : "form:" + selector->substr(4);
@@ -49,9 +50,9 @@ void describeForm(Control& control, const Page& page, size_t form)
             const bool isTyped =
                 element.tag != "select" && !isAmong(type, "checkbox radio file button reset range color");
             control.hasInputs = true;
-            control.passwords += type == "password" ? 1 : 0;
+            control.passwords += type == "password" || (isTyped && namesPassword(*name)) ? 1 : 0;
             // A date or a quantity is often suggested.
-            control.prefilled |= isTyped && std::ranges::any_of(element.value, isLetter);
+            control.prefilled |= isTyped && !suggestion.matchesWhole(element.value);
         }
     }
     control.label = control.label.empty() ? buttons : control.label;
@@ -166,7 +167,7 @@ void SiteWalk::visit(size_t read, int depth)
     m_reads[read] = call;
     m_seen.insert(landing.target);
     for (Control& control : controlsOf(m_visitor, landing))
-        note(std::move(control), call.target, depth + 1);
+        note(std::move(control), landing.target, depth + 1);
 }
 
 void SiteWalk::walk()

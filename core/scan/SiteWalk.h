@@ -31,7 +31,7 @@ class SiteWalk {
 public:
     struct Noted {
         Control control;
-        std::string page; // the target that led to it
+        std::string page; // the target that showed it
     };
 
     SiteWalk(Visitor& visitor, bool mayWrite)

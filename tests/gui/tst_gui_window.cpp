@@ -3,9 +3,11 @@
 #include "common/Files.h"
 #include "resultspage/ResultsPage.h"
 #include "setup/SetupForm.h"
+#include "start/StartPage.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
+#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QProcess>
 #include <QTreeWidget>
@@ -31,6 +33,27 @@ private slots:
     {
         m_window.reset();
         QVERIFY(QDir(m_home.filePath("data")).removeRecursively());
+    }
+
+    void aDroppedApplicationIsScanned()
+    {
+        m_window = openWindow();
+        const QString war = m_home.filePath("maze.war");
+        QVERIFY(QFile::link(QCoreApplication::applicationDirPath() + "/apps/maze", war));
+        QMimeData file;
+        file.setUrls({QUrl::fromLocalFile(war)});
+        auto* start = m_window->findChild<StartPage*>();
+        shoot(*m_window, "start");
+        QDragEnterEvent enter({1, 1}, Qt::CopyAction, &file, Qt::LeftButton, Qt::NoModifier);
+        QDropEvent drop({1, 1}, Qt::CopyAction, &file, Qt::LeftButton, Qt::NoModifier);
+        QApplication::sendEvent(start, &enter);
+        QApplication::sendEvent(start, &drop);
+        QTRY_VERIFY_WITH_TIMEOUT(serverError(), patienceMs);
+        shoot(*m_window, "scanning");
+        m_window->workspace().engine.stop();
+        QVERIFY(comesToRest(*m_window));
+        QVERIFY(named<QPlainTextEdit>(*m_window, "Grammar")->toPlainText().contains("\n/report\n"));
+        QVERIFY(anyFileHolds(m_home.filePath("data"), "<!DOCTYPE html>"));
     }
 
     void aProjectKeepsItsCampaignsAndTheirTriage()

@@ -5,6 +5,7 @@
 #include "results/DetailParts.h"
 #include "widgets/DistributionChart.h"
 #include "widgets/LineChart.h"
+#include "widgets/PlainText.h"
 #include "widgets/StyledText.h"
 
 namespace basquin::ui {

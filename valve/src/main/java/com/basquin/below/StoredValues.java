@@ -16,7 +16,6 @@ import java.util.stream.Collectors;
 /** What a traced request looks up in its database, and what comes back, for the search to try. */
 final class StoredValues {
     private static final int MAX_COLUMNS = 40;
-    private static final int LONGEST_COLUMN = 1024;
     private static final Set<Integer> KEY_TYPES =
             Set.of(Types.CHAR, Types.VARCHAR, Types.NVARCHAR, Types.INTEGER, Types.BIGINT, Types.SMALLINT);
     private static final Pattern SECRET = Pattern.compile("(?i)pass|pwd|secret|token|salt|hash|digest|credential|sess"
@@ -46,7 +45,7 @@ final class StoredValues {
         }
     }
 
-    /** The result stands on a row. Short columns may be read again, unlike streams. */
+    /** The result stands on a row. These columns may be read again, unlike streams. */
     static void read(Work work, ResultSet result) {
         Comparisons trace = Comparisons.current();
         if (trace == null || !trace.takesRow()) {
@@ -57,11 +56,8 @@ final class StoredValues {
                 ResultSetMetaData columns = result.getMetaData();
                 for (int column = 1; column <= Math.min(columns.getColumnCount(), MAX_COLUMNS); column++) {
                     String name = columns.getColumnName(column);
-                    if (!KEY_TYPES.contains(columns.getColumnType(column))
-                            || columns.getPrecision(column) > LONGEST_COLUMN) {
-                        continue;
-                    }
-                    if (!SECRET.matcher(name + " " + columns.getColumnLabel(column)).find()) {
+                    if (KEY_TYPES.contains(columns.getColumnType(column))
+                            && !SECRET.matcher(name + " " + columns.getColumnLabel(column)).find()) {
                         trace.read(name, result.getString(column));
                     }
                 }

@@ -48,7 +48,18 @@ public final class Weaver {
                 (name, error) -> fail(name + ": JVMTI error " + error));
     }
 
-    private static void retransformEach(Class<?>[] classes, ObjIntConsumer<String> onError) {
+    /** JDK-8376185: retransforming garbles a record whose components have type annotations. */
+    private static boolean survivesRetransforming(Class<?> type) {
+        try {
+            return !type.isRecord() || Arrays.stream(type.getRecordComponents())
+                    .noneMatch(component -> component.getAnnotatedType().toString().contains("@"));
+        } catch (RuntimeException | LinkageError unreadable) {
+            return false;
+        }
+    }
+
+    private static void retransformEach(Class<?>[] wanted, ObjIntConsumer<String> onError) {
+        Class<?>[] classes = Arrays.stream(wanted).filter(Weaver::survivesRetransforming).toArray(Class<?>[]::new);
         if (retransform(classes) != 0) { // it is all or none
             for (Class<?> type : classes) {
                 int error = retransform(new Class<?>[] {type});
