@@ -96,8 +96,9 @@ Finding growingCostOf(Inspection& inspection, const Recipe& recipe, const std::v
         }
     }
     // A library's line, such as a template engine's, would make one fault of different pages.
+    const std::string path(splitOnce(finding.route, '?').first);
     const std::string* frame = frameAtWork(finding.stack);
-    finding.cause = frame && frame->starts_with(ownFrameMark) ? methodOf(*frame) : "";
+    finding.cause = frame && frame->starts_with(ownFrameMark) ? methodOf(*frame) : path;
     finding.id = findingIdOf(finding.kind, finding.route, finding.cause);
     finding.recipe = recipe;
     finding.proof = Finding::Proof::Evidence;
@@ -130,8 +131,9 @@ void addBreakingSize(Inspection& inspection, Finding& finding, const std::functi
     finding.setFact("Breaks the budget",
                     (ofHeap < ofTime ? "of " + bytesText(policy.heapBudgetKb() * 1024) + " a request"
                                      : "of " + millisecondsText(policy.latencyBudgetMs()))
-                        + " at about " + roughly(sizeFor(std::min(ofTime, ofHeap))) + " ("
-                        + finding.growthAxes.value_or(Pairs::value_type()).first + ")");
+                        + (std::min(ofTime, ofHeap) > 1 ? " at about " + roughly(sizeFor(std::min(ofTime, ofHeap)))
+                                                        : " already at " + withThousands(finding.growth.back().first))
+                        + " (" + finding.growthAxes.value_or(Pairs::value_type()).first + ")");
 }
 
 } // namespace basquin

@@ -5,7 +5,7 @@
 namespace basquin {
 namespace {
 
-constexpr int64_t firingsOfAStep = 10;
+constexpr int64_t firingsOfAStep = 6;
 // Lists are often capped at a thousand.
 constexpr int64_t rowsBeyondUsualCaps = 1020;
 // No page is this long, so it is enough if the time or the writes run out.
@@ -76,7 +76,8 @@ std::vector<const Recipe*> DataGrowth::suspectsAmong(const std::vector<Recipe>& 
         for (auto& [read, before] : rising) {
             const auto after = isOver() ? std::nullopt : readCost(m_inspection, *read, 0);
             read = after && countThatRose(before, *after) ? read : nullptr;
-            before = after.value_or(before);
+            if (after) // the size then holds the rise of its answer
+                before = CostReading{(*after)[CostReading::Answered] - before[CostReading::Answered], after->counts};
         }
         std::erase_if(rising, [](const auto& each) { return !each.first; });
     }
@@ -86,7 +87,10 @@ std::vector<const Recipe*> DataGrowth::suspectsAmong(const std::vector<Recipe>& 
     std::vector<const Recipe*> suspects;
     std::set<std::string> routes;
     for (const auto& [read, reading] : rising) {
-        if (routes.insert(read->steps.back()->route).second)
+        // Reads of one path whose answers grow alike differ in nothing that matters here.
+        const std::string& route = read->steps.back()->route;
+        const std::string likeness = std::string(splitOnce(route, '?').first) + " " + std::to_string(reading.size / 16);
+        if (routes.insert(route).second && (reading.size == 0 || routes.insert(likeness).second))
             suspects.push_back(read);
     }
     return suspects;
@@ -108,7 +112,7 @@ std::optional<Finding> DataGrowth::climb(const Recipe& read, Writer& writer, std
     while (readings.size() < 4 || rowsBeforeLastStep() < rowsBeyondUsualCaps) {
         const int64_t missing = rowsBeyondUsualCaps - rowsAt(readings.back());
         const int64_t allowed = (lastWrite - m_writes) / writesIn(writer.steps);
-        const int64_t wanted = std::min(std::clamp(missing, 3 * firingsOfAStep, 3 * readings.back().size), allowed);
+        const int64_t wanted = std::min(std::clamp(missing, 5 * firingsOfAStep, 5 * readings.back().size), allowed);
         const int64_t added = wanted < firingsOfAStep ? 0 : write(writer, wanted);
         const auto reading =
             added < firingsOfAStep ? std::nullopt : readCost(m_inspection, read, readings.back().size + added);
@@ -130,13 +134,17 @@ std::optional<Finding> DataGrowth::climb(const Recipe& read, Writer& writer, std
     Finding finding =
         growingCostOf(m_inspection, read, readings, count, count == CostReading::Rows ? "rows stored" : "rows added");
     finding.partner = writer.draw();
-    finding.summary = "Its cost grows with the stored data, and has met no bound at " + counted(rows, "row") + ": "
+    finding.summary = "Its cost grows with the stored data, and has met no bound "
+        + (count == CostReading::Rows ? "at " + counted(rows, "row") : "with " + counted(rows, "more row")) + ": "
         + costText(count, static_cast<double>(readings.back()[count])) + ".";
     finding.setFact(lawFact,
                     std::string(nounOf(count)) + " ∝ n, where n is the rows: " + upToDecimals(slope, 1)
                         + " more for each");
     finding.setFact(addedByFact, joined(describe(*finding.partner), "\n"));
-    addBreakingSize(m_inspection, finding, [rows](double times) { return static_cast<double>(rows) * times; });
+    // What it costs now is that of so many rows, some of which were there before.
+    const double worth = static_cast<double>(readings.back()[count]) / slope;
+    addBreakingSize(m_inspection, finding,
+                    [&](double times) { return static_cast<double>(rows) + worth * (times - 1); });
     return finding;
 }
 
@@ -167,11 +175,9 @@ std::vector<Finding> DataGrowth::hunt(const std::vector<Recipe>& reads)
     std::vector<Finding> findings;
     const Instant end = m_end;
     for (auto left = std::ssize(suspects); const Recipe* read : suspects) {
-        // A later one often grows by the same writes, so an earlier one may take more than an even share.
         const Instant now = m_inspection.target.now();
-        const int64_t parts = (left-- + 2) / 2;
-        m_end = left == 0 ? end : now + (end - now) / parts;
-        if (auto finding = follow(*read, (mostWrites - m_writes) / (left == 0 ? 1 : parts)))
+        m_end = now + (end - now) / left;
+        if (auto finding = follow(*read, (mostWrites - m_writes) / left--))
             findings.push_back(std::move(*finding));
     }
     return findings;

@@ -33,15 +33,40 @@ std::vector<Recipe> readsOf(const InputSource& source)
     return reads;
 }
 
-DataGrowth::Writer writerOf(const InputSource& source)
+// Its first steps, which end in a write.
+DataGrowth::Writer writerOf(const InputSource& source, size_t steps)
 {
-    const auto draw = [&source] {
+    const auto draw = [&source, steps] {
         Recipe recipe = source.draw();
         for (int attempt = 0; attempt < 32 && !isOfTheGrammar(recipe); ++attempt)
             recipe = source.draw();
+        recipe.steps.resize(std::min(steps, recipe.steps.size()));
         return recipe;
     };
-    return {draw, source.steps};
+    Steps first = source.steps;
+    first.resize(std::min(steps, first.size()));
+    return {draw, std::move(first)};
+}
+
+// For each write that may add a row, the shortest way to it.
+std::vector<DataGrowth::Writer> writersAmong(const std::vector<const InputSource*>& sources)
+{
+    std::map<std::string, DataGrowth::Writer> byRoute;
+    for (const InputSource* source : sources) {
+        for (size_t steps = 1; steps <= source->steps.size() && !readsAsDestructive(*source->steps[steps - 1]);
+             ++steps) {
+            const Step& step = *source->steps[steps - 1];
+            const auto known = byRoute.find(step.route);
+            // A PUT under a name that is always new creates too.
+            const bool mayAdd = step.isWrite() && (!isOverwritingMethod(step.method) || steps == 1);
+            if (mayAdd && (known == byRoute.end() || known->second.steps.size() > steps))
+                byRoute[step.route] = writerOf(*source, steps);
+        }
+    }
+    std::vector<DataGrowth::Writer> writers;
+    for (auto& [route, writer] : byRoute)
+        writers.push_back(std::move(writer));
+    return writers;
 }
 
 } // namespace
@@ -74,19 +99,10 @@ std::optional<std::string> GrowingCostDetector::huntInInputs(const std::vector<c
 
 std::optional<std::string> GrowingCostDetector::huntInData(const std::vector<const InputSource*>& sources, Instant end)
 {
-    std::vector<DataGrowth::Writer> writers;
+    std::vector<DataGrowth::Writer> writers = writersAmong(sources);
     std::vector<Recipe> reads;
-    for (const InputSource* source : sources) {
-        const auto destroys = [](const auto& step) {
-            return readsAsDestructive(*step) || isOverwritingMethod(step->method);
-        };
-        if (!writesAnything(source->steps))
-            std::ranges::move(readsOf(*source), std::back_inserter(reads));
-        else if (std::ranges::none_of(source->steps, [](const auto& step) { return readsAsDestructive(*step); })
-                 && !std::ranges::all_of(source->steps,
-                                         [&](const auto& step) { return !step->isWrite() || destroys(step); }))
-            writers.push_back(writerOf(*source));
-    }
+    for (const InputSource* source : sources)
+        std::ranges::move(readsOf(*source), std::back_inserter(reads));
     m_inspection.record.setActivity("Adding rows, and reading them");
     const bool hasBoth = !writers.empty() && !reads.empty();
     DataGrowth growth(m_inspection, std::move(writers), end);
@@ -135,7 +151,7 @@ Result<bool> GrowingCostDetector::reproduce(Finding& finding)
         DataGrowth growth(m_inspection,
                           {source == m_inspection.inputs.end()
                                ? DataGrowth::Writer{[&] { return writes; }, writes.steps}
-                               : writerOf(*source)},
+                               : writerOf(*source, writes.steps.size())},
                           m_inspection.target.now() + longest);
         const bool found = !growth.hunt({finding.recipe}).empty();
         if (found || (growth.hasScreened() && growth.hasWritten() && growth.undecided().empty()))

@@ -159,7 +159,8 @@ void RaceDetector::confirm()
         return void(m_check = Check::off("every route has a graver finding", "Fix those, and run again."));
 
     record.setActivity("Hunting races");
-    const Duration budget = m_inspection.timeLeft() * 2 / 5;
+    const Duration budget =
+        m_inspection.timeLeft() * (policy().watches(Kind::Retention) ? 2 : 4) / 5; // its hunt follows
     const Instant start = target.now();
     const int users = std::clamp(record.summary.load.value_or(LoadSummary()).concurrency, 2, mostUsers);
     if (const auto problem = target.beginRaceHunt({record.settings.racePackages, (users + 1) / 3}))

@@ -12,6 +12,20 @@ constexpr size_t maxSteps = 24;
 constexpr size_t maxLearnedPerStep = 6;
 constexpr size_t maxHintedVariants = 64;
 
+// A bad value in an edit is never seen if the step that creates the row has been refused for it.
+void giveOwnRule(Recipe& recipe, Slot& slot)
+{
+    const auto place = std::ranges::find(recipe.steps, slot.step, [](const auto& step) { return step.get(); });
+    const std::string own = slot.rule + "_step" + std::to_string(place - recipe.steps.begin() + 1);
+    Step step = **place;
+    if (isLearnedRule(slot.rule) || std::ranges::count(step.body, Part{Part::Kind::Rule, slot.rule}) == 0)
+        return;
+    std::ranges::replace(step.body, Part{Part::Kind::Rule, slot.rule}, Part{Part::Kind::Rule, own});
+    *place = std::make_shared<const Step>(std::move(step));
+    slot.step = place->get();
+    slot.rule = own;
+}
+
 // A word at the start of a path may pick the servlet. Only the solver, which has seen it compared, changes it.
 bool putGuessed(Recipe& recipe, const Slot& slot, std::string value)
 {
@@ -47,7 +61,10 @@ bool Mutator::guess(Recipe& recipe)
     if (all.empty())
         return false;
     // The last is often the one that was just learned.
-    const Slot& slot = m_random.oneIn(3) ? all.back() : m_random.pick(all);
+    Slot slot = m_random.oneIn(3) ? all.back() : m_random.pick(all);
+    const auto isEarlierUse = [&](const Slot& other) { return other.rule == slot.rule; };
+    if (std::ranges::find_if(all, isEarlierUse)->step != slot.step && m_random.oneIn(2))
+        giveOwnRule(recipe, slot);
     return putGuessed(recipe, slot, guessValue(m_hints, slot.step->route, slot.field, m_random));
 }
 

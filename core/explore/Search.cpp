@@ -17,7 +17,9 @@ constexpr int barrenPenalty = 8;
 bool wasRejected(const Firing& firing)
 {
     const int status = firing.exchanges.empty() ? 0 : firing.exchanges.back().response.status;
-    return status == 400 || status == 405 || status == 415;
+    const auto isHeader = [](const Binding& binding) { return binding.rule.starts_with(':'); };
+    return status == 400 || status == 405 || status == 415
+        || (status > 400 && std::ranges::any_of(firing.recipe.bindings, isHeader));
 }
 
 bool isStaticFile(const Firing& firing)

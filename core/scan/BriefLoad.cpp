@@ -11,8 +11,9 @@ constexpr int briefUsers = 4;
 constexpr int drawsOfAnEntry = 16;
 constexpr std::array kindsOfACrowd{Kind::Race, Kind::Contention};
 // Exploring has judged these, and a full machine would make every route slow.
-constexpr std::array kindsLeftToExploring{Kind::Latency,   Kind::LatencySpread,  Kind::Retention,      Kind::ClassLeak,
-                                          Kind::ColdStart, Kind::DescriptorLeak, Kind::SilentRejection};
+constexpr std::array kindsLeftToExploring{Kind::Latency,         Kind::LatencySpread, Kind::Retention,
+                                          Kind::ClassLeak,       Kind::ColdStart,     Kind::DescriptorLeak,
+                                          Kind::SilentRejection, Kind::RepeatedQuery, Kind::LogFlood};
 
 // A route that is known to harm or to hog the server would drown the others.
 std::vector<Recipe> inputsToLoad(const CampaignSettings& settings, const FindingBook& book)
@@ -101,6 +102,8 @@ void loadBriefly(DriverContext& explored, const ValveTargets& targets, Duration 
         || settings.corpus.empty())
         return settle(Check::off("every route has a graver finding", "Fix those, and run again."));
     record.setActivity("Loading it with " + counted(briefUsers, "user"));
+    for (const auto& target : targets) // a fresh start for each of its errors would take longer than the load
+        target->keepRunning();
     CampaignControl control;
     const auto follow = [&](const auto&) {
         control.stop = explored.control.stop.load();

@@ -99,7 +99,7 @@ private:
             const bool isFragment =
                 m_unlinked.contains(read.target) && contains(read.path(), ".jsp") && read.response.status >= 500;
             if (read.withheld)
-                ++m_recording.leftOut["that lead to management, a logout or a deletion"];
+                ++m_recording.leftOut["for leading to management, a logout or a deletion"];
             else if (read.response.status == 404 || isFragment)
                 ++m_recording.leftOut[isFragment ? "for JSPs that no page links to, and that fail alone"
                                                  : importing::reason::notFound];

@@ -61,7 +61,7 @@ Flows::Stop Flows::send(Call call, const Stop* from)
     if (from)
         call.after = {from->call.id};
     for (Field& field : call.fields) { // a value of its own, or the search's, might name another's row
-        field.pinned = true;
+        field.pinned = from != nullptr;
         field.fixed |= from && field.place <= Field::Place::Query && field.wider.empty() && !field.from;
     }
     stop.landing = m_visitor.send(call);
@@ -98,7 +98,7 @@ std::optional<int> Flows::bindIds(Call& call, Stop& stop) const
         const std::string context = contextOf(call, field);
         auto id = std::ranges::find_if(
             stop.ids, [&](const OwnId& each) { return each.value == field.value && each.context == context; });
-        if (id == stop.ids.end() && own == 0 && isRowId(field))
+        if (id == stop.ids.end() && (own == 0 || field.place != Field::Place::Segment) && isRowId(field))
             id = std::ranges::find(stop.ids, field.value, &OwnId::value);
         if (id == stop.ids.end() && !isRowId(field))
             continue;

@@ -24,6 +24,8 @@ public:
 
     // Ends its standing, and begins another campaign's on the same server. Replicas get the same run.
     [[nodiscard]] std::optional<Problem> beginAnother(const RunOptions& options, const std::string& run);
+    // It is not restarted from now on, though we launched it.
+    void keepRunning() { m_facts.launched = false; }
     // Polls its valve from now on, also after a restart.
     void poll(StatusPoller::Watching watching);
     void limitBodies(size_t maxBytes);

@@ -59,7 +59,7 @@ private slots:
         QVERIFY2(!finding.is_null(), m_growth.text().c_str());
         CHECK_CONTAINS(finding.at("facts").at("Law").get<std::string>(), law.toStdString());
         CHECK_CONTAINS(jsonText(finding.at("stack")), plantedLine("puzzles", "/grow/" + path.toStdString()));
-        CHECK_CONTAINS(finding.at("facts").at("Breaks the budget").get<std::string>(), " at about ");
+        CHECK_CONTAINS(finding.at("facts").at("Breaks the budget").get<std::string>(), " at ");
         QVERIFY(finding.at("growth").size() >= 3);
     }
 
