@@ -132,15 +132,13 @@ Search::Pick Search::next(Instant now)
 
 bool Search::takeAttempt(Pick& pick)
 {
-    Solver& solver = m_solvers[pick.entry];
-    if (!solver.hasWork() || m_random.oneIn(3))
-        return false;
-    while (solver.hasWork()) {
-        Solver::Attempt attempt = solver.next();
-        if (!maySend(attempt.recipe, pick.entry) || splicesRestedRoute(attempt.recipe, pick.entry))
+    for (bool wanted = solves() && !m_random.oneIn(3); wanted;) {
+        auto attempt = m_solvers[pick.entry].next(m_random);
+        wanted = attempt.has_value();
+        if (!attempt || !maySend(attempt->recipe, pick.entry) || splicesRestedRoute(attempt->recipe, pick.entry))
             continue;
-        pick.recipe = std::move(attempt.recipe);
-        pick.climb = std::move(attempt.climb);
+        pick.recipe = std::move(attempt->recipe);
+        pick.climb = std::move(attempt->climb);
         pick.strayedJustNow = strays(pick.recipe, pick.entry);
         return pick.traced = true;
     }

@@ -13,6 +13,8 @@ constexpr size_t maxRememberedTries = 50'000;
 constexpr int triesOfOneGoal = 2;
 constexpr int triesAtOneSite = 200;
 constexpr int stepsOfAClimb = 48;
+constexpr size_t patienceWithDoubts = 16;
+constexpr size_t shortestTelling = 2;
 constexpr unsigned allRelations = 7;
 
 unsigned relationOf(const std::pair<Number, Number>& operands)
@@ -61,13 +63,18 @@ struct Solver::Round {
     std::vector<const Hints::Comparison*> comparisons;
     std::shared_ptr<Readings> readings = std::make_shared<Readings>();
     std::vector<Attempt> attempts;
+    std::vector<Attempt> doubtful;
+    bool isDoubtful = false; // what is offered now
     std::set<std::pair<std::string, std::string>> offered; // rules and values
 };
 
-Solver::Attempt Solver::next()
+std::optional<Solver::Attempt> Solver::next(Random& random)
 {
-    Attempt attempt = std::move(m_waiting.front());
-    m_waiting.pop_front();
+    std::deque<Attempt>& queue = m_waiting.empty() ? m_doubtful : m_waiting;
+    if (queue.empty() || (m_waiting.empty() && !random.oneIn(1 + m_turnsInVain / patienceWithDoubts)))
+        return std::nullopt;
+    Attempt attempt = std::move(queue.front());
+    queue.pop_front();
     return attempt;
 }
 
@@ -88,11 +95,12 @@ bool Solver::mayTry(int64_t site, const std::string& rule, const std::string& go
 
 void Solver::offer(Round& round, const Slot& slot, std::string value, std::optional<Climb> climb)
 {
-    if (round.attempts.size() == maxWaiting || value == textOfRule(round.recipe, slot.rule)
+    std::vector<Attempt>& attempts = round.isDoubtful ? round.doubtful : round.attempts;
+    if (attempts.size() == maxWaiting || value == textOfRule(round.recipe, slot.rule)
         || !mayTakeOperand(slot, value, round.hints) || (!round.offered.emplace(slot.rule, value).second && !climb))
         return;
     if (Recipe recipe = round.recipe; putInvented(recipe, slot, std::move(value)))
-        round.attempts.push_back({std::move(recipe), std::move(climb)});
+        attempts.push_back({std::move(recipe), std::move(climb)});
 }
 
 void Solver::replaceOperands(Round& round, const Slot& slot, const std::string& value)
@@ -104,6 +112,10 @@ void Solver::replaceOperands(Round& round, const Slot& slot, const std::string& 
         const bool ofCharacters = comparison->left.size() <= 3 && comparison->right.size() <= 3 && value.size() > 1;
         if (ofNumbers && (!m_relationsSeen.contains(comparison->site) || (!isOpen(comparison->site) && !ofCharacters)))
             continue;
+        const auto isValue = [&](const std::string& operand) {
+            return equalsIgnoringCase(operand, value) || (isNumber && numberIn(operand) == numberIn(value));
+        };
+        round.isDoubtful = !(isValue(comparison->left) || isValue(comparison->right)) || value.size() < shortestTelling;
         size_t turn = 0;
         for (std::string& made : ofNumbers ? valuesAtTheEdge(*comparison, value)
                                            : valuesThatMeet(*comparison, value, round.hints, round.random)) {
@@ -115,6 +127,7 @@ void Solver::replaceOperands(Round& round, const Slot& slot, const std::string& 
                 offer(round, slot, std::move(made));
         }
     }
+    round.isDoubtful = false;
 }
 
 void Solver::probe(Round& round, const Slot& slot, Number value)
@@ -208,10 +221,13 @@ void Solver::learn(const Firing& firing, const std::optional<Climb>& climb, bool
         if (number)
             probe(round, slot, *number);
     }
-    m_waiting.insert(novel || climb ? m_waiting.begin() : m_waiting.end(), round.attempts.begin(),
-                     round.attempts.end());
-    if (m_waiting.size() > 2 * maxWaiting)
-        m_waiting.resize(2 * maxWaiting);
+    m_turnsInVain = novel ? 0 : m_turnsInVain + 1;
+    for (const auto& [queue, more] :
+         {std::pair(&m_waiting, &round.attempts), std::pair(&m_doubtful, &round.doubtful)}) {
+        queue->insert(novel || climb ? queue->begin() : queue->end(), std::move_iterator(more->begin()),
+                      std::move_iterator(more->end()));
+        queue->resize(std::min(queue->size(), 2 * maxWaiting));
+    }
 }
 
 } // namespace basquin

@@ -28,7 +28,8 @@ public:
 
     void examine(Recipe recipe) { m_waiting.push_front({std::move(recipe)}); }
     bool hasWork() const { return !m_waiting.empty(); }
-    Attempt next();
+    // Nothing if the turn is better spent otherwise.
+    std::optional<Attempt> next(Random& random);
     // What follows from an input that has reached something new is tried first.
     void learn(const Firing& firing, const std::optional<Climb>& climb, bool novel, const TargetHints& hints,
                Random& random);
@@ -45,6 +46,9 @@ private:
     void stepTowards(Round& round, const Slot& slot, Number value, Climb climb);
 
     std::deque<Attempt> m_waiting;
+    // Their operand only resembles the value, which in a large application is mostly chance.
+    std::deque<Attempt> m_doubtful;
+    size_t m_turnsInVain = 0;
     std::map<int64_t, unsigned> m_relationsSeen; // a bit each for less, equal and greater, by site
     std::map<size_t, int> m_tries; // by a hash of what was tried
 };

@@ -48,7 +48,10 @@ Finding Redaction::shown(Finding finding) const
         finding.minimised = m_typed.concealed(std::move(*finding.minimised));
     if (finding.partner) {
         finding.partner = m_typed.concealed(std::move(*finding.partner));
-        finding.setFact(otherRequestFact, m_secrets.mask(joined(describe(*finding.partner), "\n")));
+        for (const char* label : {otherRequestFact, addedByFact}) {
+            if (finding.fact(label))
+                finding.setFact(label, m_secrets.mask(joined(describe(*finding.partner), "\n")));
+        }
     }
     if (const std::string* victims = finding.fact(victimsFact)) {
         std::vector<std::string> lines;

@@ -125,6 +125,14 @@ private:
         known.insert(known.end(), calls.begin(), calls.end());
         for (Call& call : m_described.callsBeside(known, m_options.mayWrite))
             calls.push_back(std::move(call));
+        if (const auto account = readEnvironment({passwordVariable}, m_options.environment)) {
+            std::erase_if(calls, [&password = account->begin()->second](const Call& call) {
+                const auto isPassword = [&](const Field& field) {
+                    return field.place != Field::Place::Segment && field.value == password;
+                };
+                return !password.empty() && std::ranges::any_of(call.fields, isPassword);
+            });
+        }
     }
 
     Result<Discovered> draft()

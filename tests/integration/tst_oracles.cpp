@@ -100,7 +100,7 @@ private slots:
             return route.at("route").get<std::string>().starts_with("GET " + path.toStdString() + "?")
                 && route.at("requests") > 1;
         }));
-        const Json needAgent{"log-flood", "queue-growth", "repeated-query", "resource-leak"};
+        const Json needAgent{"growing-cost", "log-flood", "queue-growth", "repeated-query", "resource-leak"};
         CHECK_EQUAL(results.at("/notEvaluated"), native ? Json::array() : needAgent);
         CHECK_EQUAL(results.finding("spin", "(route unknown)"), nullptr);
     }

@@ -63,9 +63,10 @@ final class TapPatch implements Opcodes {
 
     static byte[] patch(byte[] code) {
         ClassNode type = new ClassNode();
-        new ClassReader(code).accept(type, 0);
+        ClassReader reader = new ClassReader(code);
+        reader.accept(type, 0);
         type.methods.replaceAll(method -> patched(type.name, method));
-        ClassWriter writer = new ClassWriter(0);
+        ClassWriter writer = new ClassWriter(reader, 0); // the constants must keep their numbers
         type.accept(writer);
         return writer.toByteArray();
     }

@@ -24,6 +24,7 @@ final class Bounds {
                     + "|thymeleaf)\\..*(ConcurrentLruCache|LRUMap|LruCache|LRUCache|PrivateMaxEntriesMap"
                     + "|BoundedConcurrentHashMap|ConcurrentLinkedHashMap|ConcurrentCache|CircularFifoQueue)"),
             new Rule(CACHE, "org\\.thymeleaf\\.cache\\.StandardCache\\$CacheDataContainer", "maxSize"),
+            new Rule(CACHE, "org\\.springframework\\..*\\.AbstractCachingViewResolver", "cacheLimit"),
             new Rule("a database in memory", "org\\.(h2\\.(mvstore|engine\\.Database|table|index)"
                     + "|hsqldb\\.(persist|index|Database|Table|Row|map\\.ValuePool)|apache\\.derby).*"),
             new Rule("what loading classes leaves", "java\\.lang\\.(Class\\$.*|ClassLoader|invoke\\..*)"));

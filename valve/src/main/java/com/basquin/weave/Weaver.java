@@ -18,6 +18,8 @@ public final class Weaver {
     private static volatile Table table = new Table(List.of(), List.of());
     private static volatile String failure;
     private static volatile List<Overlay> overlays = List.of();
+    /** Of the classes that are being retransformed. */
+    private static volatile ParameterNames parameterNames = new ParameterNames(Stream.empty());
     private static Field sinks;
 
     /** A hook's number is its place in the list. */
@@ -43,7 +45,7 @@ public final class Weaver {
         // What weaving needs must be loaded before a class that is loading has to wait for it.
         weave(new ClassReader(Relay.classFile()), List.of(Methods.of("", Relay.methodOf(0))
                 .around(Hook.Operand.NOTHING, Hook.Operand.LAST_ARGUMENT, null, null).get(2)));
-        offerAsTheyLoad();
+        offer(List.of());
         retransformEach(loadedAmong(typesOf(more, false), typesOf(more, true)),
                 (name, error) -> fail(name + ": JVMTI error " + error));
     }
@@ -60,6 +62,8 @@ public final class Weaver {
 
     private static void retransformEach(Class<?>[] wanted, ObjIntConsumer<String> onError) {
         Class<?>[] classes = Arrays.stream(wanted).filter(Weaver::survivesRetransforming).toArray(Class<?>[]::new);
+        parameterNames = new ParameterNames(
+                Arrays.stream(classes).filter(type -> !isContainer(type.getName().replace('.', '/'))));
         if (retransform(classes) != 0) { // it is all or none
             for (Class<?> type : classes) {
                 int error = retransform(new Class<?>[] {type});
@@ -68,6 +72,7 @@ public final class Weaver {
                 }
             }
         }
+        parameterNames = new ParameterNames(Stream.empty());
     }
 
     /** False if it has hooks, and another with hooks is in place. The lasting hooks must have been installed. */
@@ -91,18 +96,19 @@ public final class Weaver {
         return overlays.stream().flatMap(each -> each.hooks.stream()).toList();
     }
 
-    private static void offerAsTheyLoad() {
-        offerAsTheyLoad(Stream.concat(Arrays.stream(typesOf(table.hooks(), false)),
-                overlays.stream().flatMap(each -> each.names.stream())).toArray(String[]::new),
+    private static void offer(List<String> alsoNamed) {
+        offerAsTheyLoad(Stream.of(Arrays.stream(typesOf(table.hooks(), false)), alsoNamed.stream(),
+                overlays.stream().flatMap(each -> each.names.stream())).flatMap(names -> names).toArray(String[]::new),
                 typesOf(table.hooks(), true));
     }
 
     private static void reweave(Overlay changed) {
         listen(true);
-        offerAsTheyLoad();
+        offer(changed.names); // those that lose it too, for their parameters' names
         retransformEach(Arrays.stream(loadedAmong(changed.names.toArray(String[]::new), new String[0]))
                 .filter(type -> changed.covers(type.getName()) && !isContainer(type.getName().replace('.', '/')))
                 .toArray(Class<?>[]::new), (name, error) -> changed.noteFailure(name));
+        offer(List.of());
     }
 
     /** Hooks cannot be taken out of methods that are running, so a detached valve leaves them idle. */
@@ -160,6 +166,7 @@ public final class Weaver {
             byte[] woven = weave(reader, chosen);
             byte[] result = woven == null ? code : woven;
             result = isContainer(name) ? result : overlay(name.replace('/', '.'), result);
+            result = parameterNames.restore(name, result);
             return result == code ? null : result;
         } catch (RuntimeException | LinkageError | VirtualMachineError error) {
             fail(name.replace('/', '.') + ": " + error);
