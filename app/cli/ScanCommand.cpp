@@ -2,6 +2,7 @@
 #include "Commands.h"
 #include "Console.h"
 #include "SettingOptions.h"
+#include "project/SettingsTable.h"
 #include "scan/Scan.h"
 
 namespace basquin {
@@ -18,9 +19,13 @@ void addScanCommand(CommandLine& line)
     addSettings(command, Setting::Scan, *settings);
     command.requireOneOf({"APP", "--url", "--war"}, true);
     command.requireOneOf({"--out"}, true);
-    command.onRun([settings] {
-        if (!settings->target.url.empty() && !settings->target.tomcat.contextPath.empty())
-            return report({ExitCode::BadInput, "--context does not go with --url; end the URL with the context path"});
+    command.onRun([settings, &command] {
+        for (const Setting& setting : allSettings()) {
+            if (setting.details.needs == "--war" && (setting.uses & Setting::Scan) != 0 && command.given(setting.flag)
+                && command.given("--url"))
+                return report(
+                    {ExitCode::BadInput, setting.flag + " is for an application that Basquin launches, not for --url"});
+        }
         return readInputsAndRun(*settings);
     });
 }

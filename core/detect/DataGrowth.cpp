@@ -66,7 +66,12 @@ int64_t DataGrowth::write(Writer& writer, int64_t firings)
 std::vector<const Recipe*> DataGrowth::suspectsAmong(const std::vector<Recipe>& reads)
 {
     std::vector<std::pair<const Recipe*, CostReading>> rising;
+    // Each is read three times, and the writes and the suspects need their time too.
+    const Instant enough = m_inspection.target.now() + (m_end - m_inspection.target.now()) / 8;
     for (const Recipe& read : reads) {
+        if (!rising.empty() && m_inspection.target.now() >= enough)
+            break;
+        m_readRoutes.insert(read.steps.back()->route);
         if (auto reading = isOver() ? std::nullopt : readCost(m_inspection, read, 0))
             rising.emplace_back(&read, std::move(*reading));
     }

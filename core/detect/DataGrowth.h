@@ -25,12 +25,14 @@ public:
     // Takes recipes that only read.
     std::vector<Finding> hunt(const std::vector<Recipe>& reads);
 
-    // Whether rows were added, and every read measured before and after.
+    // Whether rows were added, and the reads measured before and after.
     bool hasScreened() const { return m_screened; }
     bool hasWritten() const
     {
         return m_writes > 0 && std::ranges::any_of(m_writers, [](const Writer& each) { return each.firings > 0; });
     }
+    // Those of the reads that there was time for.
+    const std::set<std::string>& readRoutes() const { return m_readRoutes; }
     // The routes that were still growing when the time or the writes ran out, too early to tell.
     const std::vector<std::string>& undecided() const { return m_undecided; }
 
@@ -48,6 +50,7 @@ private:
     Instant m_end;
     int64_t m_writes = 0;
     bool m_screened = false;
+    std::set<std::string> m_readRoutes;
     std::vector<std::string> m_undecided;
 };
 

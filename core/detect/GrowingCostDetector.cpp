@@ -101,8 +101,13 @@ std::optional<std::string> GrowingCostDetector::huntInData(const std::vector<con
 {
     std::vector<DataGrowth::Writer> writers = writersAmong(sources);
     std::vector<Recipe> reads;
-    for (const InputSource* source : sources)
-        std::ranges::move(readsOf(*source), std::back_inserter(reads));
+    std::vector<Recipe> furtherReads;
+    std::set<std::string> routes;
+    for (const InputSource* source : sources) {
+        for (Recipe& read : readsOf(*source))
+            (routes.insert(read.steps.back()->route).second ? reads : furtherReads).push_back(std::move(read));
+    }
+    std::ranges::move(furtherReads, std::back_inserter(reads));
     m_inspection.record.setActivity("Adding rows, and reading them");
     const bool hasBoth = !writers.empty() && !reads.empty();
     DataGrowth growth(m_inspection, std::move(writers), end);
@@ -112,7 +117,10 @@ std::optional<std::string> GrowingCostDetector::huntInData(const std::vector<con
         m_notes.emplace_back(reads.empty() ? "there is no read to measure as the data grows"
                                            : "there is no write by which to grow the data");
     else if (!growth.hasScreened())
-        return "each read had been measured with more data";
+        return "the reads had been measured with more data";
+    else if (growth.readRoutes().size() < routes.size())
+        m_notes.push_back("there was time to grow the data for " + withThousands(std::ssize(growth.readRoutes()))
+                          + " of " + counted(std::ssize(routes), "read"));
     if (!growth.undecided().empty())
         return "it was known whether " + elided(growth.undecided().front(), 100) + " stops growing with the data";
     return std::nullopt;

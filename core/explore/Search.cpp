@@ -126,7 +126,7 @@ Search::Pick Search::next(Instant now)
     if (!recipe || splicesRestedRoute(*recipe, turn.entry) || !maySend(*recipe, turn.entry))
         return {drawRecipe(m_grammar, m_grammar.entries[turn.entry], m_random), turn.notBefore, turn.entry};
     pick.recipe = std::move(*recipe);
-    pick.traced = solves() && pick.parent && m_random.oneIn(tracedOneIn);
+    pick.traced |= solves() && pick.parent && m_random.oneIn(tracedOneIn);
     return pick;
 }
 
@@ -179,6 +179,8 @@ std::optional<Recipe> Search::mutant(Pick& pick)
     const size_t choice = m_settings.strict ? 24 : m_random.below(24);
     if (choice < 5) {
         pick.strayedJustNow = m_mutator.addLearned(recipe);
+        // What a new value is compared with may show in no probe.
+        pick.traced = solves() && pick.strayedJustNow && m_random.oneIn(4);
     } else if (choice < 9) {
         pick.strayedJustNow = m_mutator.guess(recipe);
     } else if (choice < 10) {

@@ -155,9 +155,9 @@ private:
         if (field.wider != std::vector<std::string>{"<string>"} || namer == m_calls.end())
             return false;
         field.valid = {"<nonce>"};
-        if (&*namer != &described && chained(*namer) != 0)
+        if (&*namer != &described)
             call.after.push_back(chained(*namer));
-        return true;
+        return std::ranges::count(call.after, 0) == 0;
     }
 
     bool bindPath(Call& call, const Call& described)

@@ -79,6 +79,7 @@ private slots:
         ScriptedCampaign campaign("/a\n/b?q=${q}\n$q = <string>");
         campaign.target.on("/a");
         campaign.target.on("/b");
+        campaign.target.about.handshake.value().traces = true;
         CHECK_EQUAL(campaign.run(), 0);
         for (const Kind kind : allKinds())
             CHECK_EQUAL(campaign.check(kind), existsIn(CampaignMode::Explore, kind) ? "checked" : "off");

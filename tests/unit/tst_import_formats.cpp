@@ -284,7 +284,7 @@ void TestImportFormats::swagger()
     expect(text,
            {"GET /v2/pets?api_key=${env:APP_API_KEY}&kind=cat%2Cdog&size=s%7Cm&tag=a&tag=a",
             "POST /v2/pets | " + basicHeader + R"( | Content-Type: application/json | {"kind":"Cat","lives":9})",
-            "POST /v2/pets/7/name | name=Rex",
+            "POST /v2/pets/${{petId}}/name | name=Rex",
             "POST /v2/orders | Content-Type: application/xml | <Order><count>2</count></Order>"},
            {"in a Swagger 2 document", "relative to https://shop.test:8443.", "@file photo=sample.txt"});
     CHECK_EQUAL(importing::readOpenApi(text)->calls.at(2).answerNames, Json{"Location", "id"});

@@ -156,7 +156,7 @@ void TestReports::junitPassesNothingUnchecked()
     CHECK_EQUAL(cases["basquin.heap is checked"], "skipped: not checked: it is switched off");
     QVERIFY(!cases.contains("basquin.heap is not found") && !cases.contains("basquin.latency is not found"));
     CHECK_EQUAL(cases["basquin.spin is not found"], "passed");
-    CHECK_CONTAINS(renderReport(campaign, ReportFormat::Junit), R"(tests="20" failures="0" errors="0")");
+    CHECK_CONTAINS(renderReport(campaign, ReportFormat::Junit), R"(tests="21" failures="0" errors="0")");
     CHECK_EQUAL(cases["basquin.redirect-loop is not found"], "passed");
     QVERIFY(!cases.contains("basquin.latency-spread is not found")); // explore has no such kind
 

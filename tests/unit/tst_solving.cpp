@@ -142,7 +142,8 @@ private slots:
     void describedOperationsActOnWhatTheirSequenceCreates()
     {
         const auto draft = importText(R"({"openapi": "3.0.0", "paths": {
-            "/pets": {"post": {"responses": {"201": {"content": {"application/json": {"schema": {"properties": {"id": {}}}}}}}},
+            "/pets": {"post": {"responses": {"201": {"content": {"application/json": {
+                          "schema": {"properties": {"id": {}}}}}}}},
                       "delete": {"parameters": [{"in": "query", "name": "id", "required": true}]}},
             "/pets/{petId}": {"get": {}, "delete": {}},
             "/pets/{petId}/toys": {"post": {"responses": {"201": {"headers": {"Location": {}}}}}},

@@ -38,6 +38,7 @@ void ScriptedTarget::Call::runs(const std::string& sql, int times, int64_t rowsE
     operation.count += times;
     operation.amount += times * rowsEach;
     addTo(cost, operation.isCall() ? Metric::Calls : Metric::Statements, times);
+    addTo(cost, operation.isCall() ? Metric::CallBytes : Metric::Rows, times * rowsEach);
     for (int i = 0; i < times; ++i)
         addEvent(cost, {type, sql, 0, 1000, rowsEach}, stackAt("org.h2.Statement.execute", line));
 }

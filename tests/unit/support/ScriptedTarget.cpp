@@ -142,7 +142,7 @@ void ScriptedTarget::send(Exchange& exchange, std::string_view option, const Wai
     }
     requests.push_back(exchange.request);
     Measurement cost{.newProbes = 0};
-    if (option == "learn")
+    if (option.starts_with("learn"))
         cost.hints.emplace();
     if (option == "profile=timeline")
         cost.timeline.emplace();
