@@ -83,7 +83,7 @@ std::vector<std::string> wantedLeft(const Hints::Comparison& comparison, const T
         if (test == "one-of")
             wanted.emplace_back(item);
         for (int i = 0; test == "lookup" && !stored.empty() && i < valuesOfAColumn; ++i)
-            wanted.push_back(random.pick(stored));
+            wanted.push_back(i == 0 ? stored.front() : random.pick(stored));
     }
     return wanted;
 }

@@ -119,9 +119,11 @@ void Solver::replaceOperands(Round& round, const Slot& slot, const std::string& 
         size_t turn = 0;
         for (std::string& made : ofNumbers ? valuesAtTheEdge(*comparison, value)
                                            : valuesThatMeet(*comparison, value, round.hints, round.random)) {
-            const bool isDrawn = comparison->test == "pattern" || comparison->test == "lookup";
-            const std::string goal = (ofNumbers && isNumber) || comparison->test == "one-of" ? made
-                                                                                             : std::to_string(turn++)
+            const bool isDrawn = comparison->test == "pattern";
+            const std::string goal =
+                (ofNumbers && isNumber) || comparison->test == "one-of" || comparison->test == "lookup"
+                ? made
+                : std::to_string(turn++)
                     + (isDrawn || !contains(comparison->right, value) ? comparison->right : comparison->left);
             if (mayTry(comparison->site, slot.rule, goal))
                 offer(round, slot, std::move(made));

@@ -102,7 +102,7 @@ void BoundedTextSet::add(const std::string& text, size_t capacity)
     if (m_texts.size() < capacity)
         m_texts.push_back(text);
     else
-        m_known.erase(std::exchange(m_texts[m_added % capacity], text));
+        m_known.erase(std::exchange(m_texts[capacity / 2 + m_added % (capacity - capacity / 2)], text));
     ++m_added;
 }
 

@@ -4,7 +4,8 @@
 
 namespace basquin {
 
-// Distinct texts. Once it is full, a new one replaces the oldest.
+// Distinct texts. Once it is full, a new one replaces the oldest of its later half. The first half stays, since the
+// rows that the search adds would otherwise push out those that the application came with.
 class BoundedTextSet {
 public:
     void add(const std::string& text, size_t capacity);
