@@ -51,6 +51,7 @@ pkg_check_modules(Gumbo REQUIRED IMPORTED_TARGET gumbo)
 pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(Yaml REQUIRED IMPORTED_TARGET yaml-cpp)
+pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
 
 # Reading the libraries' headers is about half of the build.
 function(basquin_add_headers name)

@@ -10,6 +10,11 @@ foreach(file IN LISTS grammar_files)
         VERBATIM)
     list(APPEND copies "${BASQUIN_SHARE}/demo/${file}")
 endforeach()
+# The window finds an application's sources beside it.
+file(GLOB_RECURSE source_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/demo/src" demo/src/*)
+foreach(file IN LISTS source_files)
+    configure_file("demo/src/${file}" "${BASQUIN_SHARE}/demo/shop-sources/${file}" COPYONLY)
+endforeach()
 add_custom_target(demo_grammar ALL DEPENDS ${copies})
 
 # Where KSyntaxHighlighting looks, and so Kate and Qt Creator too.

@@ -10,6 +10,7 @@ void addScanCommand(CommandLine& line);
 void addCheckCommand(CommandLine& line);
 void addSampleCommand(CommandLine& line);
 void addImportCommand(CommandLine& line);
+void addRecordCommand(CommandLine& line);
 void addAttachCommands(CommandLine& line);
 void addFleetCommands(CommandLine& line);
 void addServeCommand(CommandLine& line);

@@ -1,5 +1,6 @@
 #include "Commands.h"
 #include "Console.h"
+#include "DraftOutput.h"
 #include "SettingOptions.h"
 #include "import/Crawl.h"
 
@@ -11,6 +12,7 @@ struct ImportRequest {
     std::string origin;
     CampaignSettings settings; // for the target
     CrawlOptions crawl;
+    DraftOutput output;
 };
 
 Result<Draft> draftFrom(ImportRequest& options)
@@ -37,6 +39,7 @@ void addImportCommand(CommandLine& line)
                  "A HAR file, curl commands, OpenAPI 3, Swagger 2, a Postman collection or an access log, gzipped or "
                  "not; - for standard input. --context takes a context path off its paths");
     command.text("--origin", "URL", options->origin, "Whose requests to keep (default: the busiest origin's)");
+    options->output.addOption(command);
     addSettings(command, Setting::Replay, options->settings);
     command.section("Crawling the target");
     command.text("--start", "PATH", options->crawl.start, "The first page (default /)");
@@ -50,14 +53,8 @@ void addImportCommand(CommandLine& line)
     command.onlyWith({"--origin"}, "FILE");
     command.onlyWith({"--include", "--tomcat", "--jvm", "--env", "--classpath", "--no-native-agent"}, "--war");
     command.onRun([options] {
-        const auto draft = draftFrom(*options);
-        if (!draft)
-            return report(draft.problem());
-        printData(draft->text);
-        printNote(draft->summary);
-        for (const std::string& note : draft->notes)
-            printNote(note);
-        return ExitCode::Clean;
+        const auto problem = options->output.check();
+        return problem ? report(*problem) : options->output.write(draftFrom(*options));
     });
 }
 

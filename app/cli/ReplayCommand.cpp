@@ -53,24 +53,23 @@ Result<std::vector<const Finding*>> findingsNamed(const ReplayOptions& options, 
                        + options.findingId + "; 'basquin report " + options.folder + "' lists them"};
 }
 
-ExitCode replayOne(const ReplayOptions& options, const StoredCampaign& campaign, const Finding& finding)
+ExitCode printOutcome(const std::string& folder, const Result<ReplayOutcome>& outcome)
 {
-    static std::atomic<bool> stop = false;
-    if (stop)
-        return ExitCode::Untrustworthy;
-    stopOnSignal(stop);
-    const auto outcome = replayFinding(options.folder, campaign.setup, finding, targetFor(options.given, campaign),
-                                       options.minimise, stop);
+    constexpr size_t responseBytes = 600;
     if (!outcome)
         return report(outcome.problem());
+    std::string response = "Its response: " + elided(trimmed(outcome->response), responseBytes);
+    replaceAll(response, "\r", "");
+    replaceAll(response, "\n", "\n      ");
+    response = outcome->response.empty() ? "" : "    " + response + "\n";
     if (!outcome->stillHappens) {
         print("It no longer happens: " + std::string(nameOf(outcome->finding.kind)) + " on " + outcome->finding.route
-              + " was " + proofText(outcome->finding) + ".");
+              + " was " + proofText(outcome->finding) + ".\n" + response);
         return ExitCode::Clean;
     }
-    print("It still happens.\n\n" + findingText(outcome->finding, true));
+    print("It still happens.\n\n" + findingText(outcome->finding, true) + response);
     // That a fixed build passes does not undo what the campaign found, so only a confirmation is stored.
-    if (const auto problem = updateFinding(options.folder, outcome->toStore))
+    if (const auto problem = updateFinding(folder, outcome->toStore))
         report(*problem);
     return ExitCode::Findings;
 }
@@ -79,17 +78,35 @@ ExitCode replayOne(const ReplayOptions& options, const StoredCampaign& campaign,
 ExitCode replay(const ReplayOptions& options)
 {
     const auto campaign = readCampaign(options.folder);
-    const auto findings = campaign ? findingsNamed(options, *campaign) : campaign.problem();
-    if (!findings)
-        return report(findings.problem());
-    ExitCode worst = ExitCode::Clean;
-    for (const Finding* finding : *findings) {
-        const ExitCode code = replayOne(options, *campaign, *finding);
-        if (code == ExitCode::Findings || code == ExitCode::BadInput)
-            return code;
-        worst = std::max(worst, code);
+    if (!campaign)
+        return report(campaign.problem());
+    std::vector<Fault> faults = faultsOf(campaign->findings);
+    if (!options.findingId.empty()) {
+        const auto findings = findingsNamed(options, *campaign);
+        if (!findings)
+            return report(findings.problem());
+        faults = {{{}, *findings}};
+    } else if (faults.empty()) {
+        return report({ExitCode::BadInput, options.folder + " has no fault to replay"});
     }
-    return worst;
+    static std::atomic<bool> stop = false;
+    stopOnSignal(stop);
+    std::set<ExitCode> codes;
+    const auto onBegin = [&](const Finding& finding) {
+        if (options.findingId.empty())
+            printNote("Replaying " + faultHeading({{}, {&finding}}));
+    };
+    const auto onOutcome = [&](const Finding&, const Result<ReplayOutcome>& outcome) {
+        if (*codes.insert(printOutcome(options.folder, outcome)).first == ExitCode::BadInput)
+            stop = true;
+    };
+    replayFaults(options.folder, campaign->setup, faults, targetFor(options.given, *campaign), options.minimise, stop,
+                 {}, {onBegin, onOutcome});
+    for (const ExitCode code : {ExitCode::Findings, ExitCode::BadInput, ExitCode::Untrustworthy}) {
+        if (codes.contains(code))
+            return code;
+    }
+    return stop ? ExitCode::Untrustworthy : ExitCode::Clean;
 }
 
 ExitCode printCurl(const ReplayOptions& options)
@@ -100,8 +117,9 @@ ExitCode printCurl(const ReplayOptions& options)
         return report(findings.problem());
     const std::string& url = options.given.target.url;
     if (url.empty() && !campaign->summary.target.application.empty())
-        printNote("warning: the campaign's own server has ended; start one with 'basquin serve', and give its --url");
-    printData(curlScript(*findings->front(), url.empty() ? campaign->summary.target.url : url));
+        printNote(
+            "warning: the campaign's own server has ended; start one with 'basquin serve', or give another's --url");
+    printData(curlScript(*findings->front(), url.empty() ? lastingUrlOf(campaign->summary.target) : url));
     return ExitCode::Clean;
 }
 
@@ -113,7 +131,7 @@ void addReplayCommand(CommandLine& line)
     Command& command =
         line.add("replay", "See whether a finding still happens, by default on the campaign's own target");
     command.argument("DIR", options->folder, "The campaign's folder");
-    command.argument("ID", options->findingId, "The id of a finding or a fault, or its start");
+    command.text("ID", "", options->findingId, "The id of a finding or a fault, or its start (default: every fault)");
     command.flag("--minimise", "Also shrink its input", [options] { options->minimise = true; });
     addSettings(command, Setting::Replay, options->given);
     command.onRun([options] { return replay(*options); });
@@ -121,7 +139,8 @@ void addReplayCommand(CommandLine& line)
     Command& curl = line.add("curl", "Print the curl command, or the script, that reproduces a finding");
     curl.argument("DIR", options->folder, "The campaign's folder");
     curl.argument("ID", options->findingId, "The id of a finding or a fault, or its start");
-    curl.text("--url", "URL", options->given.target.url, "Where to send it (default the campaign's target)");
+    curl.text("--url", "URL", options->given.target.url,
+              "Where to send it (default: the campaign's target, or 'basquin serve')");
     curl.onRun([options] { return printCurl(*options); });
 }
 

@@ -2,7 +2,9 @@
 #include "Console.h"
 #include "SettingOptions.h"
 #include "report/Reports.h"
+#include "report/Sources.h"
 #include "report/Wording.h"
+#include "store/Baseline.h"
 
 #include <filesystem>
 
@@ -18,13 +20,21 @@ void addReportCommand(CommandLine& line)
     command.choice("--format", {"text", "json", "html", "junit", "sarif", "csv"}, "The format (default text)",
                    [format](size_t index) { *format = static_cast<ReportFormat>(index); });
     addSettings(command, std::vector<std::string>{"--source"}, *given);
+    command.text("--baseline", "FILE", given->baselinePath, "Add the states and notes that it has");
     command.onRun([folder, format, given] {
         auto campaign = readCampaign(*folder);
         if (!campaign)
             return report(campaign.problem());
-        for (const std::string& source : given->sources) {
-            if (std::error_code ignored; !std::filesystem::exists(source, ignored))
-                return report({ExitCode::BadInput, "--source: there is no " + source});
+        if (const auto problem = checkSources(given->sources))
+            return report(*problem);
+        if (const std::string& path = given->baselinePath; !path.empty()) {
+            std::error_code ignored;
+            const auto baseline = std::filesystem::exists(path, ignored)
+                ? readBaseline(path)
+                : Problem{ExitCode::BadInput, "--baseline: there is no " + path};
+            if (!baseline)
+                return report(baseline.problem());
+            addReviews(campaign->findings, *baseline);
         }
         if (!given->sources.empty())
             campaign->setup.settings["sources"] = given->sources;

@@ -33,7 +33,7 @@ ExitCode serve(const TomcatSettings& settings)
 void addServeCommand(CommandLine& line)
 {
     const auto settings = std::make_shared<CampaignSettings>();
-    settings->target.tomcat.port = 8080;
+    settings->target.tomcat.port = usualServePort;
     Command& command = line.add("serve", "Run an application in an instrumented Tomcat on loopback");
     command.argument("APP", settings->target.tomcat.application, "A WAR or a Spring Boot jar, or its folder");
     addSettings(command, Setting::Serve, *settings);

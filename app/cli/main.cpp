@@ -17,6 +17,7 @@ int main(int argc, char** argv)
     addCheckCommand(line);
     addSampleCommand(line);
     addImportCommand(line);
+    addRecordCommand(line);
     addServeCommand(line);
     addAttachCommands(line);
     addCampaignCommands(line);

@@ -1,6 +1,7 @@
 #include "campaign/Publisher.h"
 
 #include "campaign/Figures.h"
+#include "store/StoredCampaign.h"
 
 #include <utility>
 
@@ -44,6 +45,7 @@ void Publisher::refresh(bool last)
 {
     Summary& summary = m_record.summary;
     summary.elapsedSeconds = secondsOf(m_record.stopwatch.elapsed(m_record.now()));
+    m_record.book.setTime(summary.elapsedSeconds);
     fillFigures(summary, m_record.tally, m_record.routes);
     m_record.gauges.redirectsSoFar = redirectCountsOf(summary);
     m_timeline.advance(summary.elapsedSeconds, summary.requests, m_record.tally.recent, m_record.gauges, last);
@@ -79,13 +81,22 @@ void Publisher::push(const std::vector<Finding>& changed)
                     firstUp < m_targets.size() ? m_targets[firstUp]->address() : ValveAddress());
 }
 
+void Publisher::readLog()
+{
+    std::string log = m_targets.empty() ? "" : m_targets.front()->logTail();
+    if (log == m_log)
+        return;
+    m_log = std::move(log);
+    m_maskedLog = m_logMasker.mask(m_log, m_record.secrets);
+    m_logIsNews = true;
+}
+
 void Publisher::notify(const std::vector<Finding>& changed)
 {
     if (!m_listener)
         return;
-    std::string log = m_targets.empty() ? "" : m_targets.front()->logTail();
-    const auto changedLog =
-        log == m_log ? std::nullopt : std::optional(m_logMasker.mask(m_log = std::move(log), m_record.secrets));
+    readLog();
+    const auto changedLog = std::exchange(m_logIsNews, false) ? std::optional(m_maskedLog) : std::nullopt;
     m_listener(std::make_shared<const Snapshot>(
         Snapshot{shownSummary(), changed, m_record.secrets.mask(m_record.activity()), changedLog}));
 }
@@ -121,6 +132,9 @@ CampaignResult Publisher::finish(const Ending& ending)
     };
     conclude();
     m_store->put(m_record.inputs);
+    readLog();
+    if (!m_maskedLog.empty())
+        m_store->putFile(targetLogFile, m_maskedLog);
     const auto changed = store();
     push(changed);
     if (const auto problem = m_pusher ? m_pusher->finish(lastPushPatience) : std::nullopt) {

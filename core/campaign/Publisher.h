@@ -34,6 +34,7 @@ private:
     Summary shownSummary() const;
     std::vector<Finding> store();
     void push(const std::vector<Finding>& changed);
+    void readLog();
     void notify(const std::vector<Finding>& changed);
 
     CampaignRecord& m_record;
@@ -44,6 +45,8 @@ private:
     std::unique_ptr<Pusher> m_pusher;
     Timeline m_timeline;
     std::string m_log;
+    std::string m_maskedLog;
+    bool m_logIsNews = false;
     LogMasker m_logMasker;
     Instant m_published;
 };

@@ -1,7 +1,9 @@
 #include "campaign/Replay.h"
 
 #include "campaign/InProcessRun.h"
+#include "common/Files.h"
 #include "grammar/GrammarFile.h"
+#include "http/ResponseExcerpt.h"
 #include "target/ValveTarget.h"
 #include "triage/History.h"
 #include "triage/Reproduction.h"
@@ -85,6 +87,48 @@ Result<ReplayOutcome> replayFinding(const std::string& folder, const CampaignSet
     return replayFindingOn(open, folder, setup, finding, minimiseToo, stop, given);
 }
 
+std::vector<const Finding*> findingsToReplay(const Fault& fault)
+{
+    std::vector<const Finding*> findings = fault.findings;
+    std::erase_if(findings, [](const Finding* finding) { return !finding->drainedBy.empty(); });
+    return findings.empty() ? fault.findings : findings;
+}
+
+void replayFaults(const std::string& folder, const CampaignSetup& setup, const std::vector<Fault>& faults,
+                  const TargetSettings& target, bool minimiseToo, const std::atomic<bool>& stop,
+                  const Environment& given, const ReplayListener& listener)
+{
+    std::shared_ptr<ValveTarget> shared;
+    const auto open = [&](const RunOptions& options) -> Result<std::shared_ptr<Target>> {
+        if (shared && !shared->beginAnother(options, randomWord(10)))
+            return std::shared_ptr<Target>(shared);
+        shared.reset(); // two copies of an application would fight over its files
+        auto opened = ValveTarget::open(target, options, ValveTarget::Valve::Optional, [&stop] { return stop.load(); });
+        if (!opened)
+            return opened.problem();
+        shared = std::move(*opened);
+        return std::shared_ptr<Target>(shared);
+    };
+    for (const Fault& fault : faults) {
+        for (const Finding* finding : findingsToReplay(fault)) {
+            if (stop)
+                return;
+            listener.onBegin(*finding);
+            // A longer history brings its own restart.
+            if (finding->kind == Kind::ColdStart || (finding->history && finding->history->length <= 1))
+                shared.reset();
+            const auto outcome = target.url.empty() && !inProcessSettingsOf(finding->recipe)
+                ? replayFindingOn(open, folder, setup, *finding, minimiseToo, stop, given)
+                : replayFinding(folder, setup, *finding, target, minimiseToo, stop, given);
+            if ((!outcome || outcome->stillHappens) && harmsTarget(finding->kind))
+                shared.reset();
+            listener.onOutcome(*finding, outcome);
+            if (outcome && outcome->stillHappens)
+                break;
+        }
+    }
+}
+
 Result<ReplayOutcome> replayFindingOn(const TargetOpener& open, const std::string& folder, const CampaignSetup& setup,
                                       Finding finding, bool minimiseToo, const std::atomic<bool>& stop,
                                       const Environment& given)
@@ -136,13 +180,21 @@ Result<ReplayOutcome> replayFindingOn(const TargetOpener& open, const std::strin
     }
 
     DetectorSet detectors(record, **target, std::move(inputs));
+    std::string response;
+    detectors.inspection.onFired = [&, route = finding.route](const Firing& firing) {
+        const auto first =
+            std::ranges::find(firing.exchanges, route, [](const Exchange& each) { return each.step->route; });
+        if (first != firing.exchanges.end())
+            response = responseExcerpt(first->response, record.secrets);
+    };
     const auto happens = stillHappens(detectors, finding, *context);
+    detectors.inspection.onFired = {};
     if (!happens)
         return record.redaction.shown(happens.problem());
     if (*happens && minimiseToo)
         minimiseFinding(detectors, finding);
     record.redaction.maskEvidence(finding);
-    return ReplayOutcome{*happens, record.redaction.shown(finding), finding};
+    return ReplayOutcome{*happens, record.redaction.shown(finding), finding, record.secrets.mask(response)};
 }
 
 } // namespace basquin

@@ -39,6 +39,8 @@ Firing Inspection::fireAfresh(Recipe recipe, std::string_view option)
 void Inspection::remember(const Firing& firing)
 {
     log.add(firing, target.now());
+    if (onFired)
+        onFired(firing);
     for (const Exchange& exchange : firing.exchanges)
         m_metApplication |= exchange.outcome.served || (exchange.cost && exchange.cost->newProbes > 0);
     if (canFire() && !firing.exchanges.empty())

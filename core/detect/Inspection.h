@@ -30,6 +30,7 @@ public:
     Target& target;
     const std::vector<InputSource> inputs;
     RequestLog log;
+    std::function<void(const Firing&)> onFired; // may be empty
 
     // In an in-process run only the runner fires.
     bool canFire() const { return settings.mode != CampaignMode::InProcess; }

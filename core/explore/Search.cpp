@@ -37,6 +37,10 @@ CorpusItem measured(const Firing& firing)
 {
     CorpusItem item;
     for (const Exchange& exchange : firing.exchanges) {
+        if (exchange.cost && exchange.cost->hints) {
+            for (const auto& [file, lines] : exchange.cost->hints->lines)
+                item.reached[file].insert(lines.begin(), lines.end());
+        }
         if (!exchange.cost || exchange.inLogin)
             continue;
         const Measurement& cost = *exchange.cost;
@@ -82,6 +86,8 @@ Search::Search(const Grammar& grammar, const Settings& settings, const SecretMas
 void Search::seed(CorpusItem item)
 {
     m_lastId = std::max(m_lastId, item.id);
+    if (item.id != 0)
+        m_reachedEarlier[item.id] = std::move(item.reached);
     Recipe& recipe = item.recipe;
     const auto& entries = m_grammar.entries;
     auto entry =
@@ -273,6 +279,8 @@ std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Du
 
     std::vector<CorpusItem> changed;
     CorpusItem item = measured(firing);
+    if (auto earlier = m_reachedEarlier.extract(pick.ownId))
+        item.reached.merge(earlier.mapped());
     const auto store = [&](int64_t id) -> const CorpusItem& {
         item.id = id != 0 ? id : ++m_lastId;
         item.recipe = firing.recipe;

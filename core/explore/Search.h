@@ -94,6 +94,7 @@ private:
     LearnedGrammar m_learned;
     int64_t m_unusedSeeds = 0;
     int64_t m_lastId = 0;
+    std::map<int64_t, decltype(CorpusItem::reached)> m_reachedEarlier; // by the id of a resumed campaign's input
     size_t m_picks = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "grammar/LineEdits.h"
 
 #include "grammar/Encoding.h"
+#include "grammar/RecipeText.h"
 #include "grammar/StepParser.h"
 
 #include <algorithm>
@@ -117,9 +118,8 @@ std::optional<Edits> declarationEdits(std::string_view text, const std::string& 
     if (!isOneLine(destination))
         return std::nullopt;
     const auto declares = [&](const std::vector<Condition>& conditions) {
-        return std::ranges::any_of(conditions, [&](const Condition& condition) {
-            return condition.kind == Condition::Kind::Redirect && condition.pattern == destination;
-        });
+        return std::ranges::any_of(conditions,
+                                   [&](const Condition& condition) { return conditionText(condition) == destination; });
     };
     const RouteEditor editor(text, route);
     Edits edits;

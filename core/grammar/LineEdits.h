@@ -9,7 +9,8 @@ namespace basquin {
 // On the request with that route nearest to the line. The name is made valid and unique.
 std::optional<Edits> captureEdits(std::string_view text, const std::string& route, int line, const std::string& name,
                                   const std::string& source);
-// @accept or @refuse under each request with that route, in place of the contrary.
+// @accept or @refuse under each request with that route, in place of the contrary. It takes a redirect's destination,
+// or any other condition as a grammar spells it.
 std::optional<Edits> declarationEdits(std::string_view text, const std::string& route, const std::string& destination,
                                       bool accepted);
 // Each request with that route sends it, with the value of a new rule.

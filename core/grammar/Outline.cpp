@@ -76,6 +76,7 @@ private:
     {
         if (block.requests.empty())
             m_context.error(block.span, "no steps follow; indent the requests that belong to it");
+        m_standsAlone = block.name.empty() && (!m_outline.login || &block != &*m_outline.login);
         for (const auto& request : block.requests) {
             checkAll(request.references, bound);
             for (const Capture& capture : request.step.captures)
@@ -92,11 +93,28 @@ private:
             } else if (std::count(captures.begin(), captures.end(), reference.name) == 0) {
                 const std::string remedy = m_grammar.rules.contains(reference.name)
                     ? "it is a rule, so write ${" + reference.name + "}"
-                    : suggestion(reference.name, captures,
-                                 "bind it in an earlier step with <<" + reference.name + "=input:FIELD");
+                    : remedyFor(reference, captures);
                 m_context.error(reference.span, "undefined capture '" + reference.name + "'; " + remedy);
             }
         }
+    }
+
+    std::string remedyFor(const ParseContext::Reference& use, const std::vector<std::string>& captures) const
+    {
+        int boundOn = 0;
+        for (const auto& block : m_outline.blocks) {
+            for (const auto& request : block.requests) {
+                if (request.span.line < use.span.line
+                    && std::ranges::count(request.step.captures, use.name, &Capture::name) > 0)
+                    boundOn = request.span.line;
+            }
+        }
+        if (boundOn > 0)
+            return "line " + std::to_string(boundOn)
+                + " binds it, but a capture lasts only within its sequence, so put both under one @sequence NAME";
+        return suggestion(use.name, captures,
+                          std::string("bind it in an earlier step ") + (m_standsAlone ? "of a @sequence, " : "")
+                              + "with <<" + use.name + "=input:FIELD");
     }
 
     void checkRule(const ParseContext::Reference& reference, const std::vector<std::string>& captures)
@@ -168,6 +186,7 @@ private:
     const Grammar& m_grammar;
     std::vector<std::string> m_ruleNames;
     std::map<std::string, Extent> m_extents;
+    bool m_standsAlone = false; // the request that is being checked
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 #include "grammar/ValueFile.h"
 
 #include "common/Text.h"
+#include "grammar/BlockEdits.h"
 #include "grammar/LineEdits.h"
 #include "grammar/ParseContext.h"
 #include "grammar/Symbols.h"
@@ -64,6 +65,11 @@ private:
             change(m_span, "${" + m_text.substr(1) + "}");
         if (symbol->kind == Symbol::Kind::Rule)
             return offer("Define $" + name, {ruleInsertion(m_parsed, m_span.line, name, "<string>")});
+        static const Regex boundOn(R"(; line (\d{1,9}) binds it)");
+        const auto line = boundOn.find(m_message);
+        if (const auto edits =
+                line ? sequenceEdits(m_parsed.grammar.sources.text, std::stoi(*line), m_span.line) : std::nullopt)
+            offer("Put lines " + *line + " to " + std::to_string(m_span.line) + " into a @sequence", *edits);
         if (const Steps earlier = stepsBefore(m_parsed, m_span.line); !earlier.empty())
             offer("Capture it on line " + std::to_string(earlier.back()->line),
                   {captureInsertion(m_parsed, earlier.back()->line, name + "=input:" + fieldBefore(name))});

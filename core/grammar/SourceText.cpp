@@ -49,6 +49,21 @@ Span SourceText::spanOf(int number, std::string_view part) const
     return {number, static_cast<int>(characterCount(before)) + 1, static_cast<int>(characterCount(part))};
 }
 
+std::pair<int, int> SourceText::blockAround(int number) const
+{
+    const auto isEmpty = [this](int each) {
+        return trimmed(line(each)).empty() || trimmed(line(each)).starts_with('#');
+    };
+    const auto startsBlock = [&](int each) { return !isEmpty(each) && indentOf(each).empty(); };
+    int first = std::clamp(number, 1, lineCount());
+    while (first > 1 && !startsBlock(first))
+        --first;
+    int last = first;
+    for (int next = first + 1; next <= lineCount() && !startsBlock(next); ++next)
+        last = isEmpty(next) ? last : next;
+    return {first, last};
+}
+
 Replacement SourceText::lineAfter(int number, const std::string& text) const
 {
     if (number < 1)

@@ -26,6 +26,9 @@ public:
     std::string_view textOf(const Span& span) const;
     // The part must lie inside that line.
     Span spanOf(int number, std::string_view part) const;
+    // The first and last line of the unindented line at or above this one, with all that is indented under it.
+    std::pair<int, int> blockAround(int number) const;
+
     Replacement lineAfter(int number, const std::string& text) const;
 
     std::string edited(Edits edits) const;

@@ -1,22 +1,13 @@
 #include "http/Html.h"
 
+#include "http/GumboTree.h"
 #include "http/Origin.h"
-
-#include <gumbo.h>
 
 #include <algorithm>
 #include <deque>
-#include <memory_resource>
-#include <span>
 
 namespace basquin {
 namespace {
-
-template <typename Item>
-std::span<Item* const> itemsOf(const GumboVector& vector)
-{
-    return {reinterpret_cast<Item* const*>(vector.data), vector.length};
-}
 
 std::string textOf(const GumboElement& element)
 {
@@ -146,14 +137,7 @@ std::string Html::Element::inputType() const
 
 Html::Html(const std::string& text, Labels labels)
 {
-    // Gumbo frees its tree by recursion, which deep markup would overflow; an arena is dropped whole.
-    std::pmr::monotonic_buffer_resource arena;
-    GumboOptions options = kGumboDefaultOptions;
-    options.max_errors = 0;
-    options.userdata = &arena;
-    options.allocator = [](void* pool, size_t size) { return static_cast<decltype(arena)*>(pool)->allocate(size + 1); };
-    options.deallocator = [](void*, void*) {};
-    const GumboOutput* output = gumbo_parse_with_options(&options, text.data(), text.size());
+    const GumboTree tree(text);
 
     // A form inside a table is closed at once in the tree, yet owns the fields up to its end tag in the source.
     const std::string lowerText = lowered(text);
@@ -162,7 +146,7 @@ Html::Html(const std::string& text, Labels labels)
     size_t formEnd = 0;
     std::optional<size_t> select;
     bool optionChosen = false;
-    for (std::vector<const GumboNode*> pending{output->root}; !pending.empty();) {
+    for (std::vector<const GumboNode*> pending{tree.root()}; !pending.empty();) {
         const GumboNode* node = pending.back();
         pending.pop_back();
         if (node->type != GUMBO_NODE_ELEMENT)

@@ -1,6 +1,5 @@
 #include "import/Crawl.h"
 
-#include "common/Files.h"
 #include "grammar/Destructive.h"
 #include "grammar/Encoding.h"
 #include "http/Client.h"
@@ -9,6 +8,7 @@
 #include "import/Drafting.h"
 #include "import/FormFilling.h"
 #include "import/NameHeuristics.h"
+#include "import/OpenSite.h"
 #include "import/PageControls.h"
 
 #include <algorithm>
@@ -260,23 +260,10 @@ CrawlOptions optionsFor(const Origin& origin, CrawlOptions options)
 
 Result<Draft> crawl(const TargetSettings& target, const CrawlOptions& options)
 {
-    std::unique_ptr<Tomcat> tomcat;
-    if (target.url.empty()) {
-        auto launched = Tomcat::launch(target.tomcat, randomWord(32), options.stopped);
-        if (!launched)
-            return launched.problem();
-        tomcat = std::move(*launched);
-    }
-    const auto origin = parseOrigin(tomcat ? tomcat->url() : target.url);
-    if (!origin)
-        return origin.problem();
-    if (!origin->isLoopback() && !target.allowRemote)
-        return Problem{ExitCode::BadInput,
-                       origin->host + " is not this machine; add --allow-remote if it is yours to crawl"};
-    const auto server = Server::resolve(*origin, target.caFile);
-    if (!server)
-        return server.problem();
-    return Crawler(*server, optionsFor(*origin, options)).run();
+    const auto site = openSite(target, options.stopped, "crawl");
+    if (!site)
+        return site.problem();
+    return Crawler(site->server, optionsFor(site->server->origin(), options)).run();
 }
 
 } // namespace basquin

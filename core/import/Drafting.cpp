@@ -167,6 +167,7 @@ public:
         return text + (m_login ? " and a login" : "");
     }
 
+    std::map<std::string, std::string> secrets() const { return m_secrets.valuesIn(m_recording.calls); }
     int64_t withheldCount() const { return std::ranges::count(m_written, true, &Block::withheld); }
 
 private:
@@ -194,7 +195,8 @@ private:
     const Call* representativeOf(const Route& route) const
     {
         return std::ranges::max(route, {}, [this](const Call* call) {
-            return std::tuple(succeeded(*call), m_login && call > m_login, !call->response.body.empty());
+            return std::tuple(!call->unwanted, succeeded(*call), m_login && call > m_login,
+                              !call->response.body.empty());
         });
     }
 
@@ -203,7 +205,7 @@ private:
     {
         std::vector<std::pair<int64_t, const Call*>> ranked;
         for (const Route& route : m_routes) {
-            if (!m_login || &route != &m_steps.routeOf(*m_login))
+            if ((!m_login || &route != &m_steps.routeOf(*m_login)) && !std::ranges::all_of(route, &Call::unwanted))
                 ranked.emplace_back(timesOf(route), representativeOf(route));
         }
         std::ranges::stable_sort(ranked, std::greater(), [](const auto& each) { return each.first; });
@@ -363,11 +365,13 @@ Result<Draft> draftGrammar(Recording recording, const ImportOptions& options)
     for (const Call& call : recording.calls)
         requests += call.times;
     const auto variables = environmentNames(parsed.grammar);
-    Draft draft{"", "", {}, {variables.begin(), variables.end()}, site.allOrigins, drafter.withheldCount()};
+    Draft draft{
+        "", "", {}, {variables.begin(), variables.end()}, site.allOrigins, drafter.withheldCount(), drafter.secrets()};
     draft.summary =
         "Drafted " + drafter.contents() + " from " + counted(requests, "request") + " in " + recording.source + ".";
     // The port of a Tomcat that was launched for a crawl means nothing afterwards.
-    const bool wasLaunched = recording.kind == Recording::Kind::Crawl || recording.kind == Recording::Kind::Scan;
+    const bool wasLaunched =
+        recording.launched || recording.kind == Recording::Kind::Crawl || recording.kind == Recording::Kind::Scan;
     if (const std::string base = (wasLaunched ? "" : site.origin) + site.contextPath; !base.empty())
         draft.notes.push_back("Paths are relative to " + base + ".");
     if (!recording.leftOut.empty())

@@ -2,6 +2,7 @@
 
 #include "common/Result.h"
 
+#include <map>
 #include <vector>
 
 // Drafts a grammar from a HAR file, curl commands, OpenAPI 3, Swagger 2, a Postman collection or an access log. Nothing
@@ -22,6 +23,7 @@ struct Draft {
     std::vector<std::string> environment; // the variables that it needs
     std::vector<std::string> origins; // all that were seen, the busiest first
     int64_t withheld = 0; // routes and sequences that are commented out
+    std::map<std::string, std::string> secrets; // what some of its variables were in the source; never to be stored
 };
 
 // The format is recognised from the contents.

@@ -185,6 +185,19 @@ Template RecordedSecrets::withVariablesInText(std::string_view text) const
     return parts;
 }
 
+std::map<std::string, std::string> RecordedSecrets::valuesIn(const std::vector<Call>& calls) const
+{
+    std::map<std::string, std::string> values;
+    for (const Call& call : calls) {
+        for (const Field& field : call.fields) {
+            const Template parts = field.secret && !findPlaceholder(field.value) ? withVariables(field) : Template();
+            if (parts.size() == 1 && parts.front().kind == Part::Kind::Environment)
+                values[parts.front().text] = field.value;
+        }
+    }
+    return values;
+}
+
 bool RecordedSecrets::holdsSecret(std::string_view text) const
 {
     return std::ranges::any_of(m_variables, [&](const auto& known) { return contains(text, known.first); });

@@ -15,6 +15,8 @@ public:
     // Replaces the secrets within decoded text.
     Template withVariablesInText(std::string_view text) const;
     bool holdsSecret(std::string_view text) const;
+    // The last value of each field that became a variable as a whole.
+    std::map<std::string, std::string> valuesIn(const std::vector<Call>& calls) const;
 
     // A prefix keeps a recording from naming the user's own variables, such as PWD.
     static std::string variableFor(std::string_view name);

@@ -49,6 +49,7 @@ struct Call {
     Response response; // its status is 0 when none was recorded
     int64_t times = 1;
     bool withheld = false; // drafted as commented lines, since it may destroy data
+    bool unwanted = false; // drafted only where another call needs it
     bool owned = false; // it only touches what its own sequence has created, and so is never withheld
     int id = 0; // 0 unless other calls refer to it
     std::optional<Field::Source> targetFrom;
@@ -86,6 +87,7 @@ struct Recording {
     std::vector<std::string> notes;
     std::string preamble; // lines of a grammar, such as a login, that head the draft
     std::map<std::string, std::string> valueFiles; // that those name
+    bool launched = false; // its server was, and has gone
 };
 
 } // namespace basquin::importing

@@ -1,5 +1,6 @@
 #include "model/Activity.h"
 
+#include "common/Counts.h"
 #include "common/Text.h"
 #include "model/Frames.h"
 
@@ -47,12 +48,17 @@ std::vector<TimelineLine> linesOf(const RequestTimeline& timeline)
 {
     std::vector<std::pair<const RequestTimeline::Event*, Operation>> groups;
     std::map<std::tuple<std::string, std::string, std::string>, size_t> places;
+    std::map<size_t, decltype(TimelineLine::spans)> spans;
+    int64_t wholeNs = 1;
+    for (const auto& event : timeline.events)
+        wholeNs = std::max(wholeNs, event.startNs + event.ns);
     for (const auto& event : timeline.events) {
         // A loop's lines differ in their values.
         const std::string text = event.type == "log" && event.stack ? "" : event.text;
         const auto place = places.try_emplace({event.type, text, culpritFrame(timeline.stackOf(event))}, groups.size());
         Operation& sum =
             place.second ? groups.emplace_back(&event, Operation()).second : groups[place.first->second].second;
+        spans[place.first->second].emplace_back(shareOf(event.startNs, wholeNs), shareOf(event.ns, wholeNs));
         ++sum.count;
         sum.ns += event.ns;
         sum.amount += event.amount;
@@ -62,7 +68,7 @@ std::vector<TimelineLine> linesOf(const RequestTimeline& timeline)
         const Stack& stack = timeline.stackOf(*first);
         lines.push_back({millisecondsText(static_cast<double>(first->startNs) / 1e6),
                          first->type + (sum.count > 1 ? " ×" + withThousands(sum.count) : ""), briefSql(first->text),
-                         costText(first->type, sum.ns, sum.amount), culpritFrame(stack), &stack});
+                         costText(first->type, sum.ns, sum.amount), culpritFrame(stack), &stack, spans[lines.size()]});
     }
     if (timeline.dropped > 0)
         lines.push_back({"", "…", counted(timeline.dropped, "later event") + " did not fit"});

@@ -46,6 +46,7 @@ struct TimelineLine {
     std::string figures; // "1.2 ms, 13 rows"
     std::string frame;
     const Stack* stack = nullptr; // in the timeline
+    std::vector<std::pair<double, double>> spans; // each event's start and length, as shares of all the events' time
 };
 std::vector<TimelineLine> linesOf(const RequestTimeline& timeline);
 // All of them as plain text.

@@ -2,6 +2,8 @@
 
 #include "model/Recipe.h"
 
+#include <map>
+
 namespace basquin {
 
 struct CorpusItem {
@@ -15,6 +17,7 @@ struct CorpusItem {
     int64_t rows = 0;
     int64_t logged = 0;
     double waitMs = 0;
+    std::map<std::string, std::set<int>> reached; // the lines that it was first to reach, by file
 
     // What load ranks by: a megabyte allocated weighs as a millisecond.
     double cost() const { return cpuMs.value_or(latencyMs) + static_cast<double>(bytes.value_or(0)) / (1 << 20); }

@@ -78,6 +78,16 @@ int64_t Fault::hits() const
     return sum;
 }
 
+Gravity gravityOf(Kind kind)
+{
+    return kind < Kind::Heap ? Gravity::Critical : kind < Kind::ServerError ? Gravity::Major : Gravity::Minor;
+}
+
+std::string_view nameOf(Gravity gravity)
+{
+    return gravity == Gravity::Critical ? "critical" : gravity == Gravity::Major ? "major" : "minor";
+}
+
 std::string faultIdOf(const Finding& finding)
 {
     if (!finding.drainedBy.empty())

@@ -19,6 +19,11 @@ struct Fault {
     int64_t hits() const;
 };
 
+// Critical can take the server down, major costs it or its users dearly, and minor fails one request.
+enum class Gravity { Critical, Major, Minor };
+Gravity gravityOf(Kind kind);
+std::string_view nameOf(Gravity gravity);
+
 // The same on every route and in every run.
 std::string faultIdOf(const Finding& finding);
 // False when nothing but its route tells its fault from another.

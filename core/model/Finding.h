@@ -26,6 +26,7 @@ struct Finding {
     int line = 0;
     std::string summary; // one plain sentence
     int64_t count = 1;
+    std::optional<double> foundAtSeconds; // on the campaign's clock
     std::optional<double> worst;
     std::optional<double> budget;
     Unit unit = Unit::None;
@@ -78,6 +79,8 @@ constexpr const char* otherStackFact = "The other stack";
 constexpr const char* lawFact = "Law";
 constexpr const char* addedByFact = "Rows added by";
 constexpr const char* victimsFact = "Victims";
+constexpr const char* stateFact = "State";
+constexpr const char* noteFact = "Note";
 
 // Ten hex digits of its SHA-256.
 std::string shortHash(const std::string& identity);

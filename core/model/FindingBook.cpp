@@ -104,8 +104,10 @@ void FindingBook::replace(Finding finding)
     if (m_policy.known.ids.contains(finding.id) && m_policy.known.ids.insert(faultIdOf(finding)).second)
         acceptAgain();
     finding.known = m_policy.known.accepts(finding);
+    finding.foundAtSeconds = m_seconds;
     if (const auto kept = m_findings.find(finding.id); kept != m_findings.end())
-        finding.replicas = kept->second.replicas;
+        std::tie(finding.replicas, finding.foundAtSeconds) =
+            std::tie(kept->second.replicas, kept->second.foundAtSeconds);
     nameReplicas(finding);
     const std::string& id = *m_changed.insert(finding.id).first;
     m_findings[id] = std::move(finding);

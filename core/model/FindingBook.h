@@ -26,6 +26,8 @@ public:
     // It stays seen where it was seen.
     void replace(Finding finding);
     void noteReplica(const std::string& id, const std::string& replica);
+    // The campaign's clock, by which new findings are dated.
+    void setTime(double seconds) { m_seconds = seconds; }
 
     const std::map<std::string, Finding>& all() const { return m_findings; }
     std::vector<Finding> gravestFirst() const;
@@ -49,6 +51,7 @@ private:
     std::set<std::string> m_changed;
     std::map<std::string, std::map<std::string, int64_t>> m_statedCounts; // by id and replica
     bool m_hardBreach = false;
+    double m_seconds = 0;
 };
 
 } // namespace basquin

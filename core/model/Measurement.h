@@ -27,6 +27,7 @@ struct Hints {
     std::vector<std::string> compared;
     std::vector<std::string> mentioned;
     std::vector<int64_t> numbers;
+    std::map<std::string, std::vector<int>> lines; // that it was first to reach, by file, such as "shop/Cart.java"
 
     struct Comparison {
         int64_t site = 0;

@@ -37,7 +37,7 @@ Rows inputRows()
         {"--retest", "", BASQUIN_MEMBER(retest), Type::path("DIR"), overHttp,
          "", "Begin with the inputs of that campaign's findings, so that compare can say which are gone"},
         {"--source", "sources", BASQUIN_MEMBER(sources), Type::path("PATH").list(), overHttp,
-         "Sources", "A folder or a jar with the application's sources, for the paths in SARIF"},
+         "Sources", "A folder or a jar with the application's sources, for the lines in the window and reports", {.unset = "its Maven or Gradle build's, for the window"}},
         {"--inputs", "", BASQUIN_MEMBER(inProcess.inputFolder), Type::path("DIR"), inRun,
          "", "A folder of files to feed it, in turn"},
     };

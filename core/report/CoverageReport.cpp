@@ -1,5 +1,6 @@
 #include "report/CoverageReport.h"
 
+#include "common/Counts.h"
 #include "common/Text.h"
 
 #include <QFile>
@@ -8,6 +9,29 @@
 #include <algorithm>
 
 namespace basquin {
+
+namespace {
+
+// An element of the report takes its file from the one around it.
+CoverageRow rowOfElement(const QXmlStreamReader& xml, const CoverageRow& around)
+{
+    const auto attributes = xml.attributes();
+    const auto text = [&](const char* name) { return attributes.value(name).toString().toStdString(); };
+    CoverageRow row{
+        .name = text("name"), .owner = around.name, .file = around.file, .line = attributes.value("line").toInt()};
+    if (xml.name() == u"package")
+        row.file = row.name.empty() ? "" : row.name + "/";
+    else if (xml.name() == u"class" || xml.name() == u"sourcefile")
+        row.file += text(xml.name() == u"class" ? "sourcefilename" : "name");
+    else if (xml.name() == u"method")
+        row.name = around.name + "." + row.name + (row.line > 0 ? ":" + text("line") : "");
+    replaceAll(row.name, "/", ".");
+    if (row.name.empty())
+        row.name = "(no package)";
+    return row;
+}
+
+} // namespace
 
 Result<CoverageReport> readCoverageReport(const std::string& folder)
 {
@@ -18,7 +42,9 @@ Result<CoverageReport> readCoverageReport(const std::string& folder)
                        "cannot read " + path + ": " + file.errorString().toStdString()
                            + "; it is written when a campaign that measured coverage ends"};
     CoverageReport report;
-    std::vector<std::pair<QString, QString>> open; // each element and its name
+    const std::map<QString, std::vector<CoverageRow>*> lists{
+        {"package", &report.packages}, {"class", &report.classes}, {"method", &report.methods}};
+    std::vector<std::pair<QString, CoverageRow>> open{{}}; // each element and its row
     QXmlStreamReader xml(&file);
     while (!xml.atEnd()) {
         if (xml.readNext() == QXmlStreamReader::EndElement)
@@ -26,21 +52,17 @@ Result<CoverageReport> readCoverageReport(const std::string& folder)
         if (!xml.isStartElement())
             continue;
         const auto attributes = xml.attributes();
-        QString name = attributes.value("name").toString().replace('/', '.');
-        if (xml.name() == u"method" && !open.empty())
-            name = open.back().second + "." + name
-                + (attributes.hasAttribute("line") ? ":" + attributes.value("line").toString() : "");
-        if (xml.name() == u"counter" && attributes.value("type") == u"INSTRUCTION" && !open.empty()) {
-            const auto& [element, owner] = open.back();
-            auto* rows = element == "package" ? &report.packages
-                : element == "class"          ? &report.classes
-                : element == "method"         ? &report.methods
-                                              : nullptr;
-            if (rows)
-                rows->push_back({owner.isEmpty() ? "(no package)" : owner.toStdString(),
-                                 attributes.value("covered").toLongLong(), attributes.value("missed").toLongLong()});
+        const auto number = [&](const char* name) { return attributes.value(name).toInt(); };
+        auto& [element, around] = open.back();
+        if (xml.name() == u"line") {
+            report.lines[around.file][number("nr")] = {number("ci"), number("mi"), number("cb"), number("mb")};
+        } else if (xml.name() == u"counter" && attributes.value("type") == u"INSTRUCTION" && lists.contains(element)) {
+            around.covered = number("covered");
+            around.missed = number("missed");
+            lists.at(element)->push_back(around);
         }
-        open.emplace_back(xml.name().toString(), name);
+        open.emplace_back(xml.name().toString(),
+                          attributes.hasAttribute("name") ? rowOfElement(xml, around) : CoverageRow());
     }
     if (xml.hasError())
         return Problem{ExitCode::BadInput,
@@ -64,10 +86,9 @@ std::string coverageTable(const std::string& heading, const std::vector<Coverage
     };
     std::string table = line("Missed", "Covered", heading);
     for (size_t i = 0; i < std::min(limit, rows.size()); ++i) {
-        const auto& [name, covered, missed] = rows[i];
-        table +=
-            line(withThousands(missed),
-                 fixed(100.0 * static_cast<double>(covered) / static_cast<double>(covered + missed), 1) + "%", name);
+        const CoverageRow& row = rows[i];
+        table += line(withThousands(row.missed), fixed(100 * shareOf(row.covered, row.covered + row.missed), 1) + "%",
+                      row.name);
     }
     return table
         + (rows.size() > limit

@@ -1,6 +1,7 @@
 #include "report/FindingExport.h"
 #include "report/ShellWords.h"
 #include "report/Wording.h"
+#include "target/TargetSettings.h"
 
 #include <algorithm>
 
@@ -104,6 +105,15 @@ bool hasLiveValues(const Recipe& recipe)
 }
 
 } // namespace
+
+std::string lastingUrlOf(const TargetSummary& target)
+{
+    auto origin = parseOrigin(target.url);
+    if (target.application.empty() || !origin)
+        return target.url;
+    origin->port = usualServePort;
+    return origin->url();
+}
 
 std::string curlScript(const Finding& finding, const std::string& baseUrl)
 {

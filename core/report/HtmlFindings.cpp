@@ -78,8 +78,8 @@ Markup timelineOf(const Finding& finding)
         rows += tag("tr",
                     tag("td.number.muted", line.start) + tag("td.whole", line.what)
                         + tag("td", tag("code", line.text) + tag("small.muted", line.frame))
-                        + tag("td.number", line.figures));
-    return rows.empty() ? rows : table({">At", "What", "", ">Cost"}, rows);
+                        + tag("td", spansBar(line.spans)) + tag("td.number", line.figures));
+    return rows.empty() ? rows : table({">At", "What", "", "When", ">Cost"}, rows);
 }
 
 Markup faultRows(const std::vector<Fault>& faults)
@@ -90,16 +90,20 @@ Markup faultRows(const std::vector<Fault>& faults)
         const std::string cause = causeText(lead);
         rows += tag(
             "tr",
-            tag("td", kindBadge(lead))
+            tag("td.whole", nameOf(gravityOf(lead.kind))) + tag("td", kindBadge(lead))
                 + tag("td",
                       tagWith("a", {{"href", "#fault-" + fault.id}}, tag("code", cause.empty() ? lead.route : cause))
                           + (cause.empty() ? Markup() : tag("small.muted", routesText(fault))))
                 + tag("td.number", amountText(lead.worst, lead.unit))
                 + tag("td.number.muted", amountText(lead.budget, lead.unit))
                 + tag("td.number", withThousands(fault.hits()))
-                + tag("td.whole", proofText(lead) + (fault.isKnown() ? ", known" : "")));
+                + tag("td.whole",
+                      proofText(lead)
+                          + (lead.fact(stateFact)  ? ", " + *lead.fact(stateFact)
+                                 : fault.isKnown() ? ", known"
+                                                   : "")));
     }
-    return faults.empty() ? rows : table({"Kind", "Cause", ">Worst", ">Budget", ">Hits", "Standing"}, rows);
+    return faults.empty() ? rows : table({"Gravity", "Kind", "Cause", ">Worst", ">Budget", ">Hits", "Standing"}, rows);
 }
 
 Markup routesOfFault(const Fault& fault)

@@ -1,12 +1,16 @@
 #include "report/Reports.h"
 
+#include "report/CampaignCode.h"
 #include "report/TextReport.h"
 #include "report/Wording.h"
 
 namespace basquin {
 
-std::string renderReport(const StoredCampaign& campaign, ReportFormat format)
+std::string renderReport(StoredCampaign campaign, ReportFormat format)
 {
+    // A report is passed on, so it holds no code that was not asked for.
+    if (format == ReportFormat::Html || format == ReportFormat::Text)
+        addSourceExcerpts(campaign.findings, Sources(namedSourcesOf(campaign.setup)));
     switch (format) {
     case ReportFormat::Json:
         return summaryText(campaign.summary, campaign.findings);

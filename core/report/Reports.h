@@ -6,8 +6,8 @@ namespace basquin {
 
 enum class ReportFormat { Text, Json, Html, Junit, Sarif, Csv };
 
-// A whole file, in UTF-8, from nothing but what the folder holds.
-std::string renderReport(const StoredCampaign& campaign, ReportFormat format);
+// A whole file, in UTF-8, from what the folder holds and the sources that it names.
+std::string renderReport(StoredCampaign campaign, ReportFormat format);
 
 std::string htmlReport(const StoredCampaign& campaign);
 std::string junitReport(const StoredCampaign& campaign);

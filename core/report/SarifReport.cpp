@@ -1,11 +1,11 @@
 #include "grammar/Encoding.h"
 #include "grammar/Renderer.h"
+#include "report/CampaignCode.h"
 #include "report/Reports.h"
-#include "report/SourcePaths.h"
 #include "report/Wording.h"
 #include "store/RecordJson.h"
 
-#include <QRegularExpression>
+#include <QDir>
 
 namespace basquin {
 namespace {
@@ -26,22 +26,32 @@ std::string uriOf(const std::string& path)
     return uri;
 }
 
-// A frame names its file below a source root, as "shop/Cart.java", or a JSP its page. Null for one that has no line.
-Json sourceOfFrame(const std::string& frame, const SourcePaths& sources)
+// From the root of its Git checkout, or else from the working folder.
+std::string pathInRepository(const std::string& path)
 {
-    static const QRegularExpression pattern(R"(([^\s/(]+\.)?[^.\s/(]+\.[^.(]+\(([^:()]+):([1-9]\d{0,8})\)$)");
-    const auto match = pattern.match(QString::fromStdString(frame));
-    if (!match.hasMatch())
-        return {};
-    const bool isPage = frame.starts_with("org.apache.jsp.") && !match.captured(2).endsWith(".java");
-    const std::string ending = ((isPage ? "" : match.captured(1).replace('.', '/')) + match.captured(2)).toStdString();
-    const auto path = sources.find(ending);
-    return {{"artifactLocation",
-             path ? Json{{"uri", uriOf(*path)}} : Json{{"uri", uriOf(ending)}, {"uriBaseId", "JAVASRC"}}},
-            {"region", {{"startLine", match.captured(3).toInt()}}}};
+    const QString file = QString::fromStdString(path);
+    QDir root = QFileInfo(file).dir();
+    while (!root.exists(".git")) {
+        if (!root.cdUp())
+            return QDir::current().relativeFilePath(file).toStdString();
+    }
+    return root.relativeFilePath(file).toStdString();
 }
 
-Json sarifFramesOf(const Stack& stack, const SourcePaths& sources)
+// Null for a frame that has no line. A jar has no place in a repository.
+Json sourceOfFrame(const std::string& frame, const Sources& sources)
+{
+    const auto place = placeOfFrame(frame);
+    if (!place)
+        return {};
+    const SourceFile* file = sources.find(place->file);
+    return {{"artifactLocation",
+             file && file->entry.empty() ? Json{{"uri", uriOf(pathInRepository(file->path))}}
+                                         : Json{{"uri", uriOf(place->file)}, {"uriBaseId", "JAVASRC"}}},
+            {"region", {{"startLine", place->line}}}};
+}
+
+Json sarifFramesOf(const Stack& stack, const Sources& sources)
 {
     Json frames = Json::array();
     for (const std::string& marked : stack) {
@@ -66,7 +76,7 @@ std::string sarifTextOf(const Fault& fault)
     return text;
 }
 
-Json resultOf(const Fault& fault, const SourcePaths& sources)
+Json resultOf(const Fault& fault, const Sources& sources)
 {
     const Finding& lead = fault.lead();
     const Json frames = sarifFramesOf(lead.stack, sources);
@@ -153,8 +163,7 @@ std::string sarifReport(const StoredCampaign& campaign)
     const auto known = static_cast<int64_t>(std::erase_if(faults, std::mem_fn(&Fault::isKnown)));
     run["invocations"].push_back(invocationOf(campaign.summary, known));
     run["results"] = Json::array();
-    const auto stored = campaign.setup.settings.find("sources");
-    const SourcePaths sources(stored == campaign.setup.settings.end() ? std::vector<std::string>() : stored->second);
+    const Sources sources(namedSourcesOf(campaign.setup));
     for (const Fault& fault : faults)
         run["results"].push_back(resultOf(fault, sources));
     return jsonText({{"$schema",

@@ -135,6 +135,17 @@ Markup bar(const std::vector<std::pair<std::string, double>>& segments)
     return tagWith("svg.bar", {{"aria-hidden", "true"}}, rectangles);
 }
 
+Markup spansBar(const std::vector<std::pair<double, double>>& spans)
+{
+    Markup rectangles;
+    for (const auto& [start, length] : spans)
+        rectangles += tagWith("rect.series0",
+                              {{"x", fixed(99 * start, 2) + "%"},
+                               {"width", fixed(std::max(99 * length, 1.0), 2) + "%"},
+                               {"height", "100%"}});
+    return tagWith("svg.bar.spans", {{"aria-hidden", "true"}}, rectangles);
+}
+
 Markup legendItem(const std::string& colour, const std::string& label)
 {
     return tag("span.key", tag("i." + colour, {}) + label);

@@ -23,6 +23,8 @@ Markup chartFigure(const LineChart& chart);
 
 // A horizontal bar of segments, each with its class and its share of the full width.
 Markup bar(const std::vector<std::pair<std::string, double>>& segments);
+// The same of stretches, each with its start and its length.
+Markup spansBar(const std::vector<std::pair<double, double>>& spans);
 // The key to a segment or a series of that class.
 Markup legendItem(const std::string& colour, const std::string& label);
 

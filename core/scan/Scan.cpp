@@ -41,7 +41,8 @@ std::optional<Problem> beginExploring(const ValveTargets& targets, const Campaig
 std::optional<Problem> writeReport(const std::string& folder)
 {
     const auto campaign = readCampaign(folder);
-    return campaign ? writeFile(folder + "/" + scanReportFile, htmlReport(*campaign)) : campaign.problem();
+    return campaign ? writeFile(folder + "/" + scanReportFile, renderReport(*campaign, ReportFormat::Html))
+                    : campaign.problem();
 }
 
 } // namespace

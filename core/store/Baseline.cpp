@@ -90,6 +90,22 @@ std::map<std::string, Review> reviewsOf(const std::vector<Fault>& faults, const 
     return reviews;
 }
 
+void addReview(Finding& finding, const Review& review)
+{
+    finding.setFact(stateFact, std::string(nameOf(review.state)));
+    if (!review.note.empty())
+        finding.setFact(noteFact, review.note);
+}
+
+void addReviews(std::vector<Finding>& findings, const Baseline& baseline)
+{
+    const auto reviews = reviewsOf(faultsOf(findings), baseline);
+    for (Finding& finding : findings) {
+        if (const auto review = reviews.find(faultIdOf(finding)); review != reviews.end())
+            addReview(finding, review->second);
+    }
+}
+
 Baseline entriesFor(const Fault& fault, Review review, const Baseline& baseline)
 {
     review.kind = nameOf(fault.lead().kind);

@@ -39,6 +39,9 @@ Result<Baseline> readBaseline(const std::string& path);
 KnownFaults knownFaultsOf(const Baseline& baseline);
 // What the baseline says of each of these faults, by the fault's id.
 std::map<std::string, Review> reviewsOf(const std::vector<Fault>& faults, const Baseline& baseline);
+// Gives the finding its state and note as facts, which every export shows.
+void addReview(Finding& finding, const Review& review);
+void addReviews(std::vector<Finding>& findings, const Baseline& baseline);
 // The entries that give the fault this state and note: one for each of its findings, and those that it has already.
 Baseline entriesFor(const Fault& fault, Review review, const Baseline& baseline);
 

@@ -7,7 +7,50 @@
 
 #include <QDir>
 
+#include <filesystem>
+
 namespace basquin {
+
+namespace {
+
+std::optional<Problem> checkIdleCampaign(const std::string& folder)
+{
+    if (!isCampaignFolder(folder))
+        return Problem{ExitCode::BadInput, folder + " is not a campaign folder"};
+    if (isRunningIn(folder))
+        return Problem{ExitCode::BadInput, "the campaign in " + folder + " is still running"};
+    return std::nullopt;
+}
+
+} // namespace
+
+Result<std::string> renameCampaign(const std::string& folder, const std::string& name)
+{
+    if (auto problem = checkIdleCampaign(folder))
+        return *problem;
+    if (name.empty() || name.starts_with('.') || contains(name, "/") || printable(name) != name)
+        return Problem{ExitCode::BadInput,
+                       "the name is its folder's too, so it cannot be empty, start with a dot or hold a slash"};
+    const std::string renamed = std::filesystem::path(folder).replace_filename(name);
+    std::error_code error;
+    if (renamed != folder && std::filesystem::exists(renamed, error))
+        return Problem{ExitCode::BadInput, "there is a " + name + " already"};
+    std::filesystem::rename(folder, renamed, error);
+    if (error)
+        return Problem{ExitCode::BadInput, "cannot rename " + folder + ": " + error.message()};
+    return renamed;
+}
+
+std::optional<Problem> deleteCampaign(const std::string& folder)
+{
+    if (auto problem = checkIdleCampaign(folder))
+        return problem;
+    std::error_code error;
+    std::filesystem::remove_all(folder, error);
+    if (error)
+        return Problem{ExitCode::BadInput, "cannot delete " + folder + ": " + error.message()};
+    return std::nullopt;
+}
 
 std::vector<CampaignBrief> listCampaigns(const std::string& parent)
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/Result.h"
 #include "model/Summary.h"
 
 namespace basquin {
@@ -13,5 +14,8 @@ struct CampaignBrief {
 
 // The campaigns directly inside a folder, which need not exist. The newest first.
 std::vector<CampaignBrief> listCampaigns(const std::string& parent);
+// A campaign's name is its folder's. Returns where it is now.
+Result<std::string> renameCampaign(const std::string& folder, const std::string& name);
+[[nodiscard]] std::optional<Problem> deleteCampaign(const std::string& folder);
 
 } // namespace basquin

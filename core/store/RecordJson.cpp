@@ -109,12 +109,13 @@ BASQUIN_JSON(Step, route, line, method, target, body, bodyKind, headers, files, 
 BASQUIN_JSON(Login, steps, loggedOut)
 BASQUIN_JSON(Binding, rule, value, strays)
 BASQUIN_JSON(Recipe, entry, steps, login, bindings)
-BASQUIN_JSON(CorpusItem, id, recipe, newProbes, latencyMs, cpuMs, bytes, operations, rows, logged, waitMs)
+BASQUIN_JSON(CorpusItem, id, recipe, newProbes, latencyMs, cpuMs, bytes, operations, rows, logged, waitMs, reached)
 BASQUIN_JSON(JournalEntry, recipe, afresh)
 BASQUIN_JSON(Finding::History, journal, length)
 BASQUIN_JSON(Finding, id, kind, route, cause, line, summary, count, worst, budget, unit, proof, reproduced, replays,
              tolerated, known, recipe, minimised, needsFreshValues, stack, profile, profileUnit, facts, growth,
-             response, replicas, history, shownBy, malformedOnly, drainedBy, timeline, partner, growthAxes)
+             response, replicas, history, shownBy, malformedOnly, drainedBy, timeline, partner, growthAxes,
+             foundAtSeconds)
 BASQUIN_JSON(GrammarSources, text, valueFiles)
 BASQUIN_JSON(Policy, latencyMs, heapKb, threads, coldStartMs)
 BASQUIN_JSON(TomcatSettings, application, contextPath, includes, major)
@@ -194,6 +195,7 @@ Json toSummaryJson(const Finding& finding)
             {"cause", finding.cause},
             {"summary", finding.summary},
             {"count", finding.count},
+            {"foundAtSeconds", finding.foundAtSeconds},
             {"worst", finding.worst},
             {"budget", finding.budget},
             {"unit", finding.unit},
@@ -221,6 +223,7 @@ Json toSummaryJson(const Fault& fault)
     const Finding& lead = fault.lead();
     Json json{{"id", fault.id},
               {"kind", lead.kind},
+              {"gravity", nameOf(gravityOf(lead.kind))},
               {"cause", causeText(lead)},
               {"summary", lead.summary},
               {"at", culpritFrame(lead.stack)},

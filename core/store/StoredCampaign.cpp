@@ -3,6 +3,7 @@
 #include "common/Files.h"
 #include "grammar/GrammarFile.h"
 #include "http/Redaction.h"
+#include "model/Journal.h"
 #include "store/Database.h"
 #include "store/FindingRows.h"
 #include "store/RecordJson.h"
@@ -37,14 +38,14 @@ Result<T> withDatabase(const std::string& folder, Reader read)
     }
 }
 
-bool isRunning(const std::string& folder)
+} // namespace
+
+bool isRunningIn(const std::string& folder)
 {
     QLockFile lock(QString::fromStdString(folder + "/running.lock"));
     lock.setStaleLockTime(0);
     return std::filesystem::exists(folder + "/running.lock") && !lock.tryLock();
 }
-
-} // namespace
 
 bool isCampaignFolder(const std::string& folder)
 {
@@ -93,12 +94,14 @@ Result<StoredCampaign> readCampaignToResend(const std::string& folder)
             setupFromJson(Json::parse(database.run("SELECT json FROM campaign WHERE key = 'setup'").at(0)));
         campaign.summary =
             summaryFromJson(Json::parse(database.run("SELECT json FROM campaign WHERE key = 'summary'").at(0)));
-        if (!campaign.summary.exitCode && !isRunning(folder))
+        if (!campaign.summary.exitCode && !isRunningIn(folder))
             campaign.summary.state = CampaignState::Interrupted;
         for (const std::string& row : database.run("SELECT json FROM campaign WHERE key = 'inputs'")) {
             for (const Json& fingerprint : Json::parse(row))
                 campaign.inputs.add(fingerprint.get<uint64_t>());
         }
+        if (auto log = readFileBytes(folder + "/" + targetLogFile, 1 << 20))
+            campaign.targetLog = std::move(*log);
         campaign.findings = readFindings(database);
         std::sort(campaign.findings.begin(), campaign.findings.end(), isGraver);
         return campaign;
@@ -129,6 +132,27 @@ Result<std::vector<JournalEntry>> readHistory(const std::string& folder, const F
     });
 }
 
+Result<std::vector<Recipe>> readSession(const std::string& folder, const Finding& finding)
+{
+    if (!finding.history || finding.history->journal.empty())
+        return std::vector<Recipe>();
+    return withDatabase<std::vector<Recipe>>(folder, [&](Database& database) {
+        const qint64 end = finding.history->length;
+        const qint64 start = std::max<qint64>(0, end - qint64{Journal::maxLast});
+        const auto rows =
+            database.run("SELECT json FROM journal WHERE name = ? AND place >= ? AND place < ? ORDER BY place DESC",
+                         {QString::fromStdString(finding.history->journal), start, end});
+        std::vector<Recipe> session;
+        for (size_t i = 0; std::ssize(rows) == end - start && i < rows.size(); ++i) {
+            JournalEntry entry = journalEntryFromJson(Json::parse(rows[i]));
+            session.insert(session.begin(), std::move(entry.recipe));
+            if (entry.afresh)
+                return session;
+        }
+        return std::vector<Recipe>();
+    });
+}
+
 std::string readCoverageExec(const std::string& folder)
 {
     QFile exec(QString::fromStdString(folder + "/jacoco.exec"));
@@ -137,7 +161,7 @@ std::string readCoverageExec(const std::string& folder)
 
 std::optional<Problem> updateFinding(const std::string& folder, const Finding& finding)
 {
-    if (isRunning(folder))
+    if (isRunningIn(folder))
         return Problem{ExitCode::BadInput,
                        "the campaign in " + folder + " is still running, so the result was not stored"};
     const auto updated = withDatabase<bool>(folder, [&](Database& database) {

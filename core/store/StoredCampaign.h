@@ -9,14 +9,19 @@
 
 namespace basquin {
 
+// The end of what a Tomcat that was launched had logged.
+constexpr auto targetLogFile = "target.log";
+
 struct StoredCampaign {
     CampaignSetup setup;
     Summary summary;
     std::vector<Finding> findings; // the gravest first
     SentInputs inputs;
+    std::string targetLog;
 };
 
 bool isCampaignFolder(const std::string& folder);
+bool isRunningIn(const std::string& folder);
 // Also while it runs, and after its driver was killed. It is fit to show: what was typed into the grammar as a secret
 // is concealed, but for the grammar's own text.
 Result<StoredCampaign> readCampaign(const std::string& folder);
@@ -27,6 +32,8 @@ TypedSecrets typedSecretsOf(const StoredCampaign& campaign);
 Result<std::vector<CorpusItem>> readCorpus(const std::string& folder);
 // What is kept of the firings that led up to the finding, in order.
 Result<std::vector<JournalEntry>> readHistory(const std::string& folder, const Finding& finding);
+// The firings with the cookie jar of its first hit, which is the last of them. Empty if they were not all kept.
+Result<std::vector<Recipe>> readSession(const std::string& folder, const Finding& finding);
 // Its jacoco.exec in Base64; empty when it has none.
 std::string readCoverageExec(const std::string& folder);
 // Keeps what a later replay learned, in the database and in summary.json.

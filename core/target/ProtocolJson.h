@@ -12,7 +12,7 @@ BASQUIN_JSON(Operation, type, text, count, amount, ns)
 BASQUIN_JSON(RequestTimeline::Event, type, text, startNs, ns, amount, stack)
 BASQUIN_JSON(RequestTimeline, events, stacks, dropped)
 BASQUIN_JSON(Hints::Comparison, site, test, left, right)
-BASQUIN_JSON(Hints, parameters, headers, compared, mentioned, numbers, comparisons)
+BASQUIN_JSON(Hints, parameters, headers, compared, mentioned, numbers, lines, comparisons)
 
 inline void from_json(const Json& json, Measurement& cost)
 {

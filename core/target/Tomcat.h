@@ -6,6 +6,8 @@ class QTemporaryDir;
 
 namespace basquin {
 
+constexpr uint16_t usualServePort = 8080;
+
 struct TomcatSettings {
     std::string application; // a WAR or a Spring Boot jar, or the folder that it unpacks to
     std::string contextPath;

@@ -1,28 +1,12 @@
 #include "trial/Trial.h"
 
+#include "grammar/SourceText.h"
 #include "http/Client.h"
 
 #include <algorithm>
 
 namespace basquin {
 namespace {
-
-// The first and last line of the unindented line at or above this one, with all that is indented under it.
-std::pair<int, int> blockAround(std::string_view text, int line)
-{
-    const auto lines = split(text, '\n');
-    const auto startsBlock = [&lines](int number) {
-        const std::string_view each = lines[static_cast<size_t>(number - 1)];
-        return !each.empty() && !isBlank(each.front()) && each.front() != '#';
-    };
-    int first = std::clamp(line, 1, static_cast<int>(lines.size()));
-    int last = first;
-    while (first > 1 && !startsBlock(first))
-        --first;
-    while (last < std::ssize(lines) && !startsBlock(last + 1))
-        ++last;
-    return {first, last};
-}
 
 std::string textOf(const Captured& captured)
 {
@@ -72,7 +56,7 @@ std::optional<Recipe> recipeAtLine(const Grammar& grammar, int line, uint64_t se
     for (const Entry& entry : grammar.entries)
         candidates.emplace_back(&entry.steps, &entry);
 
-    const auto [first, last] = blockAround(grammar.sources.text, line);
+    const auto [first, last] = SourceText(grammar.sources.text).blockAround(line);
     const Entry* chosen = nullptr;
     int chosenLine = 0;
     for (const auto& [steps, entry] : candidates) {
@@ -85,7 +69,7 @@ std::optional<Recipe> recipeAtLine(const Grammar& grammar, int line, uint64_t se
     return chosen ? std::optional(drawRecipe(grammar, *chosen, random)) : std::nullopt;
 }
 
-Trial explainFiring(Firing firing, const std::vector<Captures>& bound, std::string_view authority)
+Trial explainFiring(Firing firing, const std::vector<Captures>& bound, const Origin& origin)
 {
     Trial trial{firing.recipe, {}, firing.loginFailure};
     const Steps& steps = trial.recipe.steps;
@@ -107,10 +91,11 @@ Trial explainFiring(Firing firing, const std::vector<Captures>& bound, std::stri
         if (!exchange.inLogin && exchange.hop == 0)
             passOverUntil(exchange.step, i == 0 ? none : bound[i - 1]);
         TrialRow& row = trial.rows.emplace_back(TrialRow{exchange.step});
-        serialise(row.requestText, exchange.request, authority, "");
+        serialise(row.requestText, exchange.request, origin.authority(), "");
         if (i + 1 == firing.exchanges.size() || firing.exchanges[i + 1].hop == 0)
             row.captures = capturesOf(exchange, bound[i]);
         row.fields = fieldOffers(exchange.response);
+        row.origin = origin;
         std::erase_if(exchange.response.headers,
                       [](const auto& header) { return lowered(header.first).starts_with("x-basquin-"); });
         row.exchange = std::move(exchange);

@@ -21,6 +21,7 @@ struct TrialRow {
     std::string requestText; // as it went on the wire, without the valve's headers
     std::vector<CaptureResult> captures; // on a step's last hop
     std::vector<CaptureOffer> fields;
+    Origin origin; // the target's
 };
 
 // One firing, kept whole for its author to read. It holds secrets, so it is never stored.
@@ -38,6 +39,6 @@ constexpr std::string_view loginEntryName = "@login";
 std::optional<Recipe> recipeAtLine(const Grammar& grammar, int line, uint64_t seed);
 
 // `bound` has what was captured after each exchange.
-Trial explainFiring(Firing firing, const std::vector<Captures>& bound, std::string_view authority);
+Trial explainFiring(Firing firing, const std::vector<Captures>& bound, const Origin& origin);
 
 } // namespace basquin

@@ -52,7 +52,7 @@ Result<Trial> TrialSession::fire(const TargetSettings& target, const Grammar& gr
     if (firing.cancelled())
         return Problem{ExitCode::Untrustworthy, "it was stopped"};
     const bool loggedIn = isLogin && !firing.failed() && !firing.loginFailure;
-    Trial trial = explainFiring(std::move(firing), bound, m_target->facts().origin.authority());
+    Trial trial = explainFiring(std::move(firing), bound, m_target->facts().origin);
     trial.whyUnmeasured = m_target->facts().noValveReason;
     if (!loggedIn)
         return trial;

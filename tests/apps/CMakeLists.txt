@@ -44,7 +44,7 @@ foreach(name boot registry)
         VERBATIM)
     add_custom_target(${name} ALL DEPENDS ${name}/${name}.jar)
 endforeach()
-add_dependencies(boot valve) # two Mavens must not fill the local repository at once
+add_dependencies(boot demo_shop) # two Mavens must not fill the local repository at once
 
 basquin_add_webapp(libraries SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/libraries"
     OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/libraries" TOMCAT 11)

@@ -53,6 +53,9 @@ inline bool shows(const QWidget& parent, const QString& text)
 inline void testEveryModel(QWidget& parent)
 {
     for (auto* model : parent.findChildren<QAbstractItemModel*>()) {
+        if (model->inherits(
+                "QTreeModel")) // Qt's own, which fails the tester once a row of several columns has children
+            continue;
         // It must go before the views do: a list widget's model calls into its view while both are destroyed.
         const auto* tester = new QAbstractItemModelTester(model);
         QObject::connect(&parent, &QObject::destroyed, [tester] { delete tester; });

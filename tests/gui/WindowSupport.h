@@ -75,7 +75,7 @@ inline void shoot(QWidget& window, const QString& name)
 {
     if (!qEnvironmentVariableIsSet("BASQUIN_SHOTS"))
         return;
-    for (const auto& [theme, size] : {std::pair("Dark", QSize(1920, 1080)), std::pair("Light", QSize(1280, 800))}) {
+    for (const auto& [theme, size] : {std::pair("Dark", QSize(1920, 1080)), std::pair("Light", QSize(1280, 720))}) {
         entry(window, theme)->trigger();
         window.resize(size);
         QTest::qWait(400);

@@ -1,4 +1,5 @@
 #include "GuiSupport.h"
+#include "findings/Evidence.h"
 #include "findings/FindingsTable.h"
 #include "findings/FlameGraph.h"
 #include "report/Comparison.h"
@@ -49,7 +50,7 @@ private slots:
         m_page->resize(1100, 700);
         m_page->show();
         m_table = m_page->findChild<FindingsTable*>();
-        m_table->sortByColumn(FindingsModel::KindColumn, Qt::AscendingOrder);
+        m_table->sortByColumn(FindingsModel::GravityColumn, Qt::AscendingOrder);
         testEveryModel(*m_page);
     }
     void cleanup() { m_page.reset(); }
@@ -84,7 +85,7 @@ private slots:
         QCOMPARE(routes(), QStringList({"GET /big", "▸ 2 routes", ""}));
         m_table->setCurrentIndex(m_table->model()->index(1, 0));
         QTest::keyClick(m_table, Qt::Key_Right);
-        m_table->sortByColumn(FindingsModel::KindColumn, Qt::DescendingOrder);
+        m_table->sortByColumn(FindingsModel::GravityColumn, Qt::DescendingOrder);
         m_page->selectFinding(findings.back().id);
         QCOMPARE(routes(), QStringList({"▾ 2 routes", "    GET /a", "    GET /b", "GET /big", "", "GET /junk"}));
 
@@ -178,7 +179,7 @@ private slots:
         m_page->conclude(summaryIn("finished"),
                          {slow, findingOf(Kind::Spin, "GET /spin", 1), findingOf(Kind::Heap, "GET /big", 5)});
         m_page->showSection(Section::Findings);
-        QTest::keyClick(m_table, Qt::Key_6);
+        QTest::keyClick(m_table, Qt::Key_7);
         QCOMPARE(routes(), QStringList({"GET /slow", "GET /big", "GET /spin"}));
         auto* search = named<QLineEdit>(*m_page, "Search findings");
         QTest::keyClicks(search, "SLOW fault");
@@ -213,6 +214,9 @@ private slots:
         summary.mode = CampaignMode::Load;
         summary.load.emplace().calls = {{"all", 0, 40}, {"* a.Page.get", 1, 30}};
         m_page->conclude(summary, {});
+        QVERIFY(!pauses->isVisible() && shows(*m_page, "Collection pauses")); // it has no room until it has figures
+        summary.timeline.emplace_back().pausedShare = 0.1;
+        m_page->conclude(summary, {});
         QTRY_VERIFY(pauses->isVisible());
         QCOMPARE(views->findChild<FlameGraph*>()->flames().back().method, "a.Page.get");
 
@@ -236,7 +240,7 @@ private slots:
         m_page->conclude(summaryIn("finished"), {finding});
         m_page->showSection(Section::Findings);
         auto* evidence = named<QTabWidget>(*m_page, "Evidence");
-        evidence->setCurrentIndex(1);
+        evidence->setCurrentIndex(Evidence::ProfileTab);
         named<QLineEdit>(*evidence, "Search the flame graph")->setText("query");
         QVERIFY(named<QLabel>(*evidence, "Flame graph reading")->text().contains("75.0%"));
 
@@ -270,6 +274,21 @@ private slots:
                 });
         button(*m_page, "Mark as Refused")->click();
         QCOMPARE(declared, "POST /save refuses /conflict");
+    }
+
+    void refusalsThatAreNoFaultSayWhy()
+    {
+        Summary summary = summaryIn("finished");
+        summary.routes = {{.route = "POST /save"}};
+        summary.routes[0].writes.emplace().refused = 87;
+        m_page->conclude(summary, {});
+        m_page->showSection(Section::Routes);
+        QVERIFY(
+            named<QTextEdit>(*m_page, "Route account")->toPlainText().contains("are no finding, since their values"));
+        m_page->conclude(summary, {findingOf(Kind::SilentRejection, "POST /save", 62)});
+        m_page->showSection(Section::Findings);
+        QVERIFY(
+            named<QTextEdit>(*m_page, "Account")->toPlainText().contains("87 refused writes, the finding counts 62"));
     }
 
     void aComparisonLeadsToItsFindings()

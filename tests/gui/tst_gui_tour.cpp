@@ -1,8 +1,9 @@
 #include "WindowSupport.h"
 #include "resultspage/ResultsPage.h"
 
-#include <QCheckBox>
 #include <QPlainTextEdit>
+#include <QTextBlock>
+#include <QTreeView>
 
 using namespace basquin;
 using namespace basquin::ui;
@@ -22,38 +23,46 @@ private slots:
     void theWholeTour()
     {
         const ResultsPage& results = *m_window->workspace().results;
-        QCOMPARE(step(), "Read the grammar");
-        QVERIFY(named<QPlainTextEdit>(*m_window, "Grammar")->isVisible());
+        QVERIFY(settles());
+        QCOMPARE(step(), "Meet the shop");
+        QVERIFY(pointsAt("The shop")
+                && named<QTextEdit>(*m_window, "The shop")->toPlainText().contains("Fountain pen"));
         shoot(*m_window, "tour-start");
 
         QVERIFY(goOn());
-        QCOMPARE(nameOf(results.summary().mode), "explore");
         const int64_t explored = results.summary().requests;
         QVERIFY2(text().contains(QString::fromStdString(counted(explored, "request"))), qPrintable(text()));
+        for (const Kind kind : {Kind::Race, Kind::ResourceLeak, Kind::RepeatedQuery})
+            QVERIFY2(std::ranges::count(results.findings(), kind, &Finding::kind) > 0,
+                     std::string(nameOf(kind)).c_str());
 
         QVERIFY(goOn());
-        QVERIFY2(text().contains("StockAlertServlet.java:"), qPrintable(text()));
-        const auto* stack = named<QTextEdit>(*m_window, "Stack");
-        QVERIFY(stack->isVisible() && stack->toPlainText().contains("StockAlertServlet.startWatcher"));
+        QVERIFY(pointsAt("Source pane"));
+        QVERIFY(named<QPlainTextEdit>(*m_window, "Source")->textCursor().block().text().contains("count.executeQuery"));
+        QVERIFY(goOn() && pointsAt("Timeline"));
 
-        QVERIFY(goOn());
+        QVERIFY(goOn() && pointsAt("Redirect destinations"));
         QCOMPARE(nameOf(results.summary().mode), "load");
-        QVERIFY(goOn());
-        QVERIFY(named<QWidget>(*m_window, "Redirect destinations")->isVisible());
         QVERIFY(results.summary().redirectTargets.at("/review/duplicate") > 0);
 
         // Stepping back shows the stored campaign, and does not run it again.
-        for (int steps = 0; steps < 2; ++steps)
-            inBar("Back")->click();
+        inBar("Back")->click();
         QVERIFY(settles());
         QCOMPARE(results.summary().requests, explored);
-        QVERIFY(goOn() && goOn());
+        QVERIFY(goOn());
 
-        QVERIFY(goOn());
-        const auto* fixed = named<QCheckBox>(*m_window, "Fixed version");
-        QVERIFY(fixed->isVisible() && fixed->isChecked());
-        QVERIFY(goOn());
-        QVERIFY2(text().startsWith("Gone"), qPrintable(text()));
+        QVERIFY(goOn() && pointsAt("The fix"));
+        QVERIFY(named<QTextEdit>(*m_window, "The fix")
+                    ->toPlainText()
+                    .contains(QRegularExpression("\n- +ResultSet reviews")));
+
+        QVERIFY(goOn() && pointsAt("Findings"));
+        QCOMPARE(named<QTreeView>(*m_window, "Findings")->model()->index(0, 0).data(), "✓ Gone");
+        for (const Fault& fault : results.faults()) {
+            if (const Kind kind = fault.lead().kind;
+                kind == Kind::Race || kind == Kind::ResourceLeak || kind == Kind::RepeatedQuery)
+                QVERIFY2(results.campaign().isGone(fault), std::string(nameOf(kind)).c_str());
+        }
         inBar("Done")->click();
         QVERIFY(!bar()->isVisible());
         QVERIFY(!hasChildProcess());
@@ -61,15 +70,17 @@ private slots:
 
     void itCanBeSkippedAndRunAgain()
     {
+        QVERIFY(settles());
         inBar("Next")->click();
-        QTRY_VERIFY_WITH_TIMEOUT(hasChildProcess(), patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(m_window->workspace().results->summary().requests > 0, patienceMs);
         inBar("Skip")->click();
         QVERIFY(!bar()->isVisible());
         QVERIFY(comesToRest(*m_window));
         QVERIFY(!hasChildProcess());
 
         entry(*m_window, "Take the Tour")->trigger();
-        QCOMPARE(step(), "Read the grammar");
+        QVERIFY(settles());
+        QCOMPARE(step(), "Meet the shop");
         inBar("Next")->click();
         entry(*m_window, "Stop")->trigger();
         QTRY_VERIFY_WITH_TIMEOUT(text().contains("did not run to its end"), patienceMs);
@@ -81,6 +92,17 @@ private:
     QAbstractButton* inBar(const QString& text) const { return button(*bar(), text); }
     QString step() const { return named<QLabel>(*bar(), "Tour step")->text(); }
     QString text() const { return named<QLabel>(*bar(), "Tour text")->text(); }
+
+    bool pointsAt(const QString& name) const
+    {
+        const QWidget* ring = named<QWidget>(*m_window, "Spotlight");
+        return std::ranges::any_of(m_window->findChildren<QWidget*>(), [&](const QWidget* widget) {
+            return widget->accessibleName() == name && widget->isVisible() && QTest::qWaitFor([&] {
+                       return ring->isVisible()
+                           && ring->geometry().center() == widget->mapTo(m_window.get(), widget->rect().center());
+                   });
+        });
+    }
 
     bool settles()
     {

@@ -1,9 +1,13 @@
 #include "WindowSupport.h"
+#include "editor/GrammarPage.h"
+#include "support/Chromium.h"
 #include "tryit/MessageView.h"
 #include "tryit/TrialPane.h"
+#include "widgets/PageView.h"
 
 #include <QCheckBox>
 #include <QClipboard>
+#include <QDesktopServices>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScrollBar>
@@ -16,6 +20,9 @@ using namespace basquin::ui;
 // Against the demo shop.
 class TestTrialPane : public QObject {
     Q_OBJECT
+
+public slots:
+    void browse(const QUrl& url) { m_browsed = url.toString().toStdString(); }
 
 private slots:
     void init()
@@ -96,6 +103,101 @@ private slots:
         QVERIFY(named<QTextEdit>(*m_pane, "What happened")->toPlainText().contains("shop.css"));
     }
 
+    void whatIsRecordedJoinsTheGrammarAndRunsWithNothingTyped()
+    {
+        const QString own = "# Mine\n/account\n";
+        m_editor->setPlainText(own);
+        QDesktopServices::setUrlHandler("http", this, "browse");
+        QTimer::singleShot(0, this, [this] {
+            QDialog& dialog = *qobject_cast<QDialog*>(QApplication::activeModalWidget());
+            if (!QTest::qWaitFor([this] { return !m_browsed.empty(); }, patienceMs))
+                return dialog.done(QDialog::Rejected);
+            test::Browser browser;
+            browser.open(m_browsed + "login");
+            browser.type("[name=user]", "demo");
+            browser.type("[name=password]", "demo-password");
+            browser.click("main button");
+            browser.open(m_browsed + "delivery");
+            browser.open(m_browsed + "review?id=SKU-202");
+            browser.type("textarea", "Dries quickly");
+            browser.click("main button");
+            auto* requests = named<QTreeWidget>(dialog, "Recorded requests");
+            const bool listed =
+                QTest::qWaitFor([=] { return !requests->findItems("GET /item", Qt::MatchExactly).isEmpty(); });
+            shootDialog(dialog, "recording");
+            for (QTreeWidgetItem* item : requests->findItems("GET /(delivery|review)", Qt::MatchRegularExpression))
+                item->setCheckState(0, Qt::Unchecked);
+            button(dialog, "■ Stop")->click();
+            QAbstractButton* add = button(dialog, "Add to the Open Grammar");
+            const bool drafted = listed && QTest::qWaitFor([=] { return add->isEnabled(); }, patienceMs);
+            shootDialog(dialog, "recorded");
+            drafted ? add->click() : dialog.done(QDialog::Rejected);
+        });
+        button(*m_window, "● Record")->click();
+        QDesktopServices::unsetUrlHandler("http");
+        const QString text = m_editor->toPlainText();
+        QVERIFY2(text.startsWith(own) && text.contains("@login") && !text.contains("/delivery"), qPrintable(text));
+        QVERIFY(!hasChildProcess());
+
+        const Answerer nobody([](QDialog& dialog) { dialog.reject(); });
+        QVERIFY(tryAt("POST /review"));
+        QVERIFY2(verdict().contains("1 write accepted") && nobody.asked == 0, qPrintable(verdict()));
+        QVERIFY(!text.contains("demo-password") && !anyFileHolds(m_home.path(), "demo-password"));
+        m_editor->undo();
+        QCOMPARE(m_editor->toPlainText(), own);
+    }
+
+    void aLoginIsMadeFromItsForm()
+    {
+        m_editor->setPlainText("/login\n/account\n");
+        button(*m_window, "▶ Try It")->click();
+        QVERIFY(comesToRest(*m_window));
+        m_pane->findChild<QTabWidget*>()->setCurrentIndex(4);
+        QTRY_VERIFY(named<QTextEdit>(*m_pane, "Rendered page")->toPlainText().contains("Paper & Twine"));
+        shoot(*m_window, "trial-page");
+        m_pane->findChild<QTabWidget*>()->setCurrentIndex(3);
+        auto* fields = named<QTreeWidget>(*m_pane, "Fields");
+        fields->setCurrentItem(fields->findItems("input:password", Qt::MatchEndsWith).value(0));
+        button(*m_pane, "Submit This Form")->click();
+
+        const Answerer typist([](QDialog& dialog) {
+            named<QLineEdit>(dialog, "APP_USER")->setText("demo");
+            named<QLineEdit>(dialog, "APP_PASSWORD")->setText("demo-password");
+            dialog.accept();
+        });
+        button(*m_pane, "Try Again")->click();
+        QVERIFY(comesToRest(*m_window));
+        shoot(*m_window, "trial-form");
+        button(*m_pane, "This Means Success")->click();
+        button(*m_pane, "Make This the Login")->click();
+        QVERIFY2(m_editor->toPlainText().startsWith("@login\n") && m_editor->toPlainText().contains("@accept /account"),
+                 qPrintable(m_editor->toPlainText()));
+        button(*m_pane, "Try Again")->click();
+        QVERIFY(comesToRest(*m_window));
+        QVERIFY2(verdict().startsWith("The login works"), qPrintable(verdict()));
+
+        m_editor->document()->setModified(false);
+        QVERIFY(m_window->workspace().editor->startNew());
+        QVERIFY(m_pane->isHidden());
+    }
+
+    void aRenderedPageLoadsNothing()
+    {
+        QImage red(200, 200, QImage::Format_RGB32);
+        red.fill(Qt::red);
+        const QString path = m_home.filePath("red.png");
+        QVERIFY(red.save(path));
+        PageView view("Page");
+        view.show();
+        view.setPage(QString("<img src='%1'><img src='file://%1'><table background='%1'><tr><td>text</table>")
+                         .arg(path)
+                         .toStdString());
+        QCOMPARE(view.toPlainText().trimmed(), "text");
+        const QImage shown = view.grab().toImage();
+        for (int y = 0; y < shown.height(); y += 4)
+            QVERIFY(shown.pixelColor(30, y) != Qt::red);
+    }
+
     void aLineWithNoRequestIsExplained()
     {
         QVERIFY(tryAt("$sku "));
@@ -149,6 +251,7 @@ private:
     std::unique_ptr<MainWindow> m_window;
     QPlainTextEdit* m_editor = nullptr;
     TrialPane* m_pane = nullptr;
+    std::string m_browsed;
 };
 
 QTEST_MAIN(TestTrialPane)

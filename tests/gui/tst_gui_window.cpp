@@ -236,6 +236,18 @@ private slots:
         button(*m_window, "Start")->click();
         QVERIFY(editor->isVisible());
         QVERIFY(shows(*m_window, "the grammar has errors"));
+        editor->setPlainText("/a\n");
+        QTRY_VERIFY(!shows(*m_window, "the grammar has errors"));
+    }
+
+    void helpAndTheStartCardsAnswerTheKeyboard()
+    {
+        entry(*m_window, "Grammar Reference")->trigger();
+        QVERIFY(named<QTextEdit>(*m_window, "Grammar reference")->toPlainText().contains("@sequence"));
+        shootDialog(*named<QTextEdit>(*m_window, "Grammar reference"), "reference");
+        m_window = openWindow();
+        QTest::keyClick(button(*m_window, "Open the Demo"), Qt::Key_Return);
+        QVERIFY(named<QPlainTextEdit>(*m_window, "Grammar")->isVisible());
     }
 
 private:

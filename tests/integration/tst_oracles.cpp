@@ -220,12 +220,13 @@ private slots:
         CHECK_EXIT(demo, 0);
         const auto broken = TestTomcat::serve(inBuild("share/basquin/demo/shop"));
         const auto fixed = TestTomcat::serve(inBuild("share/basquin/demo/shop"), {"--jvm=-Dshop.fixed=true"});
-        for (const std::string kind : {"heap", "server-error", "thread-leak"}) {
+        for (const std::string kind : {"heap", "server-error", "thread-leak", "repeated-query"}) {
             const std::string id = demo.finding(kind).at("id");
             const Ended before = runBasquin({"replay", demo.folder, id, "--url", broken->url});
             CHECK_EXIT(before, 1);
             const Ended after = runBasquin({"replay", demo.folder, id, "--url", fixed->url});
             CHECK_EXIT(after, 0);
+            CHECK_CONTAINS(after.out, "Its response: HTTP 200");
         }
         // A route that is not there any more has not been fixed.
         const Ended elsewhere =

@@ -35,13 +35,14 @@ CampaignController::CampaignController(Workspace& workspace, ProjectController& 
     connect(engine, &Engine::snapshotTaken, this, &CampaignController::onSnapshot);
     connect(engine, &Engine::campaignEnded, this, &CampaignController::onCampaignEnded);
     connect(engine, &Engine::campaignRead, this, &CampaignController::onCampaignRead);
-    connect(engine, &Engine::replayEnded, results, &ResultsPage::showReplayEnded);
-    connect(engine, &Engine::stateChanged, this, [=] { results->setReplayAllowed(!engine->isBusy()); });
-    connect(results, &ResultsPage::replayWanted, this, [this](const Finding& finding) { replay(finding, false); });
-    connect(results, &ResultsPage::minimiseWanted, this, [this](const Finding& finding) { replay(finding, true); });
+
     connect(results, &ResultsPage::lineWanted, this, &CampaignController::showLine);
     connect(results, &ResultsPage::declarationWanted, this, &CampaignController::declare);
     connect(results, &ResultsPage::loadTestWanted, this, &CampaignController::loadTestCorpus);
+    connect(workspace.editor, &GrammarPage::analysed, this, [this](bool hasErrors) {
+        if (!hasErrors && std::exchange(m_refusedForErrors, false))
+            emit m_workspace.statusChanged({});
+    });
     connect(workspace.editor, &GrammarPage::routeWanted, results, &ResultsPage::showRoute);
     connect(&project, &ProjectController::replaced, this, [this] { show({}); });
     connect(&project, &ProjectController::campaignsCarried, this, &CampaignController::follow);
@@ -57,6 +58,7 @@ void CampaignController::start(CampaignMode mode, const QString& toRetest)
         return showProblem(m_workspace.window, tr("Start"), settings.problem().message);
     }
     const auto grammar = settings->grammar = m_workspace.editor->checkedGrammar();
+    m_refusedForErrors = !grammar;
     if (!grammar) {
         emit m_workspace.pageWanted(Page::Grammar);
         return emit m_workspace.statusChanged(tr("Not started: the grammar has errors."));
@@ -132,6 +134,7 @@ void CampaignController::launch(CampaignSettings settings, const Grammar& gramma
     m_setup = setupOf(settings);
     m_setup.grammar = settings.scan ? std::nullopt : std::optional(grammar.sources);
     m_workspace.engine.start(std::move(settings), corpusFolder);
+    emit contentsChanged();
 }
 
 void CampaignController::open(const QString& folder)
@@ -163,10 +166,22 @@ void CampaignController::follow(const std::map<std::string, std::string>& folder
     if (const auto moved = folders.find(m_folder.toStdString()); moved != folders.end()) {
         m_folder = qt(moved->second);
         m_workspace.editor->showCampaignFolder(m_folder);
+        emit contentsChanged();
     }
     if (const auto baseline = m_project.baseline())
         m_workspace.results->setBaseline(*baseline);
     emit folderChanged();
+}
+
+void CampaignController::noteMoved(const QString& folder, const QString& to)
+{
+    if (to.isEmpty() && folder == m_folder) {
+        show({});
+        m_workspace.results->showFailureToStart({}, true);
+    }
+    follow({{folder.toStdString(), to.toStdString()}});
+    emit m_workspace.statusChanged(to.isEmpty() ? tr("Deleted %1").arg(shortPath(folder))
+                                                : tr("Stored in %1").arg(shortPath(to)));
 }
 
 void CampaignController::onSnapshot(const Snapshot& snapshot)
@@ -199,6 +214,7 @@ void CampaignController::onCampaignRead(const std::string& folder, const Result<
         return showProblem(m_workspace.window, tr("Open Campaign"), campaign.problem().message);
     show(qt(folder));
     m_setup = campaign->setup;
+    m_workspace.results->setTargetLog(campaign->targetLog);
     // A project says what runs next. Without one, the campaign does, but not in place of what was typed.
     if (m_project.path().isEmpty() && !m_project.isDemo()) {
         GrammarPage& editor = *m_workspace.editor;
@@ -217,27 +233,7 @@ void CampaignController::conclude(const Summary& summary, const std::vector<Find
     m_workspace.editor->showCampaign(summary, m_workspace.results->findingsByRoute());
     m_workspace.editor->showCampaignFolder(m_folder);
     emit m_workspace.statusChanged(tr("Stored in %1").arg(shortPath(m_folder)));
-}
-
-void CampaignController::replay(const Finding& finding, bool minimise)
-{
-    if (m_workspace.engine.isBusy())
-        return;
-    CampaignSetup setup = m_setup;
-    setup.target = settingsOf(setup, m_workspace.results->summary().mode).target;
-    // A folder holds no secrets, so the JVM's settings come from the form while it names the same application.
-    const auto typed = m_workspace.form->settings();
-    if (typed && typed->target.tomcat.application == setup.target.tomcat.application)
-        setup.target.tomcat.java = typed->target.tomcat.java;
-    Consent& consent = m_workspace.consent;
-    auto names = environmentNames(finding.recipe);
-    if (finding.recipe.fingerprintAsSent) // the folder has what these stand for
-        std::erase_if(names, [](const std::string& name) { return name.starts_with(concealedPrefix); });
-    const auto environment = consent.allow(setup.target) ? consent.supply(names) : std::nullopt;
-    if (!environment)
-        return;
-    m_workspace.engine.replay(m_folder.toStdString(), setup, finding, *environment, minimise);
-    m_workspace.results->showReplayBegun(finding.id);
+    emit contentsChanged();
 }
 
 void CampaignController::showLine(int line)

@@ -15,6 +15,7 @@ public:
 
     // Of the campaign on show; empty when there is none.
     const QString& folder() const { return m_folder; }
+    const CampaignSetup& setup() const { return m_setup; }
     // The campaign whose findings it began with, if it was started here as a retest in that mode.
     std::string retested(CampaignMode mode) const { return mode == m_startedMode ? m_retested : ""; }
 
@@ -26,10 +27,13 @@ public:
     void retest(const QString& folder, CampaignMode mode);
     void loadTestCorpus();
     void open(const QString& folder);
-    void replay(const Finding& finding, bool minimise);
+    // The campaign in that folder has been renamed, or with nowhere to go, deleted.
+    void noteMoved(const QString& folder, const QString& to);
 
 signals:
     void folderChanged();
+    // A campaign has begun, ended, been opened or moved, so its folder is worth reading.
+    void contentsChanged();
 
 private:
     void launch(CampaignSettings settings, const Grammar& grammar, const std::string& corpusFolder,
@@ -50,6 +54,7 @@ private:
     std::string m_retested;
     CampaignMode m_startedMode = CampaignMode::Explore;
     bool m_scanning = false;
+    bool m_refusedForErrors = false;
     CampaignSetup m_setup;
 };
 

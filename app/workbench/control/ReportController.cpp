@@ -4,13 +4,14 @@
 #include "report/Comparison.h"
 #include "report/Reports.h"
 #include "resultspage/ResultsPage.h"
+#include "setup/SetupForm.h"
 #include "widgets/PlainText.h"
 
 #include <QFileDialog>
 
 namespace basquin::ui {
 
-void ReportController::exportReport(const QString& folder)
+void ReportController::exportReport(const QString& folder, const Result<Baseline>& baseline)
 {
     static const std::map<QString, ReportFormat> bySuffix{{"html", ReportFormat::Html},   {"xml", ReportFormat::Junit},
                                                           {"sarif", ReportFormat::Sarif}, {"csv", ReportFormat::Csv},
@@ -29,8 +30,12 @@ void ReportController::exportReport(const QString& folder)
     const QString path = dialog.selectedFiles().first();
     const QString suffix = QFileInfo(path).suffix().toLower();
     const ReportFormat format = bySuffix.at(bySuffix.contains(suffix) ? suffix : dialog.defaultSuffix());
-    m_background.run([=, this] {
-        const auto campaign = readCampaign(folder.toStdString());
+    m_background.run([=, this, sources = m_workspace.form->sources()] {
+        auto campaign = baseline ? readCampaign(folder.toStdString()) : baseline.problem();
+        if (campaign) {
+            addReviews(campaign->findings, *baseline);
+            std::ranges::copy(sources, std::back_inserter(campaign->setup.settings["sources"]));
+        }
         const auto problem =
             campaign ? writeFile(path.toStdString(), renderReport(*campaign, format)) : campaign.problem();
         return [=, this] {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "control/Workspace.h"
+#include "store/Baseline.h"
 
 namespace basquin::ui {
 
@@ -13,7 +14,7 @@ public:
     }
 
     // Asks for the file and its format.
-    void exportReport(const QString& folder);
+    void exportReport(const QString& folder, const Result<Baseline>& baseline);
     // The result is dropped unless `stillWanted` says otherwise by then.
     void compare(const QString& before, const QString& after, const std::function<bool()>& stillWanted);
 

@@ -29,16 +29,28 @@ TrialController::TrialController(Workspace& workspace)
     connect(pane, &TrialPane::captureChosen, this, &TrialController::addCapture);
     connect(&workspace.engine, &Engine::stateChanged, this,
             [this, pane] { pane->setRepeatAllowed(!m_workspace.engine.isBusy()); });
-    connect(&workspace.engine, &Engine::trialEnded, this,
-            [this, pane](const Result<std::shared_ptr<const Trial>>& trial) {
-                if (trial
-                    && ((*trial)->loginFailure
-                        || (*trial)->loginProof.value_or(LoginProof()).state == LoginProof::State::Disproved))
-                    m_workspace.consent.doubtAnswers();
-                if (trial && !(*trial)->rows.empty())
-                    return pane->display(*trial, m_secrets);
-                pane->say(trial ? tr("There was nothing to send.") : asSentence(trial.problem().message), Tone::Error);
-            });
+    connect(pane, &TrialPane::nextStepChosen, this, &TrialController::addNextStep);
+    connect(pane, &TrialPane::loginChosen, this, &TrialController::makeLogin);
+    connect(pane, &TrialPane::successChosen, this, &TrialController::declareSuccess);
+    connect(workspace.editor, &GrammarFiles::opened, pane, &QWidget::hide);
+    connect(workspace.editor, &GrammarPage::analysed, this, [this, pane](bool hasErrors) {
+        if (!hasErrors && std::exchange(m_refusedForErrors, false))
+            pane->hide();
+    });
+}
+
+void TrialController::display(const Result<std::shared_ptr<const Trial>>& trial)
+{
+    TrialPane* pane = m_workspace.trial;
+    if (trial
+        && ((*trial)->loginFailure
+            || (*trial)->loginProof.value_or(LoginProof()).state == LoginProof::State::Disproved))
+        m_workspace.consent.doubtAnswers();
+    if (pane->isHidden()) // it was closed, or its grammar was
+        return;
+    if (trial && !(*trial)->rows.empty())
+        return pane->display(*trial, m_secrets);
+    pane->say(trial ? tr("There was nothing to send.") : asSentence(trial.problem().message), Tone::Error);
 }
 
 void TrialController::fire(bool again)
@@ -54,6 +66,7 @@ void TrialController::fire(bool again)
         return refuse(tr("The target is busy. Try again when the campaign or replay has ended."));
     const int cursorLine = m_workspace.editor->cursorLine();
     const auto grammar = m_workspace.editor->checkedGrammar();
+    m_refusedForErrors = !grammar;
     if (!grammar)
         return refuse(tr("The grammar has errors. The cursor is on the first."));
     auto settings = m_workspace.form->settings();
@@ -75,7 +88,7 @@ void TrialController::fire(bool again)
     pane->clear();
     pane->say(tr("Trying %1…").arg(qt(elided(m_entry, 80))), Tone::Muted);
     settings->grammar = grammar;
-    m_workspace.engine.tryOut(*settings, *recipe, *environment);
+    m_workspace.engine.tryOut(*settings, *recipe, *environment, [this](const auto& trial) { display(trial); });
 }
 
 void TrialController::addCapture(const Step& step, const CaptureOffer& offer)
@@ -83,7 +96,48 @@ void TrialController::addCapture(const Step& step, const CaptureOffer& offer)
     if (m_workspace.editor->addCapture(step.route, step.line, offer.name, offer.source))
         m_workspace.trial->say(tr("The request now captures %1.").arg(qt(offer.source)), Tone::Normal);
     else
-        m_workspace.trial->say(tr("That request has changed in the editor. Try it again first."), Tone::Warning);
+        sayChanged();
+}
+
+void TrialController::addNextStep(const Step& step, const NextStep& next)
+{
+    GrammarPage& editor = *m_workspace.editor;
+    const auto edits = nextStepEdits(editor.text(), step.route, step.line, next);
+    if (!edits)
+        return sayChanged();
+    int line = edits->back().span.line;
+    for (const Replacement& edit : *edits)
+        line += static_cast<int>(std::ranges::count(edit.text, '\n'));
+    editor.apply(*edits, line);
+    m_entry.clear(); // it may have a new name, and the cursor is in it
+    m_workspace.trial->say(tr("The form is now submitted. Try it again to see what comes of that."), Tone::Normal);
+}
+
+void TrialController::makeLogin(const Step& step)
+{
+    const auto edits = loginEdits(m_workspace.editor->text(), step.route, step.line);
+    if (!edits)
+        return m_workspace.trial->say(asSentence(edits.problem().message), Tone::Warning);
+    m_workspace.editor->apply(*edits, edits->front().span.line);
+    m_entry = loginEntryName;
+    m_workspace.trial->say(tr("This is now the login. Try it again to see whether it opens the other pages."),
+                           Tone::Normal);
+}
+
+void TrialController::declareSuccess(const Step& step, const std::string& condition)
+{
+    if (m_workspace.editor->declare(step.route, condition, true))
+        m_workspace.trial->say(tr("The request now says @accept %1.").arg(qt(printable(elided(condition, 80)))),
+                               Tone::Normal);
+    else
+        m_workspace.trial->say(
+            tr("Nothing was added. Select a few words on one line, or try the request again if it has changed."),
+            Tone::Warning);
+}
+
+void TrialController::sayChanged()
+{
+    m_workspace.trial->say(tr("That request has changed in the editor. Try it again first."), Tone::Warning);
 }
 
 } // namespace basquin::ui

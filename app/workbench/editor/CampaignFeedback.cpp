@@ -9,12 +9,14 @@
 namespace basquin::ui {
 namespace {
 
-constexpr size_t maxOfAKind = 40;
+// What is added leaves the list, and the next best takes its place.
+constexpr size_t maxOfAKind = 5;
+constexpr size_t maxLearnedGroups = 40;
 
 // Groups of lines stand between empty ones.
 void addLearnedLines(std::vector<Lead>& leads, const std::string& text)
 {
-    for (size_t start = 0, groups = 0; start < text.size() && groups < maxOfAKind;) {
+    for (size_t start = 0, groups = 0; start < text.size() && groups < maxLearnedGroups;) {
         const size_t end = std::min(text.find("\n\n", start), text.size());
         const std::string group = text.substr(start, end - start);
         start = end + 2;
@@ -30,10 +32,26 @@ void addLearnedLines(std::vector<Lead>& leads, const std::string& text)
 void addUnreached(std::vector<Lead>& leads, Lead::Kind kind, const std::vector<CoverageRow>& rows)
 {
     const size_t most = leads.size() + maxOfAKind;
-    for (const auto& [name, covered, missed] : rows) {
-        if (covered == 0 && leads.size() < most)
-            leads.push_back({kind, name, {}, missed});
+    for (const CoverageRow& row : rows) {
+        if (row.covered == 0 && leads.size() < most)
+            leads.push_back({kind, row.name, {}, row.missed});
     }
+}
+
+// A name that few routes read is theirs, and one that many read is a framework's. Then come the routes with the most
+// code. Where none of the application's runs, as on a static page, it is the server that reads the header.
+void rankNames(std::vector<Lead>& names, const std::vector<RouteSummary>& routes)
+{
+    std::map<std::string, std::optional<int64_t>> probes;
+    for (const RouteSummary& route : routes)
+        probes[route.route] = route.newProbes;
+    std::erase_if(names, [&](const Lead& lead) { return lead.kind == Lead::Kind::Header && probes[lead.route] == 0; });
+    std::map<std::string, int> readers;
+    for (const Lead& lead : names)
+        ++readers[lead.text];
+    std::ranges::stable_sort(names, {}, [&](const Lead& lead) {
+        return std::tuple(lead.kind, readers[lead.text], -probes[lead.route].value_or(0));
+    });
 }
 
 bool sends(const Step& step, const Lead& lead)
@@ -59,6 +77,7 @@ void CampaignFeedback::update(const Summary& summary, const std::map<std::string
                 m_names.push_back({kind, name, route});
         }
     }
+    rankNames(m_names, m_routes);
 }
 
 std::vector<Lead> CampaignFeedback::storedLeads(const std::string& folder)
@@ -80,7 +99,7 @@ HealthByLine CampaignFeedback::healthOf(const Grammar& grammar) const
 
 std::vector<Lead> CampaignFeedback::leadsFor(const Grammar& grammar, const HealthByLine& health) const
 {
-    constexpr size_t maxNames = 500;
+    std::set<std::string> offered;
     std::vector<Lead> leads;
     for (const auto& [line, figures] : health) {
         for (const std::string& flag : figures.flags)
@@ -98,11 +117,15 @@ std::vector<Lead> CampaignFeedback::leadsFor(const Grammar& grammar, const Healt
             for (auto next = first; next != last; ++next)
                 routes.push_back(next->second);
         }
-        if (at < routes.size() && !sends(*byRoute.at(routes[at]), lead) && leads.size() < maxNames)
+        if (at < routes.size() && !sends(*byRoute.at(routes[at]), lead) && offered.insert(lead.text).second)
             leads.push_back({lead.kind, lead.text, routes[at]});
     }
     std::ranges::copy_if(m_stored, std::back_inserter(leads), [&](const Lead& lead) {
         return lead.kind != Lead::Kind::Lines || !contains(grammar.sources.text, lead.text);
+    });
+    std::map<Lead::Kind, size_t> counts;
+    std::erase_if(leads, [&](const Lead& lead) {
+        return ++counts[lead.kind] > (lead.kind == Lead::Kind::Flag ? 2 : 1) * maxOfAKind;
     });
     return leads;
 }

@@ -138,6 +138,8 @@ void CodeEdit::changeEvent(QEvent* event)
     QPlainTextEdit::changeEvent(event);
     if (event->type() == QEvent::PaletteChange)
         showSelections();
+    else if (event->type() == QEvent::FontChange)
+        placeGutter();
 }
 
 void CodeEdit::keyPressEvent(QKeyEvent* event)

@@ -177,6 +177,7 @@ void GrammarFiles::load(GrammarOrigin origin, const std::string& text)
     m_disk->hide();
     m_disk->watch({});
     dropRecovery();
+    emit opened();
     emit replaced();
     emit stateChanged();
 }

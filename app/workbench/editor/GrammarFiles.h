@@ -41,6 +41,8 @@ public:
 signals:
     void stateChanged();
     void replaced();
+    // Another grammar has taken its place, which saving under a new name does not mean.
+    void opened();
 
 protected:
     GrammarFiles();

@@ -8,11 +8,13 @@
 #include "editor/GrammarEdit.h"
 #include "editor/GrammarInsight.h"
 #include "grammar/LineEdits.h"
+#include "grammar/Merging.h"
 #include "widgets/PlainText.h"
 #include "widgets/Splitter.h"
 
 #include <QBoxLayout>
 #include <QDir>
+#include <QPushButton>
 
 namespace basquin::ui {
 namespace {
@@ -31,6 +33,7 @@ GrammarPage::GrammarPage()
     auto* left = new QWidget;
     auto* column = new QVBoxLayout(left);
     column->setContentsMargins(0, 0, 0, 0);
+    column->addLayout(makeToolRow());
     column->addWidget(m_disk);
     column->addWidget(makeCard(m_tabs), 1);
     column->addWidget(find);
@@ -57,6 +60,26 @@ GrammarPage::GrammarPage()
     connect(&m_insight->leads(), &Leads::lineChosen, this, [this](int line) { goTo({line, 1, 0}); });
     connect(&m_insight->leads(), &Leads::addWanted, this, &GrammarPage::addLead);
     startNew();
+}
+
+QLayout* GrammarPage::makeToolRow()
+{
+    auto* row = new QHBoxLayout;
+    const auto add = [&](const QString& text, const QString& tip, auto signal) {
+        auto* button = new QPushButton(text);
+        button->setToolTip(tip);
+        button->setFocusPolicy(Qt::TabFocus); // the cursor says what to try
+        connect(button, &QPushButton::clicked, this, signal);
+        row->addWidget(button);
+    };
+    add(tr("▶ Try It"), tr("Send the route, sequence or login that the cursor is in (Ctrl+Enter)."),
+        &GrammarPage::trialWanted);
+    row->addStretch(1);
+    add(tr("● Record…"), tr("Use the application in your browser, and add what you did (Ctrl+R)."),
+        &GrammarPage::recordWanted);
+    add(tr("Import…"), tr("Add the routes of a HAR file, an API’s description, a log or a crawl (Ctrl+I)."),
+        &GrammarPage::importWanted);
+    return row;
 }
 
 // The editors signal while they are destroyed, which is after this.
@@ -96,6 +119,23 @@ bool GrammarPage::declare(const std::string& route, const std::string& destinati
     if (edits && !edits->empty())
         goTo({edits->back().span.line, 1, 0});
     return edits.has_value();
+}
+
+void GrammarPage::apply(const Edits& edits, int line)
+{
+    m_edit.apply(edits);
+    goTo({line, 1, 0});
+}
+
+Result<std::string> GrammarPage::merge(const std::string& draft)
+{
+    const std::string before = text();
+    const auto merged = mergeDraft(before, draft);
+    if (!merged)
+        return merged.problem();
+    if (const auto edits = merged->lines.empty() ? std::nullopt : appendingEdits(before, merged->lines))
+        apply(*edits, edits->back().span.line + 1);
+    return merged->summary;
 }
 
 void GrammarPage::addLead(const Lead& lead)
@@ -195,6 +235,7 @@ void GrammarPage::analyse()
             m_edit.annotate(parsed->tokens, parsed->diagnostics);
             m_pause.stop(); // new colours are signalled as an edit
             m_insight->display(parsed, headings);
+            emit analysed(parsed->hasErrors());
             showFeedback();
             std::vector<std::string> valueFiles;
             for (const Heading& heading : headings) {

@@ -2,6 +2,7 @@
 
 #include "editor/GrammarFiles.h"
 #include "engine/Background.h"
+#include "grammar/SourceText.h"
 
 class QMenu;
 
@@ -39,12 +40,20 @@ public:
     bool addCapture(const std::string& route, int line, const std::string& name, const std::string& source);
     bool declare(const std::string& route, const std::string& destination, bool accepted);
 
+    // One undo step, after which the cursor is on that line.
+    void apply(const Edits& edits, int line);
+    // Adds what the grammar lacks of a draft, and says what that was.
+    Result<std::string> merge(const std::string& draft);
+
     void showCampaign(const Summary& summary, const std::map<std::string, int>& findingsByRoute);
     void showCampaignFolder(const QString& folder);
     void clearCampaign();
 
 signals:
     void trialWanted();
+    void recordWanted();
+    void importWanted();
+    void analysed(bool hasErrors);
     void routeWanted(const std::string& route);
 
 protected:
@@ -52,6 +61,7 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
+    QLayout* makeToolRow();
     void goTo(const Span& span);
     void addLead(const Lead& lead);
     void analyse();

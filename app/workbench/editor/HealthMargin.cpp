@@ -91,13 +91,13 @@ QString healthText(const LineHealth& health)
 {
     std::vector<std::string> lines = health.flags;
     lines.push_back(
-        "Fired " + counted(health.firings, "time")
+        "Sent " + counted(health.firings, "time")
         + (health.sharedBy > 1 ? ", from the " + std::to_string(health.sharedBy) + " lines with this request" : ""));
     if (!health.statuses.empty())
         lines.push_back("Answered " + countsText(health.statuses));
     if (health.failures > 0)
         lines.push_back(counted(health.failures, "request") + " got no whole response");
-    lines.push_back(health.newProbes ? "First to reach " + counted(*health.newProbes, "coverage probe")
+    lines.push_back(health.newProbes ? "First to reach " + counted(*health.newProbes, "piece") + " of code"
                                      : "Coverage was not measured");
     lines.push_back(counted(health.findings, "finding"));
     lines.emplace_back("Click for the route's figures.");

@@ -40,26 +40,35 @@ void Engine::start(CampaignSettings settings, const std::string& corpusFolder)
     });
 }
 
-void Engine::replay(const std::string& folder, const CampaignSetup& setup, const Finding& finding,
+void Engine::replay(const std::string& folder, const CampaignSetup& setup, std::vector<Finding> findings,
                     const Environment& environment, bool minimise)
 {
-    run(Task::Replay, [=, this] {
-        auto outcome = replayFinding(folder, setup, finding, setup.target, minimise, m_control.stop, environment);
-        // A fault that has gone leaves the record of when it was there.
-        const auto problem = outcome && outcome->stillHappens ? updateFinding(folder, outcome->toStore) : std::nullopt;
-        return [this, problem, id = finding.id, outcome = std::move(outcome)] {
-            emit replayEnded(id, outcome, problem ? problem->message : "");
+    run(Task::Replay, [=, this, findings = std::move(findings)] {
+        const auto onBegin = [this](const Finding& finding) {
+            m_background.post([this, id = finding.id] { emit replayBegun(id); });
         };
+        const auto onOutcome = [&](const Finding& finding, const Result<ReplayOutcome>& outcome) {
+            // A fault that has gone leaves the record of when it was there.
+            const auto problem =
+                outcome && outcome->stillHappens ? updateFinding(folder, outcome->toStore) : std::nullopt;
+            m_background.post([this, problem, outcome, id = finding.id] {
+                emit replayEnded(id, outcome, problem ? problem->message : "");
+            });
+        };
+        replayFaults(folder, setup, faultsOf(findings), setup.target, minimise, m_control.stop, environment,
+                     {onBegin, onOutcome});
+        return [] {};
     });
 }
 
-void Engine::tryOut(const CampaignSettings& settings, const Recipe& recipe, const Environment& environment)
+void Engine::tryOut(const CampaignSettings& settings, const Recipe& recipe, const Environment& environment,
+                    TrialEnd ended)
 {
-    run(Task::Trial, [=, this] {
+    run(Task::Trial, [=, this, ended = std::move(ended)] {
         using Shared = Result<std::shared_ptr<const Trial>>;
         auto trial = m_trials.fire(settings.target, *settings.grammar, recipe, environment, settings.timeout);
-        return [this, shared = trial ? Shared(std::make_shared<const Trial>(std::move(*trial))) : trial.problem()] {
-            emit trialEnded(shared);
+        return [ended, shared = trial ? Shared(std::make_shared<const Trial>(std::move(*trial))) : trial.problem()] {
+            ended(shared);
         };
     });
 }

@@ -24,10 +24,11 @@ public:
 
     // Given a campaign's folder, load replays its corpus.
     void start(CampaignSettings settings, const std::string& corpusFolder = {});
-    // The outcome is stored in the folder too.
-    void replay(const std::string& folder, const CampaignSetup& setup, const Finding& finding,
+    // Fault by fault. What is confirmed is stored in the folder too.
+    void replay(const std::string& folder, const CampaignSetup& setup, std::vector<Finding> findings,
                 const Environment& environment, bool minimise);
-    void tryOut(const CampaignSettings& settings, const Recipe& recipe, const Environment& environment);
+    using TrialEnd = std::function<void(const Result<std::shared_ptr<const Trial>>&)>;
+    void tryOut(const CampaignSettings& settings, const Recipe& recipe, const Environment& environment, TrialEnd ended);
     void read(const std::string& folder);
     void stop();
     void finishEarly() { m_control.finishEarly = true; }
@@ -40,9 +41,10 @@ signals:
     void campaignBegun(const basquin::CampaignSettings& settings);
     void snapshotTaken(const basquin::Snapshot& snapshot);
     void campaignEnded(const basquin::Result<basquin::CampaignResult>& result);
+    void replayBegun(const std::string& findingId);
     void replayEnded(const std::string& findingId, const basquin::Result<basquin::ReplayOutcome>& outcome,
                      const std::string& whyNotStored);
-    void trialEnded(const basquin::Result<std::shared_ptr<const basquin::Trial>>& trial);
+
     void campaignRead(const std::string& folder, const basquin::Result<basquin::StoredCampaign>& campaign);
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "results/SentInput.h"
 #include "results/ShownCampaign.h"
 #include "widgets/Card.h"
 
@@ -28,20 +29,26 @@ signals:
     void replayWanted(const basquin::Finding& finding);
     void minimiseWanted(const basquin::Finding& finding);
     void lineWanted(int line);
+    void resendWanted(const basquin::ui::SentInput& input);
+    void sourceFolderWanted();
+    void enlarged(bool fills);
     void reviewChanged(const std::string& id, const basquin::Review& review);
 
 private:
     void copy(const std::string& text);
+    void copyCurl();
+    void copyMarkdown();
 
     const ShownCampaign& m_campaign;
     Finding m_finding;
     bool m_replayAllowed = false;
     Label* m_sentence;
     QPushButton* m_replay;
-    QPushButton* m_minimise;
+    QAction* m_minimise;
+    QPushButton* m_resend;
     QPushButton* m_copy;
-    QPushButton* m_explain;
-    QPushButton* m_showLine;
+    QAction* m_explain;
+    QAction* m_showLine;
     QAction* m_copyCurl = nullptr;
     StyledText* m_account = new StyledText("Account");
     ReviewBar* m_review;

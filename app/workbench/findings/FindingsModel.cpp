@@ -7,16 +7,20 @@ namespace {
 
 QList<Column> findingColumns()
 {
-    return {{QObject::tr("Kind"), QObject::tr("The sort of fault. Sorting by it puts the most dangerous first."), 14},
+    return {{QObject::tr("Gravity"),
+             QObject::tr("Critical can take the server down, major is costly, and minor fails one request."), 9},
+            {QObject::tr("Kind"), QObject::tr("The sort of fault."), 15},
             {QObject::tr("Cause"), QObject::tr("What its findings have in common, on every route.")},
             {QObject::tr("Route"), QObject::tr("The grammar’s request that is at fault.")},
             {QObject::tr("Worst"),
              QObject::tr("The largest value that was measured. The bar is its part beyond the budget."), 8, true},
             {QObject::tr("Budget"), QObject::tr("What was allowed."), 7, true},
             {QObject::tr("Count"), QObject::tr("How many times it happened."), 6, true},
-            {QObject::tr("Proof"), QObject::tr("Whether replaying the recipe showed it again."), 18},
+            {QObject::tr("Proof"), QObject::tr("Whether sending its requests again showed it again."), 18},
             {QObject::tr("State"),
-             QObject::tr("Your verdict, which lasts across campaigns. A known finding does not fail the run."), 11}};
+             QObject::tr(
+                 "Your verdict, which lasts across campaigns. Once confirmed or accepted, it no longer fails a run."),
+             9}};
 }
 
 double excessOf(const Finding& finding)
@@ -158,11 +162,15 @@ Cell FindingsModel::cellOf(int item, int column) const
     if (item == malformedItem)
         return foldCell(column);
     const Finding& finding = findingOf(item);
-    const Tone tone = finding.failsRun() ? Tone::Normal : Tone::Muted;
+    const Tone tone = m_campaign.isLive(finding) ? Tone::Normal : Tone::Muted;
     const Group* several = hasRowsBeneath(item) ? &m_groups.at(item / 2) : nullptr;
     const int64_t hits = several ? several->hits : finding.count;
     const auto count = static_cast<double>(hits);
     switch (column) {
+    case GravityColumn:
+        if (!isRoute(item) && m_campaign.isGone(m_campaign.faultOf(m_campaign.placeOf(finding))))
+            return {.text = tr("✓ Gone"), .tone = Tone::Good, .bold = true};
+        return isRoute(item) ? Cell() : gravityCell(finding.kind, tone == Tone::Muted);
     case KindColumn:
         return {.text = isRoute(item) ? QString() : oneLine(nameOf(finding.kind)),
                 .value = static_cast<int>(finding.kind),
@@ -190,10 +198,18 @@ Cell FindingsModel::cellOf(int item, int column) const
                 .tone = tone,
                 .share = std::min(count / static_cast<double>(m_maxCount), 1.0)};
     case ProofColumn:
-        return {.text = oneLine(proofText(finding)), .tone = tone};
+        return proofCell(item);
     default:
         return stateCell(finding);
     }
+}
+
+Cell FindingsModel::proofCell(int item) const
+{
+    const Finding& finding = findingOf(item);
+    if (const ReplayNote* replay = m_campaign.replayOf(finding))
+        return {.text = replay->verdict.lead, .tone = replay->verdict.tone, .tip = replay->verdict.text};
+    return {.text = oneLine(proofText(finding)), .tone = m_campaign.isLive(finding) ? Tone::Normal : Tone::Muted};
 }
 
 Cell FindingsModel::stateCell(const Finding& finding) const
@@ -201,9 +217,8 @@ Cell FindingsModel::stateCell(const Finding& finding) const
     const Review* review = m_campaign.reviewOf(finding);
     const Review::State state = review ? review->state : Review::State::New;
     Cell cell{.text = stateText(state), .tone = state == Review::State::New ? Tone::Accent : Tone::Normal};
-    if (finding.known)
-        cell = {.text = state == Review::State::New ? tr("Known") : tr("Known: %1").arg(cell.text.toLower()),
-                .tone = Tone::Muted};
+    if (finding.known && state != Review::State::Confirmed)
+        cell = {.text = state == Review::State::New ? tr("Known") : cell.text, .tone = Tone::Muted};
     if (review && !review->note.empty()) {
         cell.tip = cell.text + '\n' + oneLine(review->note);
         cell.text += " ✎";
@@ -236,8 +251,10 @@ bool FindingsModel::groupPrecedes(const Group& one, const Group& other, int colu
         return std::invoke(key, findingAt(one.places.front())) < std::invoke(key, findingAt(other.places.front()));
     };
     switch (column) {
-    case KindColumn:
+    case GravityColumn:
         return one.rank < other.rank;
+    case KindColumn:
+        return by([](const Finding& finding) { return nameOf(finding.kind); });
     case CauseColumn:
         return by(causeForColumn);
     case RouteColumn:

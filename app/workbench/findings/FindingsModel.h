@@ -12,7 +12,17 @@ namespace basquin::ui {
 // row at the end. It must be cleared before the campaign's findings are replaced.
 class FindingsModel : public OrderedModel {
 public:
-    enum { KindColumn, CauseColumn, RouteColumn, WorstColumn, BudgetColumn, CountColumn, ProofColumn, StateColumn };
+    enum {
+        GravityColumn,
+        KindColumn,
+        CauseColumn,
+        RouteColumn,
+        WorstColumn,
+        BudgetColumn,
+        CountColumn,
+        ProofColumn,
+        StateColumn
+    };
 
     explicit FindingsModel(const ShownCampaign& campaign);
 
@@ -51,6 +61,7 @@ private:
     void showRows();
     Cell foldCell(int column) const;
     Cell stateCell(const Finding& finding) const;
+    Cell proofCell(int item) const;
     bool groupPrecedes(const Group& one, const Group& other, int column) const;
 
     const ShownCampaign& m_campaign;

@@ -33,6 +33,13 @@ FindingsPage::FindingsPage(const ShownCampaign& campaign)
     connect(m_filters, &FilterBar::changed, this, &FindingsPage::refresh);
     connect(m_filters, &FilterBar::searched, m_table, qOverload<>(&QWidget::setFocus));
     connect(m_table, &Table::selectedChanged, this, &FindingsPage::refreshDetail);
+    connect(m_detail, &FindingDetail::resendWanted, this, &FindingsPage::resendWanted);
+    connect(m_detail, &FindingDetail::sourceFolderWanted, this, &FindingsPage::sourceFolderWanted);
+    connect(m_detail, &FindingDetail::enlarged, this, [this](bool fills) {
+        m_enlarged = fills;
+        m_table->parentWidget()->setHidden(fills);
+        refresh();
+    });
     connect(m_table, &Table::customContextMenuRequested, this, &FindingsPage::showMenu);
 }
 
@@ -46,7 +53,7 @@ void FindingsPage::refresh()
         : Explanation{tr("No fault matches"), tr("The filters hide them all. Change or reset them above.")};
     m_empty->setMessage(why.title, why.text);
     m_filters->showCount(model.faultsShown(), all);
-    m_filters->setHidden(all == 0);
+    m_filters->setHidden(all == 0 || m_enlarged);
     m_content->setHidden(model.rowCount() == 0);
     m_empty->setHidden(model.rowCount() > 0);
     if (!m_toSelect.empty())

@@ -30,6 +30,7 @@ private:
     void showMenu(const QPoint& point);
 
     std::string m_toSelect;
+    bool m_enlarged = false; // the evidence has the whole page
     FilterBar* m_filters;
     FindingsTable* m_table;
     FindingDetail* m_detail;

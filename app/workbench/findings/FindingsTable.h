@@ -13,7 +13,7 @@ class FindingsTable : public Table {
 
 public:
     explicit FindingsTable(const ShownCampaign& campaign)
-        : Table(tr("Findings"), new FindingsModel(campaign), FindingsModel::KindColumn, Qt::AscendingOrder)
+        : Table(tr("Findings"), new FindingsModel(campaign), FindingsModel::GravityColumn, Qt::AscendingOrder)
     {
         const auto toggle = [this](const QModelIndex& index) {
             findings().setFolded(index.row(), !findings().isFolded(index.row()));
@@ -30,6 +30,18 @@ public:
     }
 
 protected:
+    // In little room, as on a projector, the figures give way to the cause and the route. The detail has them too.
+    void updateGeometries() override
+    {
+        const int digits = width() / fontMetrics().horizontalAdvance('0');
+        for (const auto& [column, leastDigits] : {std::pair(FindingsModel::BudgetColumn, 150),
+                                                  {FindingsModel::CountColumn, 125},
+                                                  {FindingsModel::WorstColumn, 115}}) {
+            if (const bool hidden = digits < leastDigits; isVisible() && isColumnHidden(column) != hidden)
+                setColumnHidden(column, hidden);
+        }
+        Table::updateGeometries();
+    }
     void keyPressEvent(QKeyEvent* event) override
     {
         if ((event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) && currentIndex().isValid())

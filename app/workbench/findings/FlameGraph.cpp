@@ -108,7 +108,9 @@ bool FlameGraph::viewportEvent(QEvent* event)
 
 void FlameGraph::mousePressEvent(QMouseEvent* event)
 {
-    if (event->button() == Qt::LeftButton)
+    if (const int flame = flameAt(event->position()); event->button() == Qt::RightButton && flame > 0)
+        emit frameChosen(QString::fromStdString(at(flame).frame));
+    else if (event->button() == Qt::LeftButton)
         zoomTo(flameAt(event->position()));
     else if (event->button() == Qt::BackButton)
         back();

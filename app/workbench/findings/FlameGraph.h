@@ -29,6 +29,7 @@ public:
 
 signals:
     void changed();
+    void frameChosen(const QString& frame);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -7,10 +7,14 @@ namespace basquin::ui {
 std::vector<Flame> flamesOf(const std::vector<WeightedStack>& profile)
 {
     std::map<std::vector<std::string_view>, int64_t> paths; // sorted, so that those with a common start are neighbours
+    std::map<std::string_view, std::pair<int64_t, std::string_view>> heaviestFrames; // by method
     for (const auto& [weight, stack] : profile) {
         std::vector<std::string_view> path;
-        for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame)
+        for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) {
             path.push_back(std::string_view(*frame).substr(0, frame->find('(')));
+            auto& heaviest = heaviestFrames[path.back()];
+            heaviest = std::max(heaviest, {weight, *frame});
+        }
         if (weight > 0)
             paths[path] += weight;
     }
@@ -24,7 +28,8 @@ std::vector<Flame> flamesOf(const std::vector<WeightedStack>& profile)
         for (auto frame = shared; frame != path.end(); ++frame) {
             const bool isOwn = frame->starts_with(ownFrameMark);
             flames.push_back({oneLine(frame->substr(isOwn ? ownFrameMark.size() : 0)), isOwn, open.back(),
-                              static_cast<int>(open.size()), flames.front().weight});
+                              static_cast<int>(open.size()), flames.front().weight, 0,
+                              std::string(heaviestFrames[*frame].second)});
             open.push_back(static_cast<int>(flames.size()) - 1);
         }
         for (const int flame : open)

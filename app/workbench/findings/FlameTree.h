@@ -14,6 +14,7 @@ struct Flame {
     int depth = 0;
     int64_t start = 0;
     int64_t weight = 0;
+    std::string frame; // with its line, from its heaviest stack
 
     bool operator==(const Flame&) const = default;
 };

@@ -6,6 +6,7 @@
 
 #include <QBoxLayout>
 #include <QLineEdit>
+#include <QMetaMethod>
 #include <QPushButton>
 #include <QShortcut>
 
@@ -41,6 +42,7 @@ ProfileView::ProfileView()
     connect(m_back, &QPushButton::clicked, m_graph, &FlameGraph::back);
     connect(m_search, &QLineEdit::textChanged, m_graph, &FlameGraph::setSearch);
     connect(m_graph, &FlameGraph::changed, this, &ProfileView::readOut);
+    connect(m_graph, &FlameGraph::frameChosen, this, &ProfileView::frameChosen);
 }
 
 void ProfileView::display(const std::vector<WeightedStack>& profile, Unit unit)
@@ -60,8 +62,10 @@ void ProfileView::readOut()
     else if (!m_search->text().isEmpty())
         m_reading->setText(tr("Matches: %1").arg(part(weightMatching(m_graph->flames(), m_search->text()))));
     else
-        m_reading->setText(
-            tr("%1 sampled. The application’s own methods are coloured; click one to zoom.").arg(amount(all)));
+        m_reading->setText((isSignalConnected(QMetaMethod::fromSignal(&ProfileView::frameChosen))
+                                ? tr("%1 sampled. Click a method to zoom, or right-click for its source.")
+                                : tr("%1 sampled. The application’s own methods are coloured; click one to zoom."))
+                               .arg(amount(all)));
     m_back->setEnabled(m_graph->isZoomed());
 }
 

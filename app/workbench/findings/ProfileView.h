@@ -21,6 +21,9 @@ public:
 
     void display(const std::vector<WeightedStack>& profile, Unit unit);
 
+signals:
+    void frameChosen(const QString& frame);
+
 private:
     void readOut();
 

@@ -18,6 +18,7 @@ namespace {
 QList<Column> campaignColumns()
 {
     return {{CampaignTable::tr("Started"), CampaignTable::tr("In local time. The one on show is bold."), 21},
+            {CampaignTable::tr("Name"), CampaignTable::tr("Its folder’s.")},
             {CampaignTable::tr("Mode"), CampaignTable::tr("Explore, load or in-process."), 9},
             {CampaignTable::tr("Target"), CampaignTable::tr("The application or the server.")},
             {CampaignTable::tr("State"), CampaignTable::tr("How it ended."), 10},
@@ -30,15 +31,18 @@ QList<Column> campaignColumns()
 Row rowOf(const CampaignBrief& brief, bool onShow)
 {
     if (!brief.summary)
-        return {
-            brief.folder,
-            QList<Cell>{
-                {QFileInfo(qt(brief.folder)).fileName()}, {}, {}, {CampaignTable::tr("unreadable"), {}, Tone::Warning}}
-                + QList<Cell>(4, amountCell({}))};
+        return {brief.folder,
+                QList<Cell>{{},
+                            {QFileInfo(qt(brief.folder)).fileName()},
+                            {},
+                            {},
+                            {CampaignTable::tr("unreadable"), {}, Tone::Warning}}
+                    + QList<Cell>(4, amountCell({}))};
     const Summary& summary = *brief.summary;
     const bool covered = summary.coverage && summary.coverage->total > 0;
     return {brief.folder,
             {{.text = localTimeText(summary.startedAt), .bold = onShow, .tip = qt(brief.folder)},
+             {.text = QFileInfo(qt(brief.folder)).fileName(), .bold = onShow},
              textCell(nameOf(summary.mode)),
              {summary.target.application.empty() ? qt(summary.target.url)
                                                  : QFileInfo(qt(summary.target.application)).fileName()},

@@ -19,16 +19,23 @@ public:
     HistoryPage();
 
     void list(const QString& parent, const QString& onShow);
-    void setRetestAllowed(bool allowed);
+    // Nothing may be retested, renamed or deleted while the engine may be writing to it.
+    void setIdle(bool idle);
 
 signals:
     void openWanted(const QString& folder);
+    // It has been renamed, or with nowhere to go, deleted.
+    void moved(const QString& folder, const QString& to);
     void retestWanted(const QString& folder, basquin::CampaignMode mode);
 
 private:
+    void renameSelected();
+    void deleteSelected();
     CampaignTable* m_table;
     Label* m_place;
     QPushButton* m_retest;
+    QPushButton* m_rename;
+    QPushButton* m_delete;
 };
 
 } // namespace basquin::ui

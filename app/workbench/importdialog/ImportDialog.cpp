@@ -1,54 +1,36 @@
 #include "importdialog/ImportDialog.h"
 
-#include "editor/GrammarEdit.h"
-#include "grammar/GrammarFile.h"
+#include "common/Text.h"
+#include "importdialog/DraftPreview.h"
 #include "importdialog/ImportSources.h"
-#include "widgets/Banner.h"
 #include "widgets/DroppedFile.h"
-#include "widgets/EmptyState.h"
 #include "widgets/PlainText.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QDragEnterEvent>
-#include <QPushButton>
-#include <QStackedWidget>
 
 namespace basquin::ui {
 namespace {
 
 constexpr int previewDelayMs = 300;
-constexpr size_t maxPreviewBytes = 256 << 10;
 
 } // namespace
 
-ImportDialog::ImportDialog(QWidget* parent, std::function<Result<TargetSettings>()> target)
+ImportDialog::ImportDialog(QWidget* parent, std::function<Result<TargetSettings>()> target, bool canMerge)
     : QDialog(parent)
     , m_target(std::move(target))
     , m_sources(new ImportSources)
-    , m_preview(new QStackedWidget)
-    , m_message(new EmptyState)
-    , m_text(new GrammarEdit)
-    , m_notes(new Banner)
 {
     setWindowTitle("Import a Grammar");
     setAcceptDrops(true);
     resize(1120, 660);
-    m_text->setReadOnly(true);
-    m_text->setAccessibleName("Draft");
-    m_preview->addWidget(m_message);
-    m_preview->addWidget(makeCard(m_text));
-
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    m_use = buttons->addButton("&Use This Grammar", QDialogButtonBox::AcceptRole);
-    m_use->setDefault(true);
-    auto* result = new QVBoxLayout;
-    result->addWidget(m_notes);
-    result->addWidget(m_preview, 1);
+    m_preview = new DraftPreview(*buttons, canMerge);
     auto* columns = new QHBoxLayout;
     columns->setSpacing(12);
     columns->addWidget(m_sources);
-    columns->addLayout(result, 1);
+    columns->addWidget(m_preview, 1);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(columns, 1);
     layout->addWidget(buttons);
@@ -91,12 +73,11 @@ void ImportDialog::dropEvent(QDropEvent* event)
     importFile(droppedFile(*event));
 }
 
-// The draft on show is no longer the source's, but it stays until the next is there, so that nothing flickers.
 void ImportDialog::sourceChanged()
 {
     ++m_generation;
     m_stop = true;
-    m_use->setEnabled(false);
+    m_preview->setStale(true);
     m_debounce.start();
 }
 
@@ -106,11 +87,12 @@ void ImportDialog::importSource()
     const std::string given = m_sources->given();
     const ImportOptions options = m_sources->options();
     if (m_sources->kind() == ImportSources::Kind::Crawl)
-        showMessage("Nothing crawled yet", "Start the crawl to see the grammar that it drafts.");
+        m_preview->showMessage("Nothing crawled yet", "Start the crawl to see the grammar that it drafts.");
     else if (trimmed(given).empty())
-        showMessage("Nothing to import yet",
-                    m_sources->kind() == ImportSources::Kind::File ? "Choose a file, or drop one on this window."
-                                                                   : "Paste a request to see the grammar for it.");
+        m_preview->showMessage("Nothing to import yet",
+                               m_sources->kind() == ImportSources::Kind::File
+                                   ? "Choose a file, or drop one on this window."
+                                   : "Paste a request to see the grammar for it.");
     else if (m_sources->kind() == ImportSources::Kind::File)
         start([given, options] { return basquin::importFile(given, options); }, "Reading the file…");
     else
@@ -126,13 +108,13 @@ void ImportDialog::toggleCrawl()
     m_debounce.stop();
     const auto target = m_target();
     if (!target)
-        return showMessage("There is no target to crawl", asSentence(target.problem().message));
+        return m_preview->showMessage("There is no target to crawl", asSentence(target.problem().message));
     CrawlOptions options = m_sources->crawlOptions();
     options.stopped = [this] { return m_stop.load(); };
     options.onPage = [this, generation = m_generation + 1](int pages, const std::string& page) {
         m_background.post([this, generation, pages, page] {
             if (generation == m_generation)
-                m_message->setMessage(QString("Crawling page %1…").arg(pages), qt(printable(elided(page, 120))));
+                m_preview->showMessage(QString("Crawling page %1…").arg(pages), qt(printable(elided(page, 120))));
         });
     };
     m_sources->setCrawling(true);
@@ -144,7 +126,7 @@ void ImportDialog::start(Job job, const QString& title)
 {
     ++m_generation;
     if (!title.isEmpty())
-        showMessage(title, {});
+        m_preview->showMessage(title, {});
     m_waiting = std::move(job);
     if (!m_background.isBusy())
         runWaiting();
@@ -160,39 +142,15 @@ void ImportDialog::runWaiting()
             m_sources->setCrawling(false);
             if (generation == m_generation)
                 draft ? showDraft(*draft)
-                      : showMessage("No grammar could be drafted", asSentence(draft.problem().message));
+                      : m_preview->showMessage("No grammar could be drafted", asSentence(draft.problem().message));
         };
     });
 }
 
-void ImportDialog::showMessage(const QString& title, const QString& text)
-{
-    m_draft.clear();
-    m_use->setEnabled(false);
-    m_notes->setNotices({});
-    m_message->setMessage(title, text);
-    m_preview->setCurrentIndex(0);
-}
-
 void ImportDialog::showDraft(const Draft& draft)
 {
-    m_draft = draft.text;
-    m_use->setEnabled(true);
     m_sources->offerOrigins(draft.origins);
-    QList<Paragraph> notes{{qt(draft.summary), Paragraph::Style::Prose, Tone::Good, "Ready. "}};
-    for (const std::string& note : draft.notes)
-        notes.append({qt(printable(note))});
-
-    // The comments at its head say what the notes say.
-    std::string_view shown = std::string_view(draft.text).substr(draft.text.find("\n\n") + 2);
-    if (shown.size() > maxPreviewBytes) {
-        shown = leading(shown, maxPreviewBytes);
-        notes.append({"Only the start of the draft is shown here."});
-    }
-    m_notes->setNotices(notes);
-    m_text->setPlainText(qt(shown));
-    m_text->annotate(parseGrammarSources({std::string(shown), {}}).tokens, {});
-    m_preview->setCurrentIndex(1);
+    m_preview->showDraft(draft);
 }
 
 } // namespace basquin::ui

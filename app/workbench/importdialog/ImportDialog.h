@@ -8,29 +8,24 @@
 
 #include <atomic>
 
-class QStackedWidget;
-
 namespace basquin {
 struct TargetSettings;
 }
 
 namespace basquin::ui {
 
-class Banner;
-class EmptyState;
-class GrammarEdit;
+class DraftPreview;
 class ImportSources;
 
 // Drafts a grammar from a file, pasted text or a crawl, and shows it before it is used.
 class ImportDialog : public QDialog {
 public:
     // `target` is asked when the user starts a crawl, and has the user's consent to what it gives.
-    ImportDialog(QWidget* parent, std::function<Result<TargetSettings>()> target);
+    ImportDialog(QWidget* parent, std::function<Result<TargetSettings>()> target, bool canMerge);
     ~ImportDialog() override;
 
     void importFile(const QString& path);
-    // Empty while there is none.
-    std::string draft() const { return m_draft; }
+    const DraftPreview& preview() const { return *m_preview; }
 
     void done(int result) override;
 
@@ -47,19 +42,13 @@ private:
     // It supersedes the job that is running, and starts when that has ended.
     void start(Job job, const QString& title);
     void runWaiting();
-    void showMessage(const QString& title, const QString& text);
+
     void showDraft(const Draft& draft);
 
     std::function<Result<TargetSettings>()> m_target;
     ImportSources* m_sources;
-    QStackedWidget* m_preview;
-    EmptyState* m_message;
-    GrammarEdit* m_text;
-    Banner* m_notes;
-    QPushButton* m_use = nullptr;
+    DraftPreview* m_preview = nullptr;
     QTimer m_debounce;
-
-    std::string m_draft;
     Job m_waiting;
     int m_generation = 0;
     std::atomic<bool> m_stop = false;

@@ -1,5 +1,6 @@
 #include "importdialog/ImportSources.h"
 
+#include "results/DetailParts.h"
 #include "widgets/Label.h"
 #include "widgets/LinesField.h"
 #include "widgets/PlainText.h"
@@ -48,9 +49,9 @@ ImportSources::ImportSources()
 {
     setFixedWidth(24 * fontMetrics().height());
     m_tabs->setAccessibleName("Source");
-    m_tabs->addTab(makeFilePage(), "&File");
-    m_tabs->addTab(makeTextPage(), "&Paste");
-    m_tabs->addTab(makeCrawlPage(), "C&rawl");
+    addEvidenceTab(*m_tabs, makeFilePage(), "&File");
+    addEvidenceTab(*m_tabs, makeTextPage(), "&Paste");
+    addEvidenceTab(*m_tabs, makeCrawlPage(), "C&rawl");
     QWidget* filters = makeFilters();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

@@ -57,19 +57,20 @@ private:
 };
 
 Headline::Headline()
-    : m_bar(new CoverageBar)
+    : m_barName(new Label(tr("Code reached"), Tone::Muted))
+    , m_bar(new CoverageBar)
     , m_whyUnmeasured(makeHint())
     , m_loadTest(new QPushButton(tr("Load-Test This Corpus")))
 {
     auto* row = new QHBoxLayout;
+    m_faults = addFigure(row, tr("Faults"), 4);
     m_coverage = addFigure(row, tr("Coverage"), 5);
     m_throughput = addFigure(row, tr("Throughput"), 5);
-    m_faults = addFigure(row, tr("Faults"), 4);
     m_requests = addFigure(row, tr("Requests"), 4);
     m_latency = addFigure(row, tr("Latency, p99"), 5);
     m_errors = addFigure(row, tr("Errors"), 4);
     m_refused = addFigure(row, tr("Refused writes"), 5);
-    m_corpus = addFigure(row, tr("Corpus"), 3);
+    m_corpus = addFigure(row, tr("Kept inputs"), 3);
     m_elapsed = addFigure(row, tr("Elapsed"), 3);
     m_loadTest->setAccessibleName(m_loadTest->text());
     m_loadTest->setToolTip(tr("Send the inputs that this campaign kept, from many users at once."));
@@ -79,6 +80,7 @@ Headline::Headline()
     auto* footer = new QHBoxLayout(m_footer);
     footer->setContentsMargins(0, 0, 0, 0);
     footer->setSpacing(16);
+    footer->addWidget(m_barName);
     footer->addWidget(m_bar, 1);
     footer->addWidget(m_whyUnmeasured, 1);
     footer->addWidget(m_loadTest);
@@ -107,7 +109,7 @@ void Headline::display(const Summary& summary, const std::vector<Fault>& faults)
     } else {
         displayCoverage(summary);
         m_requests.set(numberText(summary.requests), rate.isEmpty() ? rate : tr("%1 a second").arg(rate));
-        m_corpus.set(numberText(summary.corpusSize), tr("inputs kept"));
+        m_corpus.set(numberText(summary.corpusSize), tr("new or costly"));
     }
     const Scale time{Scale::Unit::Milliseconds};
     if (const auto& latency = summary.latencyMs)
@@ -146,7 +148,7 @@ void Headline::displayLoad(const Summary& summary, const QString& rate)
     const WriteCounts& writes = summary.writes;
     if (const int64_t judged = writes.accepted + writes.refused; judged > 0)
         m_refused.set(shareText(writes.refused, judged),
-                      (writes.guessed ? tr("%1 of %2, a guess") : tr("%1 of %2"))
+                      (writes.guessed ? tr("%1 of %2, probably") : tr("%1 of %2"))
                           .arg(numberText(writes.refused), numberText(judged)),
                       writes.refused > 0 ? Tone::Error : Tone::Normal);
     else
@@ -159,9 +161,12 @@ void Headline::displayCoverage(const Summary& summary)
     const auto& whyNone = summary.whyNoCoverage;
     const bool awaited = !measured && !whyNone && isUnderWay(summary);
     m_bar->setHidden(!measured && !awaited);
+    m_barName->setHidden(m_bar->isHidden());
     m_whyUnmeasured->setHidden(measured || awaited);
     if (measured) {
         m_bar->setCoverage(*summary.coverage);
+        m_barName->setText(tr("Code reached, %1 of it by start-up")
+                               .arg(shareText(summary.coverage->atStart, summary.coverage->covered)));
         return m_coverage.set(shareText(summary.coverage->covered, summary.coverage->total),
                               tr("%1 of %2 instructions")
                                   .arg(numberText(summary.coverage->covered), numberText(summary.coverage->total)));

@@ -48,6 +48,7 @@ private:
     Figure m_refused;
     Figure m_corpus;
     Figure m_elapsed;
+    Label* m_barName;
     CoverageBar* m_bar;
     Label* m_whyUnmeasured;
     QPushButton* m_loadTest;

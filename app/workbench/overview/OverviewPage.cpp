@@ -7,9 +7,10 @@
 #include "report/Wording.h"
 #include "results/Cells.h"
 #include "results/Notices.h"
+#include "widgets/Label.h"
 #include "widgets/PlainText.h"
 
-#include <QGridLayout>
+#include <QBoxLayout>
 #include <QPushButton>
 #include <QTabBar>
 #include <QTabWidget>
@@ -18,23 +19,36 @@
 
 namespace basquin::ui {
 
+namespace {
+
+constexpr size_t maxMarks = 50;
+
+} // namespace
+
 OverviewPage::OverviewPage(const ShownCampaign& campaign)
     : ResultSection(campaign)
     , m_headline(new Headline)
-    , m_grid(new QGridLayout(new QWidget))
+    , m_grid(new QVBoxLayout(new QWidget))
     , m_tabs(new QTabWidget)
     , m_profile(new ProfileView)
     , m_profilePanel(new Panel(tr("Where requests spent their time, running or waiting"), m_profile))
     , m_limit(new LimitView)
     , m_wholeTime(new QPushButton)
-    , m_gravest(new Ranking(tr("Gravest faults"), tr("kind"), 14, [this](const auto& id) { emit findingWanted(id); }))
+    , m_gravest(new Ranking(tr("Faults, the gravest first"),
+                            {{tr("Gravity"), {}, 10}, {tr("Kind"), {}, 15}, {tr("Cause")}, {tr("Route"), {}, 24}},
+                            [this](const auto& id) { emit findingWanted(id); }))
     , m_slowest(new Ranking(tr("Slowest routes"), tr("worst request"), 9,
                             [this](const auto& route) { openEvidence(route, Kind::Latency); }))
     , m_largest(new Ranking(tr("Largest allocations"), tr("worst request"), 9,
                             [this](const auto& route) { openEvidence(route, Kind::Heap); }))
     , m_refused(new Ranking(tr("Most refused writes"), tr("count"), 9,
                             [this](const auto& route) { openEvidence(route, Kind::SilentRejection); }))
+    , m_leftOut(makeHint())
 {
+    m_leftOut->setAccessibleName(tr("Panels left out"));
+    m_leftOut->setFont(scaledFont(0.9));
+    for (Ranking* ranking : {m_gravest, m_slowest, m_largest, m_refused})
+        ranking->setParent(m_grid->parentWidget());
     m_grid->setContentsMargins(0, 0, 0, 0);
     m_tabs->setAccessibleName(tr("Views of the campaign"));
     m_tabs->setDocumentMode(true);
@@ -46,7 +60,6 @@ OverviewPage::OverviewPage(const ShownCampaign& campaign)
         chart->allowDragging();
         connect(chart, &LineChart::rangeDragged, this, [this](double from, double to) { setRange({{from, to}}); });
     }
-    arrange(false);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -54,6 +67,7 @@ OverviewPage::OverviewPage(const ShownCampaign& campaign)
     layout->addWidget(m_headline);
     layout->addWidget(m_wholeTime, 0, Qt::AlignLeft);
     layout->addWidget(m_tabs, 1);
+    layout->addWidget(m_leftOut);
     m_wholeTime->setAccessibleName(tr("Show the whole campaign"));
     m_wholeTime->setShortcut(Qt::Key_Escape);
     m_wholeTime->hide();
@@ -69,33 +83,70 @@ std::vector<LineChart*> OverviewPage::allCharts() const
     return charts;
 }
 
-void OverviewPage::arrange(bool isLoad)
+// A panel with nothing to show gives up its room, and a line below says why.
+void OverviewPage::arrange()
 {
-    if (std::exchange(m_arrangedForLoad, isLoad) == isLoad)
-        return;
-    while (const auto item = std::unique_ptr<QLayoutItem>(m_grid->takeAt(0)))
-        item->widget()->hide();
-    std::ranges::for_each(allCharts(), &QWidget::hide);
-    using Panels = std::vector<QWidget*>;
-    const Panels panels = isLoad
-        ? Panels{m_charts.throughput, m_charts.latency,   m_loadCharts.cpu, m_loadCharts.pauses,
-                 m_loadCharts.heap,   m_loadCharts.pools, m_charts.threads, m_charts.coverage,
-                 m_gravest,           m_slowest,          m_refused}
-        : Panels{m_charts.coverage, m_charts.throughput, m_charts.latency, m_charts.heap, m_charts.threads,
-                 m_gravest,         m_slowest,           m_largest,        m_refused};
-    const int columns = isLoad ? 4 : 3;
-    m_grid->setColumnStretch(3, 0);
-    int place = 0;
-    for (QWidget* panel : panels) {
-        const int span = isLoad && panel == m_gravest ? 2 : 1;
-        m_grid->addWidget(panel, place / columns, place % columns, 1, span);
-        m_grid->setRowStretch(place / columns, 1);
-        m_grid->setColumnStretch(place % columns, 1);
-        panel->show();
-        place += span;
-    }
+    constexpr double secondsToFill = 5;
+
+    const Summary& summary = m_campaign.summary;
+    const bool isLoad = summary.mode == CampaignMode::Load;
+    using Panels = std::vector<Panel*>;
+    Panels panels = isLoad
+        ? Panels{m_slowest,           m_refused,         m_charts.throughput, m_charts.latency, m_loadCharts.cpu,
+                 m_loadCharts.pauses, m_loadCharts.heap, m_loadCharts.pools,  m_charts.threads, m_charts.coverage}
+        : Panels{m_slowest,           m_largest,        m_refused,     m_charts.coverage,
+                 m_charts.throughput, m_charts.latency, m_charts.heap, m_charts.threads};
+    std::map<QString, QStringList> titlesByReason;
+    std::erase_if(panels, [&](const Panel* panel) {
+        const bool isDead =
+            !panel->reason().isEmpty() && (!isUnderWay(summary) || summary.elapsedSeconds > secondsToFill);
+        if (isDead)
+            titlesByReason[panel->reason().simplified()] << panel->title();
+        return isDead;
+    });
+    QStringList reasons;
+    for (const auto& [reason, titles] : titlesByReason)
+        reasons << titles.join(", ") + " – " + reason;
+    m_leftOut->setText(reasons.join("   "));
+    m_leftOut->setVisible(!reasons.isEmpty());
     m_tabs->tabBar()->setVisible(isLoad);
-    m_tabs->setCurrentIndex(0);
+    if (!isLoad)
+        m_tabs->setCurrentIndex(0);
+    panels.insert(panels.begin(), m_gravest);
+    if (std::exchange(m_arranged, panels) == panels)
+        return;
+
+    while (const auto row = std::unique_ptr<QLayoutItem>(m_grid->takeAt(0))) { }
+    for (Panel* panel : m_grid->parentWidget()->findChildren<Panel*>(Qt::FindDirectChildrenOnly))
+        panel->setVisible(std::ranges::count(panels, panel) > 0);
+
+    // The faults have the first row, and the others share up to two.
+    const int others = static_cast<int>(panels.size()) - 1;
+    const std::array<int, 3> lengths{1, others > 3 ? others / 2 : others, others > 3 ? others - others / 2 : 0};
+    auto next = panels.begin();
+    for (const int length : lengths) {
+        if (length == 0)
+            break;
+        auto* row = new QHBoxLayout;
+        m_grid->addLayout(row, next == panels.begin() ? 5 : 4);
+        for (int place = 0; place < length; ++place)
+            row->addWidget(*next++, 1);
+    }
+}
+
+void OverviewPage::markFaults()
+{
+    QList<ChartMark> marks;
+    for (const Fault& fault : m_campaign.faults() | std::views::take(maxMarks)) {
+        const auto found = std::ranges::min(fault.findings, {}, &Finding::foundAtSeconds)->foundAtSeconds;
+        if (const Kind kind = fault.lead().kind; found) // the gravest is drawn last
+            marks.prepend(
+                {*found,
+                 tr("Found at %1: %2, %3").arg(clockText(*found), qt(nameOf(kind)), oneLine(faultTitle(fault), 100)),
+                 toneOf(gravityOf(kind))});
+    }
+    for (LineChart* chart : allCharts())
+        chart->setMarks(marks);
 }
 
 void OverviewPage::displayLoad()
@@ -121,13 +172,15 @@ void OverviewPage::displayLoad()
 
 void OverviewPage::refresh()
 {
-    arrange(m_campaign.summary.mode == CampaignMode::Load);
+
     if (m_campaign.summary.mode == CampaignMode::Load)
         displayLoad();
     m_headline->display(m_campaign.summary, m_campaign.faults());
     m_charts.display(m_campaign.summary);
     rankFaults();
     rankRoutes();
+    markFaults();
+    arrange();
 }
 
 void OverviewPage::forget()
@@ -142,15 +195,20 @@ void OverviewPage::rankFaults()
     std::vector<Row> rows;
     for (const Fault& fault : m_campaign.faults() | std::views::take(Ranking::maxRows)) {
         const Finding& finding = fault.lead();
-        const Cell kind{.text = oneLine(nameOf(finding.kind)),
-                        .value = -static_cast<double>(rows.size()),
-                        .tone = finding.failsRun() ? Tone::Error : Tone::Muted,
-                        .tip = oneLine(finding.summary)};
+        const bool live = m_campaign.isLive(finding);
+        const Tone tone = live ? Tone::Normal : Tone::Muted;
+        const QString cause = causeForColumn(finding);
         rows.push_back({finding.id,
-                        {{.text = fault.findings.size() == 1 ? oneLine(finding.route) : causeForColumn(finding),
-                          .tip = oneLine(faultTitle(fault))},
-                         kind}});
+                        {gravityCell(finding.kind, !live),
+                         {.text = oneLine(nameOf(finding.kind)), .tone = tone, .bold = true},
+                         {.text = cause.isEmpty() ? oneLine(finding.summary) : cause,
+                          .tone = tone,
+                          .tip = oneLine(finding.summary)},
+                         {oneLine(routesText(fault)), -static_cast<double>(rows.size()), Tone::Muted}}});
     }
+    m_gravest->setTitle(rows.empty()
+                            ? tr("Faults")
+                            : tr("%1, the gravest first").arg(qt(counted(std::ssize(m_campaign.faults()), "fault"))));
     m_gravest->display(std::move(rows), whyNoFindings(m_campaign.summary).title + '.');
 }
 
@@ -167,9 +225,16 @@ void OverviewPage::rankRoutes()
         if (const auto bytes = route.peakOf(indexOf(Metric::Allocation)))
             largest.push_back({route.route, {name, amountCell(bytes, Scale::Unit::Bytes)}});
         if (route.writes && route.writes->refused > 0) {
-            const Cell guessed{tr("(guess) %1").arg(name.text)};
-            refused.push_back(
-                {route.route, {route.writes->guessed ? guessed : name, amountCell(route.writes->refused)}});
+            const Finding* finding = refusalFindingOf(m_campaign, route.route);
+            const QString why = whyRefusalsDiffer(m_campaign, route);
+            const QString mark = !finding ? tr("No fault: ")
+                : why.isEmpty()           ? QString()
+                                          : tr("%1 at fault: ").arg(numberText(finding->count));
+            refused.push_back({route.route,
+                               {{.text = mark + name.text,
+                                 .tone = finding ? Tone::Normal : Tone::Muted,
+                                 .tip = (name.text + '\n' + why).trimmed()},
+                                amountCell(route.writes->refused)}});
         }
     }
     for (std::vector<Row>* rows : {&slowest, &largest, &refused})

@@ -3,13 +3,14 @@
 #include "overview/TimeCharts.h"
 #include "results/ResultSection.h"
 
-class QGridLayout;
+class QBoxLayout;
 class QPushButton;
 class QTabWidget;
 
 namespace basquin::ui {
 
 class Headline;
+class Label;
 class LimitView;
 class Panel;
 class ProfileView;
@@ -30,7 +31,8 @@ signals:
 
 private:
     std::vector<LineChart*> allCharts() const;
-    void arrange(bool isLoad);
+    void arrange();
+    void markFaults();
     void displayLoad();
     void rankFaults();
     void rankRoutes();
@@ -40,7 +42,7 @@ private:
     Headline* m_headline;
     TimeCharts m_charts;
     LoadCharts m_loadCharts;
-    QGridLayout* m_grid;
+    QBoxLayout* m_grid;
     QTabWidget* m_tabs;
     ProfileView* m_profile;
     Panel* m_profilePanel;
@@ -50,7 +52,8 @@ private:
     Ranking* m_slowest;
     Ranking* m_largest;
     Ranking* m_refused;
-    std::optional<bool> m_arrangedForLoad;
+    Label* m_leftOut;
+    std::vector<Panel*> m_arranged;
 };
 
 } // namespace basquin::ui

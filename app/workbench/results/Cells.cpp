@@ -60,6 +60,24 @@ int64_t errorsIn(const Counts& statuses, const Counts& failures)
     return errors;
 }
 
+Tone toneOf(Gravity gravity)
+{
+    return gravity == Gravity::Critical ? Tone::Error : gravity == Gravity::Major ? Tone::Warning : Tone::Accent;
+}
+
+Cell gravityCell(Kind kind, bool dimmed)
+{
+    const Gravity gravity = gravityOf(kind);
+    const QStringList words{QObject::tr("◆ Critical"), QObject::tr("▲ Major"), QObject::tr("● Minor")};
+    const QStringList meanings{QObject::tr("It can take the server down."),
+                               QObject::tr("It costs the server or its users dearly."),
+                               QObject::tr("It fails the request that meets it.")};
+    return {.text = words.at(static_cast<int>(gravity)),
+            .tone = dimmed ? Tone::Muted : toneOf(gravity),
+            .bold = true,
+            .tip = meanings.at(static_cast<int>(gravity))};
+}
+
 QString causeForColumn(const Finding& finding)
 {
     const QStringList parts = oneLine(causeText(finding)).split(" in ");

@@ -24,6 +24,9 @@ Cell alarmCell(int64_t count, Tone tone);
 
 // Responses with a 5xx status, and requests with no whole response.
 int64_t errorsIn(const Counts& statuses, const Counts& failures);
+Tone toneOf(Gravity gravity);
+// A shape and a word, in its tone unless it is dimmed.
+Cell gravityCell(Kind kind, bool dimmed);
 // With the method first, since a narrow column would show only the exception, which many causes share.
 QString causeForColumn(const Finding& finding);
 

@@ -47,7 +47,7 @@ void addEvidenceTab(QTabWidget& tabs, QWidget* page, const QString& title)
 void offerLine(QPushButton& button, int line)
 {
     button.setAccessibleName(QObject::tr("Go to line"));
-    button.setText(QObject::tr("Go to &Line %1").arg(line));
+    button.setText(QObject::tr("Go to Grammar &Line %1").arg(line));
     button.setHidden(line <= 0);
 }
 

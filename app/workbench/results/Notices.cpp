@@ -62,6 +62,31 @@ QList<Paragraph> briefNoticesOf(const Summary& summary)
     return notices;
 }
 
+const Finding* refusalFindingOf(const ShownCampaign& campaign, const std::string& route)
+{
+    const int place = campaign.placeOf(findingIdOf(Kind::SilentRejection, route, {}));
+    return place < 0 ? nullptr : &campaign.findings()[static_cast<size_t>(place)];
+}
+
+QString whyRefusalsDiffer(const ShownCampaign& campaign, const RouteSummary& route)
+{
+    const Finding* finding = refusalFindingOf(campaign, route.route);
+    const int64_t refused = route.writes ? route.writes->refused : 0;
+    const int64_t others = refused - (finding ? finding->count : 0);
+    if (others <= 0)
+        return {};
+    const Check check = checkOf(campaign.summary.checks, Kind::SilentRejection);
+    const QString why = check.state == Check::State::Off ? QObject::tr("they were not judged: %1").arg(qt(check.reason))
+        : route.writes->guessed
+        ? QObject::tr("that they were refused is only a guess from the redirect, which @accept would settle")
+        : QObject::tr(
+            "their values were made up by the search, and the grammar does not promise that such are accepted");
+    return finding
+        ? QObject::tr("Of this route’s %1 refused writes, the finding counts %2. The other %3 are no fault, since %4.")
+              .arg(qt(withThousands(refused)), qt(withThousands(finding->count)), qt(withThousands(others)), why)
+        : QObject::tr("This route’s refused writes are no finding, since %1.").arg(why);
+}
+
 Explanation whyNoFindings(const Summary& summary)
 {
     if (summary.state == CampaignState::Starting)

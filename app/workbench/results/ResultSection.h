@@ -1,5 +1,6 @@
 #pragma once
 
+#include "results/SentInput.h"
 #include "results/ShownCampaign.h"
 
 #include <QWidget>
@@ -25,6 +26,8 @@ signals:
     void routeWanted(const std::string& route);
     void redirectsWanted(const std::string& route);
     void lineWanted(int line);
+    void sourceFolderWanted();
+    void resendWanted(const basquin::ui::SentInput& input);
 
 protected:
     void showEvent(QShowEvent*) override { refresh(); }

@@ -1,5 +1,7 @@
 #include "results/ShownCampaign.h"
 
+#include "campaign/Replay.h"
+
 namespace basquin::ui {
 
 int ShownCampaign::placeOf(const std::string& id) const
@@ -86,6 +88,31 @@ Baseline ShownCampaign::setReview(const std::string& id, const Review& review)
         m_baseline[each] = entry;
     changed();
     return entries;
+}
+
+const ReplayNote* ShownCampaign::replayOf(const Finding& finding) const
+{
+    const auto found = m_replays.find(finding.id);
+    return found == m_replays.end() ? nullptr : &found->second;
+}
+
+void ShownCampaign::setReplay(const std::string& id, ReplayNote note)
+{
+    m_replays[id] = std::move(note);
+    ++m_revision;
+}
+
+bool ShownCampaign::isGone(const Fault& fault) const
+{
+    return !m_replays.empty() && std::ranges::all_of(findingsToReplay(fault), [this](const Finding* finding) {
+        return replayOf(*finding) && replayOf(*finding)->isGone;
+    });
+}
+
+bool ShownCampaign::isLive(const Finding& finding) const
+{
+    const Review* review = reviewOf(finding);
+    return finding.failsRun() || (review && review->state == Review::State::Confirmed);
 }
 
 const RouteSummary* ShownCampaign::routeNamed(const std::string& route) const

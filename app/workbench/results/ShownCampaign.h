@@ -2,6 +2,7 @@
 
 #include "model/Finding.h"
 #include "model/Summary.h"
+#include "report/CampaignCode.h"
 #include "store/Baseline.h"
 #include "widgets/StyledText.h"
 
@@ -9,13 +10,21 @@
 
 namespace basquin::ui {
 
+// What came of replaying a finding in this window.
+struct ReplayNote {
+    Paragraph verdict;
+    std::string response;
+    bool isGone = false;
+};
+
 // What every section reads. A finding keeps its place in findings() until they are all replaced.
 class ShownCampaign {
 public:
     Summary summary;
-    bool watchedLive = false;
+
     std::string targetLog;
-    std::map<std::string, Paragraph> replayNotes;
+    std::string runningUrl; // of the server that Set-up names, if it names one
+    std::shared_ptr<const CampaignCode> code; // null until it has been read
 
     const std::vector<Finding>& findings() const { return m_findings; }
     const std::map<std::string, int>& findingsByRoute() const { return m_findingsByRoute; }
@@ -34,7 +43,16 @@ public:
     void setBaseline(const Baseline& baseline);
     // For the whole fault of that finding. Returns the entries that have changed.
     Baseline setReview(const std::string& id, const Review& review);
-    // Changes whenever a finding or a review does.
+    // Null until it has been replayed.
+    const ReplayNote* replayOf(const Finding& finding) const;
+    void setReplay(const std::string& id, ReplayNote note);
+    void forgetReplays() { m_replays.clear(); }
+    // Whether replays have shown that on every route.
+    bool isGone(const Fault& fault) const;
+    // Whether it is to be dealt with, and so not to be dimmed.
+    bool isLive(const Finding& finding) const;
+
+    // Changes whenever a finding, a review or a replay does.
     int64_t revision() const { return m_revision; }
 
     const RouteSummary* routeNamed(const std::string& route) const;
@@ -53,6 +71,7 @@ private:
     std::unordered_map<std::string, int> m_placeOf;
     std::map<std::string, int> m_findingsByRoute;
     Baseline m_baseline;
+    std::map<std::string, ReplayNote> m_replays;
     int64_t m_revision = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "resultspage/ResultsPage.h"
 
 #include "compare/ComparePage.h"
+#include "coverage/CoveragePage.h"
 #include "findings/FindingDetail.h"
 #include "findings/FindingsPage.h"
 #include "overview/OverviewPage.h"
@@ -54,8 +55,9 @@ ResultsPage::ResultsPage()
     addWidget(m_body);
 
     auto* overview = new OverviewPage(m_campaign);
-    for (ResultSection* section : std::initializer_list<ResultSection*>{overview, m_findings, m_routes, m_redirects,
-                                                                        new TargetPage(m_campaign), m_compare})
+    for (ResultSection* section :
+         std::initializer_list<ResultSection*>{overview, m_findings, m_routes, m_redirects,
+                                               new CoveragePage(m_campaign), new TargetPage(m_campaign), m_compare})
         addSection(section);
     connect(overview, &OverviewPage::loadTestWanted, this, &ResultsPage::loadTestWanted);
     connect(m_redirects, &RedirectsPage::declarationWanted, this, &ResultsPage::declarationWanted);
@@ -105,9 +107,10 @@ void ResultsPage::clear()
     for (auto* section : m_sections->findChildren<ResultSection*>(Qt::FindDirectChildrenOnly))
         section->forget();
     m_failure.reset();
-    m_campaign.replayNotes.clear();
+    m_campaign.forgetReplays();
+    m_campaign.code.reset();
     m_campaign.targetLog.clear();
-    m_campaign.watchedLive = false;
+
     conclude({}, {});
 }
 
@@ -115,7 +118,7 @@ void ResultsPage::apply(const Snapshot& snapshot)
 {
     const bool isNews = snapshot.summary.state != m_campaign.summary.state;
     m_campaign.summary = snapshot.summary;
-    m_campaign.watchedLive = true;
+
     if (snapshot.targetLog)
         m_campaign.targetLog = *snapshot.targetLog;
     for (const Finding& finding : snapshot.changedFindings)
@@ -149,6 +152,12 @@ void ResultsPage::setBaseline(const Baseline& baseline)
     refreshSoon();
 }
 
+void ResultsPage::setCode(std::shared_ptr<const CampaignCode> code)
+{
+    m_campaign.code = std::move(code);
+    refreshSoon();
+}
+
 void ResultsPage::setComparison(const QString& otherName, const Comparison& comparison)
 {
     m_compare->display(otherName, comparison);
@@ -166,14 +175,14 @@ void ResultsPage::setReplayAllowed(bool allowed)
 
 void ResultsPage::showReplayBegun(const std::string& findingId)
 {
-    m_campaign.replayNotes[findingId] = note(Tone::Accent, tr("Replaying…"), {});
+    m_campaign.setReplay(findingId, {note(Tone::Accent, tr("Replaying…"), {})});
     refresh();
 }
 
 void ResultsPage::showReplayEnded(const std::string& findingId, const Result<ReplayOutcome>& outcome,
                                   const std::string& whyNotStored)
 {
-    Paragraph& told = m_campaign.replayNotes[findingId];
+    Paragraph told;
     if (!outcome) {
         told = note(Tone::Warning, tr("No verdict"), asSentence(outcome.problem().message));
     } else if (outcome->stillHappens) {
@@ -181,11 +190,9 @@ void ResultsPage::showReplayEnded(const std::string& findingId, const Result<Rep
                     asSentence(proofText(outcome->finding)) + ' ' + asSentence(whyNotStored));
         m_campaign.put(outcome->finding);
     } else {
-        told = note(Tone::Good, tr("Did not happen"),
-                    summary().mode == CampaignMode::Load
-                        ? tr("It was found under load, though, and a replay sends one request at a time.")
-                        : tr("The replay no longer shows it."));
+        told = note(Tone::Good, tr("Gone"), tr("Its requests were sent again, and it no longer happens."));
     }
+    m_campaign.setReplay(findingId, {told, outcome ? outcome->response : "", outcome && !outcome->stillHappens});
     refresh();
 }
 
@@ -197,6 +204,8 @@ void ResultsPage::addSection(ResultSection* section)
         selectFinding(id);
         goTo(Section::Findings);
     });
+    connect(section, &ResultSection::resendWanted, this, &ResultsPage::resendWanted);
+    connect(section, &ResultSection::sourceFolderWanted, this, &ResultsPage::sourceFolderWanted);
     connect(section, &ResultSection::routeWanted, this, &ResultsPage::showRoute);
     connect(section, &ResultSection::redirectsWanted, this, [this](const std::string& route) {
         m_redirects->select(route);

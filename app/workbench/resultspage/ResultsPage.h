@@ -1,6 +1,7 @@
 #pragma once
 
 #include "campaign/Replay.h"
+#include "results/SentInput.h"
 #include "results/ShownCampaign.h"
 
 #include <QStackedWidget>
@@ -26,7 +27,7 @@ class ResultsPage : public QStackedWidget {
     Q_OBJECT
 
 public:
-    enum class Section { Overview, Findings, Routes, Redirects, Target, Compare };
+    enum class Section { Overview, Findings, Routes, Redirects, Coverage, Target, Compare };
     Q_ENUM(Section)
 
     ResultsPage();
@@ -51,6 +52,11 @@ public:
     void showFailureToStart(const std::string& message, bool wasStopped);
 
     void setBaseline(const Baseline& baseline);
+    void setCode(std::shared_ptr<const CampaignCode> code);
+    void setTargetLog(std::string log) { m_campaign.targetLog = std::move(log); }
+    // Where Copy as curl sends a finding whose own server has gone. It may be empty.
+    void setRunningUrl(std::string url) { m_campaign.runningUrl = std::move(url); }
+    const ShownCampaign& campaign() const { return m_campaign; }
     // The other campaign is the comparison's "before".
     void setComparison(const QString& otherName, const Comparison& comparison);
     void clearComparison();
@@ -64,6 +70,8 @@ signals:
     void replayWanted(const basquin::Finding& finding);
     void minimiseWanted(const basquin::Finding& finding);
     void lineWanted(int line);
+    void resendWanted(const basquin::ui::SentInput& input);
+    void sourceFolderWanted();
     void declarationWanted(const std::string& route, const std::string& destination, bool accepted);
     void reviewsChanged(const basquin::Baseline& entries);
     void loadTestWanted();

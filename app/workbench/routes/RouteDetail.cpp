@@ -3,6 +3,7 @@
 #include "common/Text.h"
 #include "results/Cells.h"
 #include "results/DetailParts.h"
+#include "results/Notices.h"
 #include "widgets/DistributionChart.h"
 #include "widgets/PlainText.h"
 #include "widgets/Splitter.h"
@@ -53,9 +54,12 @@ QList<Paragraph> answersOf(const RouteSummary& route)
     return answers;
 }
 
-QList<Paragraph> accountOf(const RouteSummary& route, const Summary& summary)
+QList<Paragraph> accountOf(const RouteSummary& route, const ShownCampaign& campaign)
 {
+    const Summary& summary = campaign.summary;
     QList<Paragraph> account = answersOf(route);
+    if (const QString why = whyRefusalsDiffer(campaign, route); !why.isEmpty())
+        account.append({why, Style::Prose, Tone::Muted});
     if (!route.operations.empty())
         account.append({RouteDetail::tr("Statements and calls, at their most in one request"), Style::Heading});
     for (const Operation& operation : route.operations) {
@@ -98,14 +102,14 @@ RouteDetail::RouteDetail()
     connect(m_showLine, &QPushButton::clicked, this, [this] { emit lineWanted(m_line); });
 }
 
-void RouteDetail::display(const RouteSummary& route, const Summary& summary, int findings)
+void RouteDetail::display(const RouteSummary& route, const ShownCampaign& campaign, int findings)
 {
     m_line = route.line;
     m_title->setText(oneLine(route.route, 200));
     offerLine(*m_showLine, m_line);
     m_showFindings->setHidden(findings == 0);
     m_showRedirects->setHidden(route.redirects == 0);
-    m_account->setParagraphs(accountOf(route, summary));
+    m_account->setParagraphs(accountOf(route, campaign));
 
     QList<DistributionChart::Mark> marks;
     if (const auto& latency = route.latencyMs)

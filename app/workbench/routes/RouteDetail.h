@@ -8,6 +8,8 @@ class QTabWidget;
 
 namespace basquin::ui {
 
+class ShownCampaign;
+
 class DistributionChart;
 class Label;
 class StyledText;
@@ -19,7 +21,7 @@ class RouteDetail : public Card {
 public:
     RouteDetail();
 
-    void display(const RouteSummary& route, const Summary& summary, int findings);
+    void display(const RouteSummary& route, const ShownCampaign& campaign, int findings);
 
 signals:
     void lineWanted(int line);

@@ -50,16 +50,19 @@ QList<Column> routeColumns()
     return columns;
 }
 
-Row rowOf(const RouteSummary& route, int findings)
+Row rowOf(const ShownCampaign& campaign, const RouteSummary& route, int findings)
 {
     const auto latency = [&](double Percentiles::*which) {
         return amountCell(route.latencyMs ? std::optional(*route.latencyMs.*which) : std::nullopt,
                           Scale::Unit::Milliseconds);
     };
     const bool judged = route.writes && route.writes->accepted + route.writes->refused > 0;
-    const Cell refused = judged ? alarmCell(route.writes->refused, Tone::Error)
-        : route.writes          ? amountCell({})
-                                : Cell();
+    Cell refused = judged
+        ? alarmCell(route.writes->refused, refusalFindingOf(campaign, route.route) ? Tone::Error : Tone::Normal)
+        : route.writes ? amountCell({})
+                       : Cell();
+    if (const QString why = whyRefusalsDiffer(campaign, route); !why.isEmpty())
+        refused.tip = why;
     Row row{route.route,
             {textCell(route.route), amountCell(route.requests), latency(&Percentiles::p50), latency(&Percentiles::p99),
              latency(&Percentiles::max), alarmCell(errorsIn(route.statuses, route.failures), Tone::Error), refused,
@@ -102,7 +105,7 @@ void RoutesPage::refresh()
 {
     std::vector<Row> rows;
     for (const RouteSummary& route : m_campaign.summary.routes)
-        rows.push_back(rowOf(route, findingsOn(m_campaign, route.route)));
+        rows.push_back(rowOf(m_campaign, route, findingsOn(m_campaign, route.route)));
     for (int column = Requests; column < Errors; ++column)
         addBars(rows, column);
     m_content->setHidden(rows.empty());
@@ -137,7 +140,7 @@ std::string RoutesPage::selected() const
 void RoutesPage::refreshDetail()
 {
     if (const RouteSummary* route = m_campaign.routeNamed(selected()))
-        m_detail->display(*route, m_campaign.summary, findingsOn(m_campaign, route->route));
+        m_detail->display(*route, m_campaign, findingsOn(m_campaign, route->route));
 }
 
 void RoutesPage::openGravestFinding()

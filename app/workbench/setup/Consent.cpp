@@ -52,6 +52,12 @@ bool Consent::allow(TargetSettings& target)
     return true;
 }
 
+void Consent::remember(const std::map<std::string, std::string>& values)
+{
+    for (const auto& [name, value] : values)
+        m_supplied[*m_trusted.insert(name).first] = value;
+}
+
 std::optional<Environment> Consent::supply(const std::set<std::string>& names)
 {
     QDialog dialog(m_window);

@@ -30,6 +30,8 @@ public:
     bool allow(TargetSettings& target);
     // Values for those of the variables that the process lacks. Empty if the user cancelled.
     std::optional<Environment> supply(const std::set<std::string>& names);
+    // Values that the user has just typed elsewhere, which need not be asked for.
+    void remember(const std::map<std::string, std::string>& values);
     // They are asked for again, so that a mistyped password can be put right.
     void doubtAnswers() { m_trusted.clear(); }
 

@@ -81,6 +81,11 @@ void SettingFields::setProject(const Project& project)
     emit changed();
 }
 
+void SettingFields::enter(std::string_view key, const Json& value)
+{
+    m_fields.at(findSetting(key)).display(value);
+}
+
 std::optional<Problem> SettingFields::problem(const std::set<Setting::Section>& ignored) const
 {
     for (const auto& [setting, problem] : m_problems) {

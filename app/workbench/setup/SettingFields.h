@@ -25,6 +25,8 @@ public:
 
     const Project& project() const { return m_project; }
     void setProject(const Project& project);
+    // As if the user had typed it.
+    void enter(std::string_view key, const Json& value);
     // Of the first field whose text is not a value, outside those sections.
     std::optional<Problem> problem(const std::set<Setting::Section>& ignored) const;
     bool isEdited() const;

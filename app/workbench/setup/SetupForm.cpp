@@ -70,6 +70,7 @@ QWidget* SetupForm::makeBudgets()
         auto* row = new QHBoxLayout;
         row->addWidget(limit, 1);
         row->addWidget(mode);
+        row->addStretch();
         form->addRow(makeFieldLabel(limit->accessibleName()), row);
         connect(m_fields, &SettingFields::changed, limit,
                 [this, limit, kind = kind] { limit->setEnabled(m_fields->project().explore.policy.watches(kind)); });
@@ -85,6 +86,7 @@ QWidget* SetupForm::makeExplore()
     QFormLayout* form = makeFieldRows(fields);
     for (const char* key : {"explore.durationSeconds", "triageSeconds", "timeoutSeconds", "seed"})
         m_fields->addRow(*form, key);
+    m_fields->addRow(*form, "sources");
     form->addRow(m_fields->makeRest(tr("More"), {Group::Input, Group::Campaign, Group::Search, Group::Fleet}));
     return fields;
 }
@@ -119,6 +121,18 @@ Result<CampaignSettings> SetupForm::settings(CampaignMode mode) const
     if (!all)
         return all.problem();
     return all->settingsFor(mode);
+}
+
+std::vector<std::string> SetupForm::sources() const
+{
+    return m_fields->project().explore.sources;
+}
+
+void SetupForm::addSource(const std::string& path)
+{
+    std::vector<std::string> all = sources();
+    all.push_back(path);
+    m_fields->enter("sources", all);
 }
 
 bool SetupForm::isEdited() const

@@ -23,6 +23,8 @@ public:
     // Whether a field differs from the base. The choice of target is not counted.
     bool isEdited() const;
 
+    std::vector<std::string> sources() const;
+    void addSource(const std::string& path);
     void setProject(const Project& project);
     // It becomes the base, and the fields stay as they are.
     void markSaved(const Project& project);

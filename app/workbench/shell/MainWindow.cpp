@@ -5,7 +5,8 @@
 #include "fleetpage/FleetPage.h"
 #include "history/CampaignTable.h"
 #include "history/HistoryPage.h"
-#include "importdialog/ImportDialog.h"
+#include "model/SummaryDigest.h"
+#include "results/Cells.h"
 #include "resultspage/ResultsPage.h"
 #include "scan/Scan.h"
 #include "setup/CommandBar.h"
@@ -30,11 +31,13 @@ namespace {
 constexpr int firstSection = static_cast<int>(Page::Overview);
 
 // The widgets of the stack, in its order. The results' sections share one.
-enum class Stage { Start, Setup, Grammar, History, Results, Fleet };
+enum class Stage { Start, Setup, Grammar, History, Results, Fleet, Tour };
 
 Stage stageOf(Page page)
 {
-    return page == Page::Fleet ? Stage::Fleet : static_cast<Stage>(std::min(page, Page::Overview));
+    return page == Page::Tour ? Stage::Tour
+        : page == Page::Fleet ? Stage::Fleet
+                              : static_cast<Stage>(std::min(page, Page::Overview));
 }
 
 QWidget* makeSetupPage(SetupForm* form, CommandBar* command)
@@ -73,9 +76,9 @@ MainWindow::MainWindow()
     , m_start(new StartPage)
     , m_history(new HistoryPage)
     , m_command(new CommandBar)
-    , m_tourBar(new TourBar)
+
     , m_status(new Label({}, Tone::Muted))
-    , m_tour(m_workspace, m_project, m_campaigns, m_tourBar)
+    , m_tour(m_workspace, m_project, m_campaigns, m_triage)
 {
     setWindowIcon(appIcon());
     layOut();
@@ -92,6 +95,13 @@ MainWindow::MainWindow()
     connect(m_start, &StartPage::recentChosen, this, &MainWindow::open, Qt::QueuedConnection);
     connect(m_history, &HistoryPage::openWanted, &m_campaigns, &CampaignController::open);
     connect(m_history, &HistoryPage::retestWanted, &m_campaigns, &CampaignController::retest);
+    connect(m_history, &HistoryPage::moved, &m_campaigns, &CampaignController::noteMoved);
+    connect(&m_workspace.engine, &Engine::campaignRead, this,
+            [this](const std::string&, const Result<StoredCampaign>& campaign) {
+                if (const QString path = std::exchange(m_opening, {}); campaign && !path.isEmpty())
+                    addRecentPath(path);
+            });
+    connect(&m_campaigns, &CampaignController::contentsChanged, this, &MainWindow::refreshHeader);
     connect(results, &ResultsPage::sectionWanted, this, [this](ResultsPage::Section section) {
         showPage(static_cast<Page>(firstSection + static_cast<int>(section)));
     });
@@ -128,20 +138,22 @@ MainWindow::MainWindow()
 void MainWindow::open(const QString& path)
 {
     if (path.endsWith(".har", Qt::CaseInsensitive))
-        return importGrammar(path);
+        return m_drafts.importGrammar(path);
     if (path.endsWith(".war", Qt::CaseInsensitive) || path.endsWith(".jar", Qt::CaseInsensitive))
         return scan(path);
     if (QFileInfo(path).isDir()) {
+        m_opening = m_workspace.engine.isBusy() ? QString() : path;
         m_campaigns.open(path);
     } else if (!path.endsWith(".json", Qt::CaseInsensitive)) {
-        if (m_workspace.editor->open(path))
-            showPage(Page::Grammar);
+        if (!m_workspace.editor->open(path))
+            return;
+        addRecentPath(path);
+        showPage(Page::Grammar);
     } else if (m_workspace.engine.isBusy()) {
         m_status->setText(tr("Another project can be opened once this campaign has ended."));
     } else if (m_project.open(path)) {
         showPage(Page::Grammar);
     }
-    addRecentPath(path);
 }
 
 void MainWindow::scan(const QString& application)
@@ -168,31 +180,16 @@ bool MainWindow::openDemo()
     return true;
 }
 
-void MainWindow::importGrammar(const QString& path)
-{
-    ImportDialog dialog(this, [this]() -> Result<TargetSettings> {
-        auto target = m_workspace.form->target().settings();
-        if (!target)
-            return Problem{ExitCode::BadInput,
-                           "there is no target to crawl; on the Set-up page, " + target.problem().message};
-        if (m_workspace.engine.isBusy() || !m_workspace.consent.allow(*target))
-            return Problem{ExitCode::BadInput, "the target is in use, or was not allowed"};
-        m_workspace.engine.endTrials();
-        return target;
-    });
-    if (!path.isEmpty())
-        dialog.importFile(path);
-    if (dialog.exec() == QDialog::Accepted && m_workspace.editor->openDraft(dialog.draft()))
-        showPage(Page::Grammar);
-}
-
 void MainWindow::showPage(Page page)
 {
     m_page = page;
     m_rail->setCurrent(page);
     const Stage stage = stageOf(page);
-    if (stage == Stage::Results)
+    if (stage == Stage::Results) {
+        m_triage.followSources();
         m_workspace.results->showSection(static_cast<ResultsPage::Section>(static_cast<int>(page) - firstSection));
+    }
+    refreshHeader();
     m_pages->setCurrentIndex(static_cast<int>(stage));
     m_runBar->setVisible((stage != Stage::Start && stage != Stage::Fleet) || m_workspace.engine.isBusy());
     if (page == Page::Start)
@@ -222,7 +219,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
 void MainWindow::layOut()
 {
     for (QWidget* page : QList<QWidget*>{m_start, makeSetupPage(m_workspace.form, m_command), m_workspace.editor,
-                                         m_history, m_workspace.results, new FleetPage})
+                                         m_history, m_workspace.results, new FleetPage, m_tour.stage()})
         m_pages->addWidget(page);
     m_status->setAccessibleName(tr("Status"));
     m_status->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -233,7 +230,7 @@ void MainWindow::layOut()
     column->setSpacing(8);
     column->addWidget(m_runBar);
     column->addWidget(m_pages, 1);
-    column->addWidget(m_tourBar);
+    column->addWidget(m_tour.bar());
     column->addWidget(m_status);
     setCentralWidget(new QWidget);
     auto* row = new QHBoxLayout(centralWidget());
@@ -258,7 +255,7 @@ void MainWindow::refreshEngineState()
     if (m_closing && !busy)
         QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
     m_workspace.form->setEnabled(!busy);
-    m_history->setRetestAllowed(!busy);
+    m_history->setIdle(!busy);
     for (QAction* action : std::as_const(m_idleActions))
         action->setEnabled(!busy);
     for (QAction* action : std::as_const(m_campaignActions))
@@ -267,12 +264,28 @@ void MainWindow::refreshEngineState()
         showPage(Page::History);
 }
 
+// Over a campaign's pages it names that campaign, and elsewhere what would run next.
+void MainWindow::refreshHeader()
+{
+    if (stageOf(m_page) != Stage::Results || m_campaigns.folder().isEmpty())
+        return m_runBar->describe(m_project.name(),
+                                  nameOf(m_workspace.form->target()) + " · " + m_workspace.editor->origin().name());
+    const TargetSettings& target = m_campaigns.setup().target;
+    const Summary& summary = m_workspace.results->summary();
+    const QString subject =
+        target.url.empty() ? QFileInfo(QDir::cleanPath(qt(target.tomcat.application))).fileName() : oneLine(target.url);
+    QStringList facts{QFileInfo(m_campaigns.folder()).fileName()};
+    if (!summary.startedAt.empty() && !isUnderWay(summary))
+        facts << tr("%1, started %2").arg(qt(nameOf(summary.mode)), localTimeText(summary.startedAt).chopped(3));
+    m_runBar->describe(subject.isEmpty() ? tr("Results") : tr("Results for %1").arg(subject), facts.join(" · "));
+}
+
 void MainWindow::refreshProject()
 {
     const GrammarPage& editor = *m_workspace.editor;
     setWindowTitle(QString(m_project.name()).replace("[*]", "[*][*]") + "[*]");
     setWindowModified(editor.isModified() || m_project.isModified());
-    m_runBar->describe(m_project.name(), nameOf(m_workspace.form->target()) + " · " + editor.origin().name());
+    refreshHeader();
     m_rail->setBadge(Page::Setup, m_project.isModified() ? "•" : "");
     m_rail->setBadge(Page::Grammar, editor.isModified() ? "•" : "");
     auto settings = m_workspace.form->settings(m_runBar->mode());

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "control/CampaignController.h"
+#include "control/DraftController.h"
 #include "control/ProjectController.h"
 #include "control/ReportController.h"
+#include "control/TriageController.h"
 #include "control/TrialController.h"
 #include "tour/Tour.h"
 
@@ -31,7 +33,7 @@ public:
     // In a new project.
     void scan(const QString& application);
     bool openDemo();
-    void importGrammar(const QString& path = {});
+
     void showPage(Page page);
     Workspace& workspace() { return m_workspace; }
 
@@ -47,10 +49,13 @@ private:
     void compare();
     void refreshEngineState();
     void refreshProject();
+    void refreshHeader();
 
     Workspace m_workspace{this};
     ProjectController m_project{m_workspace};
     CampaignController m_campaigns{m_workspace, m_project};
+    TriageController m_triage{m_workspace, m_campaigns};
+    DraftController m_drafts{m_workspace};
     ReportController m_reports{m_workspace};
     TrialController m_trials{m_workspace};
 
@@ -60,13 +65,14 @@ private:
     StartPage* m_start;
     HistoryPage* m_history;
     CommandBar* m_command;
-    TourBar* m_tourBar;
+
     Label* m_status;
     Tour m_tour;
 
     Page m_page = Page::Start;
     QList<QAction*> m_idleActions;
     QList<QAction*> m_campaignActions; // they need a campaign on show too
+    QString m_opening; // a folder that goes into Recent once it has been read
     bool m_closing = false;
 };
 

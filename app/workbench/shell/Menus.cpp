@@ -1,11 +1,14 @@
 #include "editor/GrammarPage.h"
 #include "resultspage/ResultsPage.h"
+#include "shell/GrammarReference.h"
 #include "shell/MainWindow.h"
 #include "shell/NavigationRail.h"
 #include "shell/RunBar.h"
+#include "source/OwnEditor.h"
 #include "start/StartPage.h"
 #include "widgets/EmptyState.h"
 #include "widgets/Theme.h"
+#include "widgets/Zoom.h"
 
 #include <QActionGroup>
 #include <QFileDialog>
@@ -25,6 +28,7 @@ void MainWindow::addMenus()
     addViewMenu();
     QMenu* help = menuBar()->addMenu(tr("&Help"));
     help->addAction(tour);
+    help->addAction(tr("&Grammar Reference"), QKeySequence::HelpContents, this, [this] { showGrammarReference(this); });
     help->addAction(tr("&About"), this, [this] {
         QMessageBox::about(
             this, tr("About"),
@@ -51,7 +55,9 @@ void MainWindow::addFileMenu(QAction* tour)
             showPage(Page::Grammar);
     });
     QAction* import =
-        menu->addAction(tr("&Import a Grammar…"), QKeySequence("Ctrl+I"), this, [this] { importGrammar(); });
+        menu->addAction(tr("&Import a Grammar…"), QKeySequence("Ctrl+I"), this, [this] { m_drafts.importGrammar(); });
+    QAction* record =
+        menu->addAction(tr("&Record in a Browser…"), QKeySequence("Ctrl+R"), &m_drafts, &DraftController::record);
     menu->addSeparator();
     QAction* openFile = menu->addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
         const QString path =
@@ -76,7 +82,7 @@ void MainWindow::addFileMenu(QAction* tour)
 
     const QList<std::pair<QAction*, QString>> ways{
         {scanFile, tr("Choose or drop a WAR or a Spring Boot jar, and read its faults.")},
-        {tour, tr("Find, see and fix a fault in the demo shop, in two minutes.")},
+        {tour, tr("Find, see and fix the demo shop’s faults, in under three minutes.")},
         {demo, tr("A small shop with planted faults, and its grammar.")},
         {newProject, tr("Name your own WAR or Spring Boot jar, or a running server.")},
         {import, tr("From a HAR, cURL, OpenAPI, Postman, an access log or a crawl.")},
@@ -86,7 +92,7 @@ void MainWindow::addFileMenu(QAction* tour)
         m_start->addWay(action);
     }
     m_workspace.results->welcome().addButton(tr("Open a Campaign…"), openCampaign);
-    m_idleActions << scanFile << tour << demo << newProject << openCampaign << saveProject;
+    m_idleActions << scanFile << tour << demo << newProject << record << openCampaign << saveProject;
 }
 
 void MainWindow::addCampaignMenu()
@@ -96,20 +102,26 @@ void MainWindow::addCampaignMenu()
     m_idleActions << menu->addAction(tr("Scan the Tar&get"), this, [this] { m_campaigns.scan(false); })
                   << menu->addAction(tr("Scan It With an Acc&ount…"), this, [this] { m_campaigns.scan(true); });
     menu->addSeparator();
-    m_campaignActions << menu->addAction(tr("&Load-Test This Corpus"), &m_campaigns,
-                                         &CampaignController::loadTestCorpus)
-                      << menu->addAction(
-                             tr("Retest Its Fi&ndings"), this,
-                             [this] { m_campaigns.retest(m_campaigns.folder(), m_workspace.results->summary().mode); })
-                      << menu->addAction(tr("&Compare With…"), this, &MainWindow::compare)
-                      << menu->addAction(tr("&Export Report…"), QKeySequence("Ctrl+E"), this,
-                                         [this] { m_reports.exportReport(m_campaigns.folder()); });
+    m_campaignActions
+        << menu->addAction(tr("&Load-Test This Corpus"), &m_campaigns, &CampaignController::loadTestCorpus)
+        << menu->addAction(tr("Retest Its Fi&ndings"), this,
+                           [this] { m_campaigns.retest(m_campaigns.folder(), m_workspace.results->summary().mode); })
+        << menu->addAction(tr("Replay &Every Fault"), &m_triage, &TriageController::replayAll)
+        << menu->addAction(tr("&Compare With…"), this, &MainWindow::compare)
+        << menu->addAction(tr("E&xport Report…"), QKeySequence("Ctrl+E"), this,
+                           [this] { m_reports.exportReport(m_campaigns.folder(), m_project.baseline()); });
 }
 
 void MainWindow::addViewMenu()
 {
     QMenu* menu = menuBar()->addMenu(tr("&View"));
     m_rail->addPagesTo(menu);
+    menu->addSeparator();
+    menu->addAction(tr("Zoom &In"), this, [] { setZoom(zoom() + 1); })
+        ->setShortcuts({QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")});
+    menu->addAction(tr("Zoom &Out"), QKeySequence("Ctrl+-"), this, [] { setZoom(zoom() - 1); });
+    menu->addAction(tr("&Usual Size"), this, [] { setZoom(0); });
+    menu->addAction(tr("Your &Editor…"), this, [this] { chooseOwnEditor(this); });
     menu->addSeparator();
     auto* choices = new QActionGroup(this);
     const QList<std::tuple<QString, QString, Appearance>> appearances{

@@ -23,7 +23,7 @@ public:
         setFocusPolicy(Qt::TabFocus);
     }
 
-    QSize sizeHint() const override { return {18 * fontMetrics().horizontalAdvance('0'), fontMetrics().height() + 16}; }
+    QSize sizeHint() const override { return {18 * fontMetrics().horizontalAdvance('0'), fontMetrics().height() + 14}; }
 
 protected:
     void paintEvent(QPaintEvent*) override
@@ -32,7 +32,9 @@ protected:
         const QColor ink = colourOf(Tone::Normal, palette());
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(hasFocus() ? QPen(accent) : QPen(Qt::NoPen));
+        // Only for someone who moves the focus with the keyboard, since a ring looks much like the chosen page.
+        const bool ringed = hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange);
+        painter.setPen(ringed ? QPen(accent, 1, Qt::DotLine) : QPen(Qt::NoPen));
         painter.setBrush(isChecked() ? tintOf(accent, 0.14F, palette())
                                      : tintOf(ink, underMouse() ? 0.06F : 0, palette()));
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
@@ -62,34 +64,39 @@ NavigationRail::NavigationRail()
         heading->setContentsMargins(inset, 16, 0, 4);
         column->addWidget(heading);
     };
-    addPage(Page::Start, tr("Home"));
+    addPage(Page::Start, tr("Home"), "Ctrl+0");
     addGroup(tr("PROJECT"));
-    addPage(Page::Setup, tr("Set-up"));
-    addPage(Page::Grammar, tr("Grammar"));
-    addPage(Page::History, tr("Past Campaigns"));
+    addPage(Page::Setup, tr("Set-up"), "Ctrl+1");
+    addPage(Page::Grammar, tr("Grammar"), "Ctrl+2");
+    addPage(Page::History, tr("Past Campaigns"), "Ctrl+3");
     addGroup(tr("CAMPAIGN"));
-    addPage(Page::Overview, tr("Overview"));
-    addPage(Page::Findings, tr("Findings"));
-    addPage(Page::Routes, tr("Routes"));
-    addPage(Page::Redirects, tr("Redirects"));
-    addPage(Page::Target, tr("Target"));
-    addPage(Page::Compare, tr("Compare"));
+    addPage(Page::Overview, tr("Overview"), "Ctrl+4");
+    addPage(Page::Findings, tr("Findings"), "Ctrl+5");
+    addPage(Page::Routes, tr("Routes"), "Ctrl+6");
+    addPage(Page::Redirects, tr("Redirects"), "Ctrl+7");
+    addPage(Page::Coverage, tr("Coverage"), "Ctrl+Shift+V");
+    addPage(Page::Target, tr("Target"), "Ctrl+8");
+    addPage(Page::Compare, tr("Compare"), "Ctrl+9");
     addGroup(tr("DASHBOARD"));
-    addPage(Page::Fleet, tr("Fleet"));
+    addPage(Page::Fleet, tr("Fleet"), "Ctrl+Shift+F");
     column->addStretch(1);
     connect(m_buttons, &QButtonGroup::idClicked, this, [this](int id) { emit chosen(static_cast<Page>(id)); });
 }
 
-void NavigationRail::addPage(Page page, const QString& title)
+void NavigationRail::addPage(Page page, const QString& title, const char* keys)
 {
     auto* button = new PageButton(title);
+    button->setToolTip(keys);
     m_buttons->addButton(button, static_cast<int>(page));
     layout()->addWidget(button);
 }
 
 void NavigationRail::setCurrent(Page page)
 {
-    m_buttons->button(static_cast<int>(page))->setChecked(true);
+    m_buttons->setExclusive(false); // the tour's page has no button
+    for (QAbstractButton* button : m_buttons->buttons())
+        button->setChecked(m_buttons->id(button) == static_cast<int>(page));
+    m_buttons->setExclusive(true);
 }
 
 void NavigationRail::setBadge(Page page, const QString& badge)
@@ -103,12 +110,8 @@ void NavigationRail::setBadge(Page page, const QString& badge)
 
 void NavigationRail::addPagesTo(QMenu* menu)
 {
-    for (QAbstractButton* button : m_buttons->buttons()) {
-        const int id = m_buttons->id(button);
-        const QKeySequence key(id == static_cast<int>(Page::Fleet) ? "Ctrl+Shift+F" : "Ctrl+" + QString::number(id));
-        menu->addAction(button->text(), key, button, &QAbstractButton::click);
-        button->setToolTip(key.toString(QKeySequence::NativeText));
-    }
+    for (QAbstractButton* button : m_buttons->buttons())
+        menu->addAction(button->text(), QKeySequence(button->toolTip()), button, &QAbstractButton::click);
 }
 
 void NavigationRail::paintEvent(QPaintEvent*)

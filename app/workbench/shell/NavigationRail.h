@@ -28,7 +28,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    void addPage(Page page, const QString& title);
+    void addPage(Page page, const QString& title, const char* keys);
 
     QButtonGroup* m_buttons;
 };

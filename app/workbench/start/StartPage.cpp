@@ -11,6 +11,7 @@
 #include <QFileInfo>
 #include <QGridLayout>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QPainter>
 #include <QTreeWidget>
 
@@ -31,20 +32,26 @@ public:
 
     QSize sizeHint() const override
     {
-        return {fontMetrics().horizontalAdvance(accessibleDescription()) + 40, 2 * fontMetrics().height() + 32};
+        return {fontMetrics().horizontalAdvance(accessibleDescription()) + 40, 2 * fontMetrics().height() + 28};
     }
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override
+    {
+        event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter ? click()
+                                                                        : QAbstractButton::keyPressEvent(event);
+    }
     void paintEvent(QPaintEvent*) override
     {
         const QColor accent = colourOf(isEnabled() ? Tone::Accent : Tone::Muted, palette());
-        const bool lit = isEnabled() && (underMouse() || hasFocus());
+        const bool lit =
+            isEnabled() && (underMouse() || (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)));
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(lit ? accent : ruleColour(palette()));
         painter.setBrush(tintOf(accent, isDown() ? 0.16F : lit ? 0.07F : 0, palette()));
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
-        const QRect inside = rect().adjusted(16, 12, -16, -12);
+        const QRect inside = rect().adjusted(16, 10, -16, -10);
         painter.setPen(colourOf(Tone::Muted, palette()));
         painter.drawText(inside, Qt::AlignBottom, accessibleDescription());
         painter.setPen(accent);
@@ -62,9 +69,9 @@ QLayout* makeMasthead()
     auto* words = new QVBoxLayout;
     words->setSpacing(2);
     words->addWidget(name);
-    words->addWidget(makeHint(QObject::tr(
-        "Finds the requests that make a Tomcat application slow, hungry, leaky or stuck, and the writes that it "
-        "silently refuses.")));
+    words->addWidget(makeHint(QObject::tr("Finds the requests that make a Tomcat or Spring Boot application slow, "
+                                          "hungry, leaky or stuck, and the writes that it "
+                                          "silently refuses.")));
     auto* row = new QHBoxLayout;
     row->setSpacing(16);
     row->addWidget(picture);

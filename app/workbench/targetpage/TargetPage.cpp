@@ -65,9 +65,8 @@ QString whyNoLog(const ShownCampaign& campaign)
         return TargetPage::tr("Nothing has been logged yet.");
     if (campaign.summary.target.application.empty())
         return TargetPage::tr("Basquin did not launch this server, so its log is wherever the server keeps it.");
-    return campaign.watchedLive
-        ? TargetPage::tr("Tomcat has logged nothing.")
-        : TargetPage::tr("The log is not stored with a campaign. It shows here while one runs.");
+    return isUnderWay(campaign.summary) ? TargetPage::tr("Tomcat has logged nothing.")
+                                        : TargetPage::tr("This campaign kept no log.");
 }
 
 } // namespace

@@ -1,10 +1,12 @@
 #include "tryit/ExchangeView.h"
 
 #include "grammar/Encoding.h"
+#include "http/Charset.h"
 #include "results/DetailParts.h"
 #include "tryit/MessageView.h"
 #include "tryit/TrialWords.h"
 #include "widgets/Label.h"
+#include "widgets/PageView.h"
 #include "widgets/PlainText.h"
 
 #include <QCheckBox>
@@ -18,6 +20,7 @@ namespace basquin::ui {
 namespace {
 
 constexpr size_t maxValueBytes = 200;
+constexpr size_t maxPageBytes = 256 << 10;
 
 QWidget* withFooter(QWidget* content, const QList<QWidget*>& footer, QWidget* stretching)
 {
@@ -50,11 +53,14 @@ ExchangeView::ExchangeView()
     : m_account(new StyledText("What happened"))
     , m_request(new MessageView("Request as sent"))
     , m_response(new MessageView("Response as received"))
+    , m_page(new PageView(tr("Rendered page")))
 {
     addEvidenceTab(*this, m_account, tr("What Happened"));
     addEvidenceTab(*this, makeRequestTab(), tr("Request"));
     addEvidenceTab(*this, makeResponseTab(), tr("Response"));
     addEvidenceTab(*this, makeFieldsTab(), {});
+    addEvidenceTab(*this, m_page, tr("Page"));
+    setTabToolTip(4, tr("The response laid out as a page. Nothing is fetched or run."));
 }
 
 QWidget* ExchangeView::makeRequestTab()
@@ -91,7 +97,7 @@ QWidget* ExchangeView::makeFieldsTab()
 {
     m_fields = new QTreeWidget;
     m_fields->setAccessibleName(tr("Fields"));
-    m_fields->setHeaderLabels({tr("Capture"), tr("Binds")});
+    m_fields->setHeaderLabels({tr("Form or field"), tr("Value")});
     m_fields->setFrameShape(QFrame::NoFrame);
     m_fields->setRootIsDecorated(false);
     m_fields->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
@@ -102,8 +108,36 @@ QWidget* ExchangeView::makeFieldsTab()
     };
     connect(capture, &QPushButton::clicked, this, chooseCurrent);
     connect(m_fields, &QTreeWidget::itemActivated, this, chooseCurrent);
-    auto* hint = new Label(tr("A whole form brings its hidden fields, whatever their names."), Tone::Muted);
-    return withFooter(m_fields, {hint, capture}, hint);
+    m_submit = new QPushButton(tr("Submit This Form"));
+    m_submit->setToolTip(tr("Add the request that a browser would send next, with the form’s hidden fields."));
+    auto* hint = new Label({}, Tone::Warning);
+    connect(m_fields, &QTreeWidget::currentItemChanged, this, [this, hint] {
+        m_submit->setEnabled(chosenForm() != nullptr);
+        hint->clear();
+    });
+    connect(m_submit, &QPushButton::clicked, this, [this, hint] {
+        if (const auto next = submissionOfForm(row(), chosenForm()->source))
+            emit nextStepChosen(*row().step, *next);
+        else
+            hint->setText(tr("It leads to another site."));
+    });
+    return withFooter(m_fields, {hint, capture, m_submit}, hint);
+}
+
+const CaptureOffer* ExchangeView::chosenForm() const
+{
+    const QTreeWidgetItem* item = m_fields->currentItem();
+    size_t place = item ? item->data(0, Qt::UserRole).toUInt() : SIZE_MAX;
+    while (place < row().fields.size() && row().fields[place].insideForm)
+        --place;
+    return place < row().fields.size() && row().fields[place].source.starts_with("form:") ? &row().fields[place]
+                                                                                          : nullptr;
+}
+
+std::string_view ExchangeView::selectedText() const
+{
+    return m_response->isVisible() && m_response->selectionStart() >= m_response->bodyStart() ? m_response->selection()
+                                                                                              : std::string_view();
 }
 
 void ExchangeView::display(std::shared_ptr<const Trial> trial, size_t row, const Environment& secrets)
@@ -120,6 +154,10 @@ void ExchangeView::display(std::shared_ptr<const Trial> trial, size_t row, const
     showFields();
     setTabEnabled(1, exchange.has_value());
     setTabEnabled(2, answered);
+    const std::string* type = answered ? exchange->response.header("Content-Type") : nullptr;
+    const bool isPage = type && contains(lowered(*type), "html") && !exchange->response.body.empty();
+    m_page->setPage(isPage ? Charset(exchange->response).decoded(exchange->response.body.substr(0, maxPageBytes)) : "");
+    setTabEnabled(4, isPage);
 }
 
 void ExchangeView::showRequest()
@@ -151,7 +189,9 @@ void ExchangeView::showFields()
         item->setFont(0, codeFont());
     }
     m_fields->setCurrentItem(m_fields->topLevelItem(0));
-    setTabText(3, offers.empty() ? tr("Fields") : tr("Fields (%1)").arg(offers.size()));
+    setTabText(3,
+               offers.empty() ? tr("Forms")
+                              : tr("Forms (%1)").arg(std::ranges::count(offers, false, &CaptureOffer::insideForm)));
     setTabEnabled(3, !offers.empty());
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/Background.h"
-#include "trial/Trial.h"
+#include "trial/NextSteps.h"
 
 #include <QTabWidget>
 
@@ -14,6 +14,7 @@ namespace basquin::ui {
 
 class Label;
 class MessageView;
+class PageView;
 class StyledText;
 
 // One row of a trial: what happened, the request, the response, and the captures that it offers.
@@ -26,8 +27,13 @@ public:
     // The values of `secrets` are hidden in the request until the user asks for them.
     void display(std::shared_ptr<const Trial> trial, size_t row, const Environment& secrets);
 
+    // Of the response's body.
+    std::string_view selectedText() const;
+
 signals:
     void captureChosen(const basquin::Step& step, const basquin::CaptureOffer& offer);
+
+    void nextStepChosen(const basquin::Step& step, const basquin::NextStep& next);
 
 private:
     QWidget* makeRequestTab();
@@ -36,6 +42,8 @@ private:
     void showRequest();
     void showFields();
     void captureSelection();
+    // The form that the chosen field is in; null when it is in none.
+    const CaptureOffer* chosenForm() const;
     void choose(const Step& step, const std::optional<CaptureOffer>& offer);
     const TrialRow& row() const { return m_trial->rows.at(m_row); }
 
@@ -45,6 +53,8 @@ private:
     StyledText* m_account;
     MessageView* m_request;
     MessageView* m_response;
+    PageView* m_page;
+    QPushButton* m_submit = nullptr;
     QCheckBox* m_reveal = nullptr;
     Label* m_hint = nullptr;
     QTreeWidget* m_fields = nullptr;

@@ -22,8 +22,8 @@ QList<Column> stepColumns()
             {TrialPane::tr("Status"), TrialPane::tr("The response’s."), 5, true},
             {TrialPane::tr("Time"), TrialPane::tr("Inside the server; with no valve, there and back."), 7, true},
             {TrialPane::tr("Heap"), TrialPane::tr("What the request’s thread allocated."), 7, true},
-            {TrialPane::tr("New"), TrialPane::tr("Coverage probes that no earlier trial had reached."), 4, true},
-            {TrialPane::tr("Outcome"), TrialPane::tr("What came of it."), 16}};
+            {TrialPane::tr("New"), TrialPane::tr("Pieces of code that no earlier trial had reached."), 4, true},
+            {TrialPane::tr("Outcome"), TrialPane::tr("What came of it.")}};
 }
 
 Row rowOf(const TrialRow& row, size_t place)
@@ -54,10 +54,12 @@ TrialPane::TrialPane()
     : m_verdict(makeHeading({}))
     , m_keepValues(new QCheckBox(tr("Same values")))
     , m_repeat(new QPushButton(tr("Try Again")))
+    , m_success(new QPushButton(tr("This Means Success")))
+    , m_login(new QPushButton(tr("Make This the Login")))
     , m_model(new RowsModel(stepColumns()))
     , m_rows(new Table(tr("Steps"), m_model, 0, Qt::AscendingOrder))
     , m_detail(new ExchangeView)
-    , m_body(new Splitter("steps", Qt::Horizontal, m_rows, m_detail, 52))
+    , m_body(new Splitter("steps", Qt::Horizontal, m_rows, m_detail, 54))
 {
     m_rows->fixOrder();
     m_verdict->setAccessibleName(tr("Trial"));
@@ -67,7 +69,10 @@ TrialPane::TrialPane()
     auto* close = new QPushButton(tr("Close"));
     auto* header = new QHBoxLayout;
     header->addWidget(m_verdict, 1);
-    for (QWidget* widget : QList<QWidget*>{m_keepValues, m_repeat, close})
+    m_success->setToolTip(tr("Add an @accept for this write: the text that is selected in its response,\nor else its "
+                             "redirect, or else its status."));
+    m_login->setToolTip(tr("Run these steps first in every session, and again when it is logged out."));
+    for (QWidget* widget : QList<QWidget*>{m_success, m_login, m_keepValues, m_repeat, close})
         header->addWidget(widget);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(10, 8, 10, 8);
@@ -80,10 +85,24 @@ TrialPane::TrialPane()
     connect(close, &QPushButton::clicked, this, &QWidget::hide);
     connect(m_repeat, &QPushButton::clicked, this, &TrialPane::repeatWanted);
     connect(m_detail, &ExchangeView::captureChosen, this, &TrialPane::captureChosen);
-    connect(m_rows, &Table::selectedChanged, this, [this] {
-        if (m_trial && m_rows->currentIndex().isValid())
-            m_detail->display(m_trial, static_cast<size_t>(m_rows->currentIndex().row()), m_secrets);
+    connect(m_detail, &ExchangeView::nextStepChosen, this, &TrialPane::nextStepChosen);
+    connect(m_rows, &Table::selectedChanged, this, &TrialPane::showRow);
+    connect(m_login, &QPushButton::clicked, this, [this] { emit loginChosen(*m_trial->recipe.steps.front()); });
+    connect(m_success, &QPushButton::clicked, this, [this] {
+        const auto row = static_cast<size_t>(m_rows->currentIndex().row());
+        emit successChosen(*m_trial->rows.at(row).step, successOf(*m_trial, row, m_detail->selectedText()));
     });
+}
+
+void TrialPane::showRow()
+{
+    if (!m_trial || !m_rows->currentIndex().isValid())
+        return;
+    const auto place = static_cast<size_t>(m_rows->currentIndex().row());
+    const TrialRow& row = m_trial->rows.at(place);
+    m_detail->display(m_trial, place, m_secrets);
+    m_success->setVisible(row.exchange && row.exchange->response.status != 0 && row.step->isWrite());
+    m_login->setVisible(!m_trial->recipe.login && std::ranges::any_of(m_trial->recipe.steps, &Step::isWrite));
 }
 
 void TrialPane::say(const QString& text, Tone tone)
@@ -97,7 +116,8 @@ void TrialPane::clear()
 {
     m_trial.reset();
     m_model->clear();
-    m_body->hide();
+    for (QWidget* widget : QList<QWidget*>{m_body, m_success, m_login})
+        widget->hide();
 }
 
 void TrialPane::display(std::shared_ptr<const Trial> trial, const Environment& secrets)

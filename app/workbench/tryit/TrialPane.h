@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trial/Trial.h"
+#include "trial/NextSteps.h"
 #include "widgets/Card.h"
 
 class QCheckBox;
@@ -29,14 +29,20 @@ public:
 
 signals:
     void repeatWanted();
+    void nextStepChosen(const basquin::Step& step, const basquin::NextStep& next);
+    void loginChosen(const basquin::Step& step);
+    void successChosen(const basquin::Step& step, const std::string& condition);
     void captureChosen(const basquin::Step& step, const basquin::CaptureOffer& offer);
 
 private:
+    void showRow();
     std::shared_ptr<const Trial> m_trial;
     Environment m_secrets;
     Label* m_verdict;
     QCheckBox* m_keepValues;
     QPushButton* m_repeat;
+    QPushButton* m_success;
+    QPushButton* m_login;
     RowsModel* m_model;
     Table* m_rows;
     ExchangeView* m_detail;

@@ -23,11 +23,10 @@ bool isTrouble(const TrialRow& row)
 
 Remark remarkOnWrite(const Conversation::Outcome& outcome)
 {
-    const QString guess = outcome.guessed ? tr(" (a guess)") : QString();
     if (outcome.verdict == Verdict::Accepted)
-        return {tr("write accepted") + guess, Tone::Good};
+        return {outcome.guessed ? tr("probably accepted") : tr("write accepted"), Tone::Good};
     if (outcome.verdict == Verdict::Refused)
-        return {tr("write refused") + guess, Tone::Error};
+        return {outcome.guessed ? tr("probably refused") : tr("write refused"), Tone::Error};
     return {tr("write sent"), Tone::Muted};
 }
 
@@ -39,7 +38,7 @@ void addWrite(QList<Paragraph>& account, const Conversation::Outcome& outcome)
     QString text = outcome.writeDestination.empty() ? tr("It did not redirect.")
                                                     : tr("It led to %1.").arg(qt(outcome.writeDestination));
     if (outcome.guessed || outcome.verdict == Verdict::Unknown)
-        text += tr(" Say with @accept what success looks like.");
+        text += tr(" The grammar does not say what success looks like. If this was one, press This Means Success.");
     account.append({text, Style::Prose, remark.tone, asSentence(remark.text.toStdString()).chopped(1)});
 }
 
@@ -76,7 +75,8 @@ void addCost(QList<Paragraph>& account, const Exchange& exchange, const Trial& t
     }
     if (!cost.amount(indexOf(Metric::Statements)))
         parts << tr("queries, calls, waits and logging not measured");
-    parts << (cost.newProbes ? qt(counted(*cost.newProbes, "new coverage probe")) : tr("coverage not measured"));
+    parts << (cost.newProbes ? (*cost.newProbes > 0 ? tr("it reached new code") : tr("no new code"))
+                             : tr("coverage not measured"));
     account.append({parts.join(" · ")});
     if (cost.held > 0)
         account.append(
@@ -163,8 +163,16 @@ Remark verdictOn(const Trial& trial)
         return remarkOnLogin(trial.loginProof.value_or(LoginProof()));
     if (accepted == 0)
         return {tr("%1 answered.").arg(qt(counted(std::ssize(trial.rows), "request"))), Tone::Good};
-    return {tr("%1 accepted%2.").arg(qt(counted(accepted, "write")), guessed ? tr(", by a guess") : QString()),
+    return {(guessed ? tr("%1 probably accepted, to judge by the redirect.") : tr("%1 accepted."))
+                .arg(qt(counted(accepted, "write"))),
             Tone::Good};
+}
+
+QList<Paragraph> costOf(const TrialRow& row, const Trial& trial)
+{
+    QList<Paragraph> cost;
+    addCost(cost, *row.exchange, trial);
+    return cost.mid(1);
 }
 
 QList<Paragraph> accountOf(const TrialRow& row, const Trial& trial)

@@ -16,6 +16,7 @@ Remark remarkOn(const TrialRow& row);
 Remark verdictOn(const Trial& trial);
 // The row that its author should look at first.
 size_t mostTellingRow(const Trial& trial);
+QList<Paragraph> costOf(const TrialRow& row, const Trial& trial);
 // Where it went, what it captured, its cookies and its cost.
 QList<Paragraph> accountOf(const TrialRow& row, const Trial& trial);
 

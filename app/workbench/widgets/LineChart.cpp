@@ -1,6 +1,7 @@
 #include "widgets/LineChart.h"
 
 #include "widgets/Ink.h"
+#include "widgets/PlainText.h"
 #include "widgets/Readout.h"
 
 #include <QApplication>
@@ -86,6 +87,7 @@ public:
             series->replace(points);
         }
         for (Axis* axis : {across, up}) {
+            axis->setLabelsFont(scaledFont(0.85));
             axis->setLabelsColor(colourOf(Tone::Muted, palette()));
             axis->setGridLineColor(tintOf(colourOf(Tone::Normal, palette()), 0.1F, palette()));
         }
@@ -95,6 +97,7 @@ public:
     Axis* const up;
     std::function<void(std::optional<double>)> onHover;
     std::function<void(double, double)> onDragged;
+    QList<ChartMark> marks;
 
 protected:
     void mousePressEvent(QMouseEvent* event) override
@@ -117,9 +120,17 @@ protected:
 
     void drawForeground(QPainter* painter, const QRectF&) override
     {
+        const QRectF area = chart()->plotArea();
+        for (const ChartMark& mark : std::as_const(marks)) {
+            if (mark.place < across->min() || mark.place > across->max() * 1.02)
+                continue;
+            const QPointF tip(xOf(mark), area.bottom() - markSize);
+            painter->setPen(palette().color(QPalette::Base));
+            painter->setBrush(fillOf(mark.tone, palette()));
+            painter->drawPolygon(QPolygonF({tip, tip + QPointF(5, markSize + 1), tip + QPointF(-5, markSize + 1)}));
+        }
         if (!m_pointer)
             return;
-        const QRectF area = chart()->plotArea();
         QColor colour = colourOf(Tone::Accent, palette());
         colour.setAlphaF(m_dragStart ? 0.2F : 0.6F);
         const QRectF marked(QPointF(m_dragStart.value_or(*m_pointer + 1), area.top()),
@@ -128,6 +139,13 @@ protected:
     }
 
 private:
+    static constexpr double markSize = 8;
+
+    double xOf(const ChartMark& mark) const
+    {
+        return chart()->mapToPosition({std::min(mark.place, across->max()), 0}).x();
+    }
+
     double placeOf(const QMouseEvent& event) const
     {
         const QRectF area = chart()->plotArea();
@@ -139,6 +157,12 @@ private:
     void hover(std::optional<double> x)
     {
         m_pointer = x;
+        QStringList near;
+        for (const ChartMark& mark : std::as_const(marks)) {
+            if (x && std::abs(xOf(mark) - *x) < markSize)
+                near << mark.text;
+        }
+        setToolTip(plainToolTip(near.join('\n')));
         onHover(x ? std::optional(valueAt(*x)) : std::nullopt);
         viewport()->update();
     }
@@ -176,6 +200,17 @@ void LineChart::setRange(std::optional<Range> range)
         redraw();
 }
 
+void LineChart::setMarks(const QList<ChartMark>& marks)
+{
+    if (std::exchange(m_plot->marks, marks) == marks)
+        return;
+    QStringList texts;
+    for (const ChartMark& mark : marks)
+        texts << mark.text;
+    setAccessibleDescription(texts.join('\n'));
+    m_plot->viewport()->update();
+}
+
 void LineChart::allowDragging()
 {
     m_plot->onDragged = [this](double from, double to) { emit rangeDragged(from, to); };
@@ -183,7 +218,7 @@ void LineChart::allowDragging()
 
 void LineChart::changeEvent(QEvent* event)
 {
-    if (event->type() == QEvent::PaletteChange)
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
         QMetaObject::invokeMethod(this, &LineChart::redraw, Qt::QueuedConnection); // once the plot has it too
 }
 

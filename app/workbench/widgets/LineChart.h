@@ -16,6 +16,15 @@ struct Line {
     bool operator==(const Line&) const = default;
 };
 
+// Something that happened at a place along a chart.
+struct ChartMark {
+    double place = 0;
+    QString text;
+    Tone tone = Tone::Error;
+
+    bool operator==(const ChartMark&) const = default;
+};
+
 // A titled chart. Its legend reads out the latest values, or those under the pointer. Qt Charts takes its texts for
 // HTML, so it is given only numbers.
 class LineChart : public Panel {
@@ -29,6 +38,7 @@ public:
     // With no point in any line, it shows `whyNone` instead.
     void setLines(const QList<Line>& lines, const QString& whyNone);
     void setRange(std::optional<Range> range);
+    void setMarks(const QList<ChartMark>& marks);
     // Lets the user drag out a range, which is only reported.
     void allowDragging();
 

@@ -7,6 +7,7 @@ namespace basquin::ui {
 namespace {
 
 constexpr double emptyNumber = -1;
+constexpr int usualDigits = 24;
 
 } // namespace
 
@@ -22,12 +23,14 @@ NumberBox::NumberBox(double least, double most, int maxDecimals, const QString& 
     // Its widest number would otherwise set the width of the form.
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     setMinimumWidth(12 * fontMetrics().horizontalAdvance('0'));
+    setMaximumWidth(usualDigits * fontMetrics().horizontalAdvance('0'));
 }
 
 void NumberBox::allowEmpty(const QString& placeholder)
 {
     setMinimum(emptyNumber);
     lineEdit()->setPlaceholderText(placeholder);
+    setMaximumWidth(std::max(maximumWidth(), fontMetrics().horizontalAdvance(placeholder + "00000")));
     connect(this, &QDoubleSpinBox::valueChanged, this, [this] {
         if (const QString wanted = number() ? m_suffix : QString(); wanted != suffix())
             setSuffix(wanted);

@@ -24,6 +24,7 @@ struct Cell {
     double share = 0; // of a translucent bar behind the text
     QList<std::pair<double, Tone>> segments; // the shares of a solid bar, which stands for the text
     QString tip; // instead of the text
+    std::vector<std::pair<double, double>> spans; // the start and length of bars that stand for the text, as shares
 
     bool operator==(const Cell&) const = default;
 };

@@ -38,6 +38,16 @@ void Panel::setTitle(const QString& title)
     m_title->setText(title);
 }
 
+QString Panel::title() const
+{
+    return m_title->text();
+}
+
+QString Panel::reason() const
+{
+    return m_reason->text();
+}
+
 void Panel::addBesideTitle(QWidget* widget)
 {
     m_titleRow->addWidget(widget, 1);

@@ -18,6 +18,9 @@ public:
     void addBesideTitle(QWidget* widget);
     // An empty reason brings the content back.
     void showInstead(const QString& reason);
+    QString title() const;
+    // Empty while it has content.
+    QString reason() const;
 
 private:
     Label* m_title;

@@ -27,6 +27,10 @@ StyledText::StyledText(const QString& name)
     setUndoRedoEnabled(false);
     setFrameShape(QFrame::NoFrame);
     viewport()->setAutoFillBackground(false);
+    setOpenLinks(false);
+    // A link's address is its paragraph's place, so no text is ever taken for a URL.
+    connect(this, &QTextBrowser::anchorClicked, this,
+            [this](const QUrl& place) { emit linkChosen(m_paragraphs.value(place.path().toInt()).link); });
 }
 
 void StyledText::setParagraphs(const QList<Paragraph>& paragraphs)
@@ -43,8 +47,8 @@ void StyledText::scrollToStart()
 
 void StyledText::changeEvent(QEvent* event)
 {
-    QTextEdit::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange)
+    QTextBrowser::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
         rebuild();
 }
 
@@ -55,19 +59,25 @@ void StyledText::rebuild()
     clear();
     QTextCursor cursor(document());
     cursor.beginEditBlock();
-    bool first = true;
-    for (const auto& [text, style, tone, lead] : std::as_const(m_paragraphs)) {
+    int place = 0;
+    for (const auto& [text, style, tone, lead, link] : std::as_const(m_paragraphs)) {
         QTextBlockFormat block;
         block.setTopMargin(style == Style::Heading ? 12 : 3);
-        if (!std::exchange(first, false))
+        if (place > 0)
             cursor.insertBlock(block);
         if (!lead.isEmpty())
             cursor.insertText(lead + "  ", formatOf(font(), true, colourOf(tone, palette())));
         QString shown = text.size() > maxCharacters ? text.left(maxCharacters) + "…" : text;
-        cursor.insertText(shown.remove('\r').replace('\n', QChar::LineSeparator),
-                          formatOf(style == Style::Code || style == Style::StrongCode ? codeFont() : font(),
-                                   style == Style::Heading || style == Style::StrongCode,
-                                   colourOf(lead.isEmpty() ? tone : Tone::Normal, palette())));
+        QTextCharFormat format = formatOf(style == Style::Code || style == Style::StrongCode ? codeFont() : font(),
+                                          style == Style::Heading || style == Style::StrongCode,
+                                          colourOf(lead.isEmpty() ? tone : Tone::Normal, palette()));
+        if (!link.isEmpty()) {
+            format.setAnchor(true);
+            format.setAnchorHref(QString::number(place));
+            format.setUnderlineStyle(QTextCharFormat::DotLine);
+        }
+        cursor.insertText(shown.remove('\r').replace('\n', QChar::LineSeparator), format);
+        ++place;
     }
     cursor.endEditBlock();
     moveCursor(QTextCursor::Start);

@@ -1,6 +1,7 @@
 #include "widgets/Table.h"
 
 #include "widgets/Ink.h"
+#include "widgets/Zoom.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -29,6 +30,8 @@ public:
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
+        if (m_table->cutsOff(option.rect))
+            return;
         const Cell cell = static_cast<const OrderedModel*>(index.model())->cellAt(index);
         const QPalette& palette = option.palette;
         const QColor accent = palette.color(QPalette::Active, QPalette::Highlight);
@@ -43,12 +46,14 @@ public:
         const QRectF inner = option.rect.adjusted(padding, 0, -padding, 0);
         if (!cell.segments.isEmpty())
             return paintSegments(*painter, inner.adjusted(0, 6, 0, -6), cell, palette);
-        QRectF bar = inner.adjusted(-4, 4, 4, -4);
-        bar.setLeft(bar.right() - bar.width() * cell.share);
-        QColor translucent = colourOf(Tone::Accent, palette);
-        translucent.setAlphaF(0.2F);
-        if (bar.width() >= 2)
-            painter->fillRect(bar, translucent);
+        for (const auto& [start, length] : cell.spans)
+            painter->fillRect(QRectF(inner.left() + start * inner.width(), inner.top() + 6,
+                                     std::max(2.0, length * inner.width()), inner.height() - 12),
+                              fillOf(cell.tone, palette));
+        // Under the digits, which its edge would otherwise cut through.
+        if (const double length = inner.width() * cell.share; length >= 1)
+            painter->fillRect(QRectF(inner.right() - length, inner.bottom() - 4, length, 3),
+                              tintOf(fillOf(Tone::Accent, palette), 0.6F, palette));
 
         QFont font = option.font;
         font.setBold(cell.bold);
@@ -126,7 +131,7 @@ Table::Table(const QString& name, OrderedModel* model, int sortColumn, Qt::SortO
 
 Table::~Table()
 {
-    if (isSortingEnabled() && !isHeaderHidden())
+    if (isSortingEnabled() && !isHeaderHidden() && zoom() == 0)
         QSettings().setValue(settingsKey(), header()->saveState());
 }
 

@@ -19,6 +19,8 @@ public:
     void fixOrder();
     // For a short list whose rows lead elsewhere: no header, and a click or Enter emits opened().
     void makeLinks();
+    // Such a list has no scroll bar, so it leaves out a row that would be cut.
+    bool cutsOff(const QRect& cell) const { return isHeaderHidden() && cell.bottom() >= viewport()->height(); }
     // For a table of many columns: the first takes the room that is left, but scrolls the others away if that is
     // little.
     void keepFirstColumnReadable();

@@ -2,7 +2,10 @@ package shop;
 
 import jakarta.servlet.annotation.WebServlet;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 
 /** The products, a page at a time. */
 @WebServlet({"", "/catalogue"})
@@ -11,7 +14,7 @@ public final class CatalogueServlet extends ShopServlet {
     private static final int PAGES = (Product.ALL.size() + PAGE_SIZE - 1) / PAGE_SIZE;
 
     @Override
-    protected void get(Exchange exchange) throws IOException {
+    protected void get(Exchange exchange) throws IOException, SQLException {
         int page = Math.min(exchange.number("page", 1), PAGES);
         if (Version.isFixed()) {
             page = Math.max(page, 1);
@@ -21,7 +24,15 @@ public final class CatalogueServlet extends ShopServlet {
             links.append(each == page ? " <b>" + each + "</b>"
                     : " <a href=\"catalogue?page=" + each + "\">" + each + "</a>");
         }
-        exchange.show("Goods for the desk", Html.products(productsOn(page)) + links + "</p>");
+        String products = Html.products(productsOn(page), reviewCounts((page - 1) * PAGE_SIZE, PAGE_SIZE));
+        exchange.show("Goods for the desk", products + links + "</p>");
+    }
+
+    static Map<String, Integer> reviewCounts(int first, int size) throws SQLException {
+        try (Connection connection = Database.open()) {
+            return Version.isFixed() ? shop.fixed.ReviewCounts.bySku(connection, first, size)
+                    : ReviewCounts.bySku(connection, first, size);
+        }
     }
 
     private static List<Product> productsOn(int page) {

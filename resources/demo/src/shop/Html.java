@@ -1,6 +1,7 @@
 package shop;
 
 import java.util.List;
+import java.util.Map;
 
 /** The pieces that pages are made of. */
 final class Html {
@@ -15,6 +16,7 @@ final class Html {
             <header>
               <a class="brand" href="catalogue">Paper &amp; Twine</a>
               <form action="search"><input type="search" name="q" placeholder="Search" aria-label="Search"></form>
+              <a href="delivery">Delivery</a>
               <a href="cart">Cart</a> <a href="account">Account</a>
             </header>
             <main><h1>%2$s</h1>%3$s</main>
@@ -50,13 +52,15 @@ final class Html {
         return "<form method=\"post\" action=\"" + action + "\">" + fields + "<button>" + button + "</button></form>";
     }
 
-    static String products(List<Product> products) {
-        StringBuilder list = new StringBuilder("<ul class=\"products\">");
+    static String products(List<Product> products, Map<String, Integer> reviewCounts) {
+        StringBuilder list = new StringBuilder("<table class=\"products\">");
         for (Product product : products) {
-            list.append("<li><a href=\"item?id=").append(product.sku()).append("\">").append(escape(product.name()))
-                    .append("</a><small>").append(escape(product.description())).append("</small><b>")
-                    .append(price(product.cents())).append("</b></li>");
+            int reviews = reviewCounts.getOrDefault(product.sku(), 0);
+            list.append("<tr><td><a href=\"item?id=").append(product.sku()).append("\">").append(escape(product.name()))
+                    .append("</a></td><td><small>").append(escape(product.description()))
+                    .append(reviews > 0 ? " Reviews: " + reviews : "").append("</small></td><td><b>")
+                    .append(price(product.cents())).append("</b></td></tr>");
         }
-        return list.append("</ul>").toString();
+        return list.append("</table>").toString();
     }
 }

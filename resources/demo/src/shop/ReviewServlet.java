@@ -2,6 +2,7 @@ package shop;
 
 import jakarta.servlet.annotation.WebServlet;
 import java.io.IOException;
+import java.sql.SQLException;
 
 /** The review form. Saved or refused, the answer is a redirect. */
 @WebServlet("/review")
@@ -20,7 +21,7 @@ public final class ReviewServlet extends ShopServlet {
     }
 
     @Override
-    protected void post(Exchange exchange) throws IOException {
+    protected void post(Exchange exchange) throws IOException, SQLException {
         if (!exchange.requireLogin() || !exchange.requireToken()) {
             return;
         }

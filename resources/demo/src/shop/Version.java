@@ -1,6 +1,6 @@
 package shop;
 
-/** The shop has four faults on purpose. With -Dshop.fixed=true it runs the corrected code beside each. */
+/** The shop has seven faults on purpose. With -Dshop.fixed=true it runs the corrected code beside each. */
 final class Version {
     private Version() {
     }

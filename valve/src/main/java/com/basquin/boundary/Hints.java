@@ -2,7 +2,9 @@ package com.basquin.boundary;
 
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** What a request's code was seen to look for, for the search to try. The field names are those of the protocol. */
@@ -14,6 +16,8 @@ public final class Hints {
     public final Set<String> compared = new LinkedHashSet<>();
     public final Set<String> mentioned = new LinkedHashSet<>();
     public final Set<Long> numbers = new LinkedHashSet<>();
+    /** The lines that it was first to reach, by source file. */
+    public final Map<String, Set<Integer>> lines = new TreeMap<>();
     /** Null unless the request was traced. */
     public List<Comparison> comparisons;
 
@@ -22,7 +26,7 @@ public final class Hints {
 
     /** Cuts each set to a bounded size. Returns null when there is nothing to tell. */
     public Hints bounded() {
-        List<Set<?>> sets = List.of(parameters, headers, compared, mentioned, numbers);
+        List<Set<?>> sets = List.of(parameters, headers, compared, mentioned, numbers, lines.keySet());
         for (Set<?> set : sets) {
             if (set.size() > MAX_EACH) {
                 set.retainAll(set.stream().limit(MAX_EACH).collect(Collectors.toSet()));

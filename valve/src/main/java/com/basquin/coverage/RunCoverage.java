@@ -9,8 +9,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jacoco.core.analysis.Analyzer;
+import org.jacoco.core.analysis.IClassCoverage;
 import org.jacoco.core.data.ExecutionData;
 import org.jacoco.core.data.ExecutionDataStore;
 import org.jacoco.core.tools.ExecFileLoader;
@@ -22,7 +24,8 @@ public final class RunCoverage {
     private final Map<Long, boolean[]> seen = new HashMap<>();
     private final Map<Long, boolean[]> carried = new HashMap<>();
     private final Map<Long, int[]> hits = new HashMap<>();
-    private final Set<Long> grown = new HashSet<>();
+    /** The probes that the latest iteration was first to reach. */
+    private final Map<Long, boolean[]> grown = new HashMap<>();
     private final ConstantMiner miner = new ConstantMiner();
     private final Set<Long> changed = new HashSet<>();
     private final Map<Long, Integer> coveredByClass = new ConcurrentHashMap<>();
@@ -77,16 +80,35 @@ public final class RunCoverage {
         }
     }
 
-    /** Notes the new and the rarest probes, and in the hints, unless they are null, the new code's constants. */
+    /** Notes the new and the rarest probes, and in the hints, unless they are null, the new lines and constants. */
     public synchronized void afterIteration(Measurement cost, Hints hints) {
         cost.newProbes = 0;
         harvest(cost);
         if (hints != null && !grown.isEmpty()) {
-            Analyzer analyzer = new Analyzer(copyOf(grown, Map.of()),
+            Analyzer constants = new Analyzer(copyOf(grown.keySet(), Map.of()),
                     coverage -> miner.mine(coverage, catalogue.byId.get(coverage.getId()).code(), hints));
-            grown.forEach(id -> catalogue.byId.get(id).analyse(analyzer));
+            ExecutionDataStore news = new ExecutionDataStore();
+            Analyzer lines = new Analyzer(news, coverage -> noteLines(coverage, hints));
+            grown.forEach((id, set) -> {
+                Catalogue.Entry type = catalogue.byId.get(id);
+                news.put(new ExecutionData(id, type.name(), set));
+                type.analyse(constants);
+                type.analyse(lines);
+            });
         }
         grown.clear();
+    }
+
+    private static void noteLines(IClassCoverage coverage, Hints hints) {
+        if (coverage.getSourceFileName() == null) {
+            return;
+        }
+        String folder = coverage.getPackageName().isEmpty() ? "" : coverage.getPackageName() + "/";
+        for (int line = coverage.getFirstLine(); line <= coverage.getLastLine(); line++) {
+            if (coverage.getLine(line).getInstructionCounter().getCoveredCount() > 0) {
+                hints.lines.computeIfAbsent(folder + coverage.getSourceFileName(), file -> new TreeSet<>()).add(line);
+            }
+        }
     }
 
     /** Clears the probes. They are this campaign's only if there is a measurement to note them in. */
@@ -117,7 +139,7 @@ public final class RunCoverage {
         if (!type.seen()[probe]) {
             type.seen()[probe] = true;
             changed.add(type.slot().id());
-            grown.add(type.slot().id());
+            grown.computeIfAbsent(type.slot().id(), id -> new boolean[type.seen().length])[probe] = true;
             cost.newProbes++;
         }
         int times = type.hits()[probe] = Math.min(type.hits()[probe], Integer.MAX_VALUE - 1) + 1;
