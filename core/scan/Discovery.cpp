@@ -100,6 +100,8 @@ private:
                 m_unlinked.contains(read.target) && contains(read.path(), ".jsp") && read.response.status >= 500;
             if (read.withheld)
                 ++m_recording.leftOut["for leading to management, a logout or a deletion"];
+            else if (read.response.status == 405)
+                ++m_recording.leftOut["for paths that take no GET"];
             else if (read.response.status == 404 || isFragment)
                 ++m_recording.leftOut[isFragment ? "for JSPs that no page links to, and that fail alone"
                                                  : importing::reason::notFound];

@@ -122,8 +122,10 @@ bool Flows::maySubmit(const Control& form, const Stop& page, std::optional<int> 
     const std::string words = wordsOfControl(m_visitor, form);
     if (form.isLogin()) // a failed login may end the session
         return !m_loggedIn;
-    if (!ownIds || *ownIds > 0)
-        return ownIds.has_value();
+    if (!ownIds)
+        return form.hasInputs && !form.prefilled && !form.destroys() && addsBesideRow(words);
+    if (*ownIds > 0)
+        return true;
     const auto showsOurs = [this](const Field& field) {
         return !field.wider.empty() && m_values.showsOurs(field.value);
     };

@@ -27,6 +27,15 @@ bool readsAsAlteration(std::string_view text)
     return editing.find(text) || readsAsChangeOfWhatExists(text);
 }
 
+bool addsBesideRow(std::string_view text)
+{
+    static const Regex addition("(?i)cart|basket|wish-?list|comment|review|reply|feedback");
+    std::string words(text);
+    for (const char* submits : {"Publish", "publish", "Send", "send"}) // what such a form's button may say
+        replaceAll(words, submits, "");
+    return addition.find(text) && !readsAsDestructive(text) && !readsAsAlteration(words);
+}
+
 bool namesWorkInProgress(std::string_view text)
 {
     static const Regex work("(?i)cart|basket|checkout|order|wizard|preview");

@@ -12,5 +12,7 @@ bool namesLogin(std::string_view text);
 bool readsAsAlteration(std::string_view text);
 // What a form shows there belongs to the visit, as a cart does.
 bool namesWorkInProgress(std::string_view text);
+// A line in a cart, a comment or a review hangs on a row, and leaves that row as it is.
+bool addsBesideRow(std::string_view text);
 
 } // namespace basquin::scanning

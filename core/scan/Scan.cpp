@@ -61,6 +61,7 @@ Result<CampaignResult> runScan(CampaignSettings settings, CampaignControl& contr
     if (!targets)
         return targets.problem();
     Target& lead = *targets->front();
+    const auto coveredAtStart = lead.facts().handshake.value_or(Handshake()).covered;
     const Duration whole = settings.duration.value_or(usualScanDuration);
     const Instant start = lead.now();
     const auto discovered =
@@ -79,6 +80,8 @@ Result<CampaignResult> runScan(CampaignSettings settings, CampaignControl& contr
         return *problem;
 
     const auto before = [&](DriverContext& context) {
+        if (auto& coverage = context.record.summary.coverage; coverage && coveredAtStart)
+            coverage->atStart = *coveredAtStart;
         context.publisher.putFile(discoveredGrammarFile, discovered->grammar.text);
         for (size_t i = 0; i < discovered->warnings.size(); ++i)
             context.record.warn("discovery " + std::to_string(i), discovered->warnings[i]);

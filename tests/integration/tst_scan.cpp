@@ -116,6 +116,16 @@ private slots:
         CHECK_CONTAINS(grammarOf(results), "/notes/${{noteId}}/delete");
     }
 
+    void addsAReviewToARowThatItDidNotCreate()
+    {
+        const Results shop =
+            runCampaign({"scan", inBuild("share/basquin/demo/shop"), "--duration", "6s", "--triage", "0s"},
+                        {{"BASQUIN_USER", "demo"}, {"BASQUIN_PASSWORD", "demo-password"}});
+        CHECK_CONTAINS(grammarOf(shop), "\n  POST /review ");
+        CHECK_CONTAINS(grammarOf(shop), "#POST /stock-alert");
+        QVERIFY(shop.count("/coverage/atStart") < shop.count("/coverage/covered") / 2);
+    }
+
     void findsTheServletsOfAWar()
     {
         const Results results = runCampaign(Arguments{"scan", testApplication("maze")} + briefly);
