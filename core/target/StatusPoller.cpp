@@ -9,6 +9,8 @@ namespace {
 
 constexpr Duration pollPeriod = std::chrono::milliseconds(500);
 constexpr Duration untilWatchedPeriod = std::chrono::milliseconds(10);
+// Fetching the coverage costs the target by the application's size, so a large one is asked less often.
+constexpr Duration restForEachExecByte = std::chrono::microseconds(5);
 
 } // namespace
 
@@ -59,6 +61,7 @@ void StatusPoller::run(const ValveAddress& address, Watching watching, const std
     const bool load = watching == Watching::Load;
     ValveClient valve(address, [&stop] { return stop.stop_requested(); });
     std::optional<int64_t> covered;
+    Instant nextExec;
     std::condition_variable_any sleeper;
     while (!stop.stop_requested()) {
         auto status = valve.status(load);
@@ -66,12 +69,15 @@ void StatusPoller::run(const ValveAddress& address, Watching watching, const std
             m_silent = true;
         if (valve.lastError() == "unknown-run")
             m_forgotten = true;
+        if (status && Clock::now() < nextExec)
+            status->covered = covered;
         auto exec = status && status->covered != covered ? valve.exec() : std::nullopt;
         const bool isEarly = load && status && !status->watched && Clock::now() - start < 2 * pollPeriod;
 
         std::unique_lock lock(m_mutex);
         if (exec) {
             covered = status->covered;
+            nextExec = Clock::now() + restForEachExecByte * static_cast<int64_t>(exec->size());
             m_exec = std::move(*exec);
         }
         if (status) {

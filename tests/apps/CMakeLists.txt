@@ -30,6 +30,9 @@ basquin_add_webapp(causes SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/causes"
 basquin_add_webapp(maze SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/maze"
     OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/maze" TOMCAT 11)
 
+basquin_add_webapp(large SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/large"
+    OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/large" TOMCAT 11)
+
 basquin_add_webapp(puzzles SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/puzzles"
     OUTPUT "${PROJECT_BINARY_DIR}/tests/apps/puzzles" TOMCAT 11)
 

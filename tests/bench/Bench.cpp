@@ -81,6 +81,12 @@ int Bench::run(int argc, char** argv, const std::function<void(Bench&)>& measure
     }
 }
 
+void Bench::serve(const std::string& application)
+{
+    m_tomcat.reset();
+    m_tomcat = TestTomcat::serve(application);
+}
+
 void Bench::checkPeakMemory(const std::string& what, double mostMegabytes, const Arguments& campaign)
 {
     if (m_quick)

@@ -38,6 +38,8 @@ public:
     static int run(int argc, char** argv, const std::function<void(Bench&)>& measure);
 
     std::string url() const { return m_tomcat->url; }
+    // In place of the one that it has.
+    void serve(const std::string& application);
     // Call it first, since the kernel keeps one peak for all children. --quick leaves it out.
     void checkPeakMemory(const std::string& what, double mostMegabytes, const Arguments& campaign);
     // A round to warm up, and then rounds in turns, so that a noisy moment falls on all alike. Prints the medians.

@@ -66,6 +66,8 @@ class TestCoverage : public QObject {
 private slots:
     void equalsJacocosOwnReport();
     void campaignsKeepTheirOwn();
+    void findsWhatRanAmongManyClasses_data();
+    void findsWhatRanAmongManyClasses();
     void findsClassesInAJarOfAPackedWar();
     void exploresTomcatsExamples();
 };
@@ -117,6 +119,35 @@ void TestCoverage::campaignsKeepTheirOwn()
     CHECK_EQUAL(wideMeanwhile.at("/state"), "stopped");
     CHECK_EQUAL(narrowMeanwhile.at("/coverage"), narrowAlone.at("/coverage"));
     CHECK_EQUAL(wideMeanwhile.at("/coverage"), wideAlone.at("/coverage"));
+}
+
+void TestCoverage::findsWhatRanAmongManyClasses_data()
+{
+    QTest::addColumn<bool>("marked");
+    QTest::addColumn<QString>("mode");
+    QTest::newRow("explore") << true << "explore";
+    QTest::newRow("load") << true << "load";
+    QTest::newRow("explore with no native agent") << false << "explore";
+}
+
+// The errand is run by a thread that never enters a method again, and so leaves no mark.
+void TestCoverage::findsWhatRanAmongManyClasses()
+{
+    QFETCH(const bool, marked);
+    QFETCH(const QString, mode);
+    const std::string application = largeApplication(300);
+    const std::string port = std::to_string(parseOrigin(ClosedPort().url())->port);
+    const Arguments jacoco{jacocoAgentOption("includes=large.*,output=tcpserver,address=127.0.0.1,port=" + port)};
+    const auto tomcat = TestTomcat::stock(application, "", marked ? Arguments{nativeAgentOption()} + jacoco : jacoco);
+    const Results results = runCampaign(
+        Arguments{mode.toStdString(), "--url", tomcat->url, "--duration", "2s", "--triage", "0s"}
+        + grammarOption("$n = 0 | 127 | 128 | 299\n$q = ab | abcdef\n/part?n=${n}&q=${q}\n/errand")
+        + (mode == "load" ? Arguments{"--warmup", "0s", "--concurrency", "1"} : Arguments{"--strict-grammar"}));
+    QVERIFY2(results.count("/coverage/covered") > results.count("/coverage/atStart") + 100, results.text().c_str());
+
+    const std::string agentsOwn = scratchPath("agent.exec");
+    runJacoco({"dump", "--address", "127.0.0.1", "--port", port, "--destfile", agentsOwn});
+    CHECK_EQUAL(coverageOf(results), jacocoReport(agentsOwn, application));
 }
 
 void TestCoverage::findsClassesInAJarOfAPackedWar()

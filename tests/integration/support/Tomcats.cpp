@@ -6,6 +6,7 @@
 #include <QDir>
 
 #include <filesystem>
+#include <fstream>
 
 namespace basquin::test {
 namespace fs = std::filesystem;
@@ -36,6 +37,20 @@ std::unique_ptr<TestTomcat> TestTomcat::serve(const std::string& application, co
     tomcat->url = tomcat->process->awaitOutput(R"(Serving .* at (http\S+)\n)");
     tomcat->jvmPid = std::stoll(tomcat->process->awaitOutput(R"(is process (\d+),)"));
     return tomcat;
+}
+
+std::string largeApplication(int parts)
+{
+    std::string folder = scratchPath("large");
+    fs::copy(testApplication("large"), folder, fs::copy_options::recursive);
+    const std::string classes = folder + "/WEB-INF/classes/large/";
+    const QByteArray first = QByteArray::fromStdString(contentsOf(classes + "Part00000.class"));
+    for (int part = 1; part < parts; ++part) {
+        const QByteArray name = "Part" + QByteArray::number(part).rightJustified(5, '0');
+        std::ofstream(classes + name.toStdString() + ".class", std::ios::binary)
+            << QByteArray(first).replace("Part00000", name).toStdString();
+    }
+    return folder;
 }
 
 std::string makeCatalinaBase(const std::string& application, const std::string& contextPath, bool withValve,

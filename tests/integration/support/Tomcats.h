@@ -37,6 +37,8 @@ public:
 std::string makeCatalinaBase(const std::string& application, const std::string& contextPath, bool withValve = false,
                              const std::string& pem = {});
 std::string testApplication(const std::string& name);
+// The path of a copy of tests/apps/large with that many parts, each a class that its start-up covers.
+std::string largeApplication(int parts);
 // The home of a JDK 21 or later; empty when /usr/lib/jvm has none.
 std::string jdkWithVirtualThreads();
 std::string nativeAgentOption();

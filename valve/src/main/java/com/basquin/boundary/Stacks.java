@@ -24,7 +24,7 @@ public final class Stacks {
     private static final int MAX_MESSAGE_CHARS = 2000;
     private static final Pattern OURS = Pattern.compile(
             "com\\.basquin\\.(below|boundary|coverage|describe|load|race|run|runner|shaded|trace|valve|watch|weave)"
-                    + "\\..*|java\\.lang\\.Basquin(Relay|Tap)");
+                    + "\\..*|java\\.lang\\.Basquin(Marks|Relay|Tap)");
     private static final Pattern PLATFORM = Pattern.compile(
             "(java|javax|jakarta|jdk|sun|com\\.sun|org\\.apache\\.(catalina|coyote|el|jasper|juli|tomcat))\\..*");
 

@@ -5,13 +5,16 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jacoco.core.analysis.Analyzer;
 import org.jacoco.core.analysis.CoverageBuilder;
+import org.jacoco.core.data.ExecutionData;
 import org.jacoco.core.data.ExecutionDataStore;
 import org.jacoco.core.data.ExecutionDataWriter;
 import org.jacoco.core.data.SessionInfo;
@@ -30,8 +33,12 @@ public final class Catalogue {
         }
     }
 
+    private record Count(boolean[] probes, int covered) { }
+
     final Map<Long, Entry> byId = new HashMap<>();
 
+    /** Each campaign begins with the same probes, those of the start-up. */
+    private final Map<Long, Count> firstCounts = new ConcurrentHashMap<>();
     private final OwnClasses ownClasses;
     private int instructions;
     private int unreadable;
@@ -63,8 +70,23 @@ public final class Catalogue {
     }
 
     public int coveredBy(ExecutionDataStore data) {
-        return analysed(data).getClasses().stream()
-                .mapToInt(type -> type.getInstructionCounter().getCoveredCount()).sum();
+        return data.getContents().stream().filter(type -> byId.containsKey(type.getId())).mapToInt(this::coveredIn)
+                .sum();
+    }
+
+    /** The instructions of one class. */
+    int coveredIn(ExecutionData type) {
+        Count first = firstCounts.get(type.getId());
+        if (first != null && Arrays.equals(first.probes(), type.getProbes())) {
+            return first.covered();
+        }
+        ExecutionDataStore data = new ExecutionDataStore();
+        data.put(type);
+        int[] covered = {0};
+        byId.get(type.getId()).analyse(
+                new Analyzer(data, coverage -> covered[0] = coverage.getInstructionCounter().getCoveredCount()));
+        firstCounts.putIfAbsent(type.getId(), new Count(type.getProbes().clone(), covered[0]));
+        return covered[0];
     }
 
     /** Classes that ran with other bytes than these, and so look as if they had not run. */

@@ -2,11 +2,14 @@ package com.basquin.coverage;
 
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The probe arrays of the JaCoCo agent in this JVM. A probe that is set says nothing the second time, so campaigns
@@ -14,11 +17,31 @@ import java.util.Optional;
  */
 public final class LiveProbes {
     /** The live array of one class, and every probe that was ever cleared in it. */
-    record Slot(long id, boolean[] live, boolean[] cleared) { }
+    record Slot(Long id, boolean[] live, boolean[] cleared) {
+        private static final boolean[] BLANK = new boolean[1024];
+
+        /** The first probe from there on that is set, or -1. */
+        int nextSet(int from) {
+            for (int at = from; at < live.length; at += BLANK.length) {
+                int count = Math.min(BLANK.length, live.length - at);
+                int offset = Arrays.mismatch(live, at, at + count, BLANK, 0, count);
+                if (offset >= 0) {
+                    return at + offset;
+                }
+            }
+            return -1;
+        }
+
+        void clear(int probe) {
+            live[probe] = false;
+            cleared[probe] = true;
+        }
+    }
 
     private final Object store;
     private final Map<?, ?> entries;
-    private final Map<Long, Slot> slots = new LinkedHashMap<>();
+    private final List<Slot> slots = new ArrayList<>();
+    private final Set<Long> ids = new HashSet<>();
     private final Map<Long, boolean[]> atStartUp = new HashMap<>();
     private volatile boolean foreignTraffic;
 
@@ -41,7 +64,7 @@ public final class LiveProbes {
     /** Keeps what has run so far as the coverage that every campaign starts from. Only the first call counts. */
     public synchronized void rememberStartUp() {
         if (atStartUp.isEmpty()) {
-            slots().forEach(slot -> atStartUp.put(slot.id(), slot.live().clone()));
+            slotsFrom(0, List.of()).forEach(slot -> atStartUp.put(slot.id(), slot.live().clone()));
         }
     }
 
@@ -52,7 +75,8 @@ public final class LiveProbes {
     }
 
     public synchronized void restore() {
-        slots.values().forEach(slot -> merge(slot.cleared(), slot.live()));
+        slots.forEach(slot -> merge(slot.cleared(), slot.live()));
+        EnteredClasses.addForAll(ids);
         noteForeignTraffic(); // a campaign that is beginning at this moment must not take them for its own
     }
 
@@ -74,23 +98,26 @@ public final class LiveProbes {
         return entries.size();
     }
 
-    synchronized List<Slot> slots() {
-        List<Map.Entry<?, ?>> current;
+    /** In the order in which they were found. All of JaCoCo's are gone through only if the likely ones are not all. */
+    synchronized List<Slot> slotsFrom(int first, Collection<Long> likely) {
         synchronized (store) {
-            current = new ArrayList<>(entries.entrySet());
-        }
-        try {
-            for (Map.Entry<?, ?> entry : current) {
-                Long id = (Long) entry.getKey();
-                if (!slots.containsKey(id)) {
-                    boolean[] live = (boolean[]) call(entry.getValue(), "getProbes");
-                    slots.put(id, new Slot(id, live, new boolean[live.length]));
-                }
+            likely.forEach(this::addSlot);
+            if (slots.size() != entries.size()) {
+                entries.keySet().forEach(id -> addSlot((Long) id));
             }
-        } catch (ReflectiveOperationException changed) {
-            throw new IllegalStateException("this JaCoCo agent keeps its probes differently", changed);
         }
-        return new ArrayList<>(slots.values());
+        return List.copyOf(slots.subList(first, slots.size()));
+    }
+
+    private void addSlot(Long id) {
+        if (entries.containsKey(id) && ids.add(id)) {
+            try {
+                boolean[] live = (boolean[]) call(entries.get(id), "getProbes");
+                slots.add(new Slot(id, live, new boolean[live.length]));
+            } catch (ReflectiveOperationException changed) {
+                throw new IllegalStateException("this JaCoCo agent keeps its probes differently", changed);
+            }
+        }
     }
 
     static void merge(boolean[] from, boolean[] into) {

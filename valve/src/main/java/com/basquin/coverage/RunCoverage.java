@@ -2,15 +2,14 @@ package com.basquin.coverage;
 
 import com.basquin.boundary.Hints;
 import com.basquin.boundary.Measurement;
+import com.basquin.coverage.LiveProbes.Slot;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jacoco.core.analysis.Analyzer;
 import org.jacoco.core.analysis.IClassCoverage;
 import org.jacoco.core.data.ExecutionData;
@@ -18,9 +17,10 @@ import org.jacoco.core.data.ExecutionDataStore;
 import org.jacoco.core.tools.ExecFileLoader;
 
 /** What one campaign has covered: the application's start-up, and its own requests. */
-public final class RunCoverage {
+public final class RunCoverage implements AutoCloseable {
     private final LiveProbes probes;
     private final Catalogue catalogue;
+    private final ProbeScan scan;
     private final Map<Long, boolean[]> seen = new HashMap<>();
     private final Map<Long, boolean[]> carried = new HashMap<>();
     private final Map<Long, int[]> hits = new HashMap<>();
@@ -28,21 +28,18 @@ public final class RunCoverage {
     private final Map<Long, boolean[]> grown = new HashMap<>();
     private final ConstantMiner miner = new ConstantMiner();
     private final Set<Long> changed = new HashSet<>();
-    private final Map<Long, Integer> coveredByClass = new ConcurrentHashMap<>();
+    private final Map<Long, Integer> coveredByClass = new HashMap<>();
 
-    private Tracked[] tracked = {};
-    private boolean[] blank = {};
-    private int knownClassCount = -1;
-
-    private record Tracked(LiveProbes.Slot slot, boolean[] seen, int[] hits) { }
+    private int covered;
 
     /** Call between iterations. */
     public RunCoverage(LiveProbes probes, Catalogue catalogue) {
         this.probes = probes;
         this.catalogue = catalogue;
+        this.scan = new ProbeScan(probes, catalogue);
         probes.rememberStartUp();
         probes.atStartUp().forEach((id, set) -> add(seen, id, set));
-        harvest(null);
+        scan.everyClass(RunCoverage::discard);
     }
 
     /** Adds this campaign's earlier coverage, in JaCoCo's exec format. Reaching it again may still count as new. */
@@ -58,32 +55,26 @@ public final class RunCoverage {
         }
     }
 
-    public void beforeIteration() {
+    public synchronized void beforeIteration() {
         if (probes.takeForeignTraffic()) {
-            harvest(null);
+            scan.enteredClasses(RunCoverage::discard);
         }
     }
 
     /** For load. It leaves the probes set, since they may be another campaign's. */
     public synchronized void takeWhatHasRun() {
-        if (probes.classCount() != knownClassCount) {
-            trackNewClasses();
-        }
-        for (Tracked type : tracked) {
-            boolean[] live = type.slot().live();
-            for (int probe = 0; probe < live.length; probe++) {
-                if (live[probe] && !type.seen()[probe]) {
-                    type.seen()[probe] = true;
-                    changed.add(type.slot().id());
-                }
-            }
-        }
+        scan.enteredClasses(this::see);
+        scan.sweep(this::see);
     }
 
     /** Notes the new and the rarest probes, and in the hints, unless they are null, the new lines and constants. */
     public synchronized void afterIteration(Measurement cost, Hints hints) {
         cost.newProbes = 0;
-        harvest(cost);
+        scan.enteredClasses(slot -> harvest(slot, cost));
+        scan.sweep(slot -> {
+            see(slot); // it is covered, but not thanks to this request
+            discard(slot);
+        });
         if (hints != null && !grown.isEmpty()) {
             Analyzer constants = new Analyzer(copyOf(grown.keySet(), Map.of()),
                     coverage -> miner.mine(coverage, catalogue.byId.get(coverage.getId()).code(), hints));
@@ -111,51 +102,51 @@ public final class RunCoverage {
         }
     }
 
-    /** Clears the probes. They are this campaign's only if there is a measurement to note them in. */
-    private synchronized void harvest(Measurement cost) {
-        if (probes.classCount() != knownClassCount) {
-            trackNewClasses();
+    private static void discard(Slot slot) {
+        for (int probe = slot.nextSet(0); probe >= 0; probe = slot.nextSet(probe + 1)) {
+            slot.clear(probe);
         }
-        for (Tracked type : tracked) {
-            boolean[] live = type.slot().live();
-            int at = 0;
-            while (at < live.length) {
-                int offset = Arrays.mismatch(live, at, live.length, blank, 0, live.length - at);
-                if (offset < 0) {
-                    break;
-                }
-                at += offset;
-                live[at] = false;
-                type.slot().cleared()[at] = true;
-                if (cost != null) {
-                    count(type, at, cost);
-                }
-                at++;
+    }
+
+    private void see(Slot slot) {
+        for (int probe = slot.nextSet(0); probe >= 0; probe = slot.nextSet(probe + 1)) {
+            isNew(slot, seenOf(slot), probe);
+        }
+    }
+
+    private boolean[] seenOf(Slot slot) {
+        return seen.computeIfAbsent(slot.id(), id -> new boolean[slot.live().length]);
+    }
+
+    /** It is no longer afterwards. */
+    private boolean isNew(Slot slot, boolean[] seenOfClass, int probe) {
+        if (seenOfClass[probe]) {
+            return false;
+        }
+        seenOfClass[probe] = true;
+        changed.add(slot.id());
+        return true;
+    }
+
+    private void harvest(Slot slot, Measurement cost) {
+        int first = slot.nextSet(0);
+        if (first < 0) {
+            return;
+        }
+        boolean[] seenOfClass = seenOf(slot);
+        int[] hitsOfClass = hits.computeIfAbsent(slot.id(), id -> new int[seenOfClass.length]);
+        for (int probe = first; probe >= 0; probe = slot.nextSet(probe + 1)) {
+            slot.clear(probe);
+            if (isNew(slot, seenOfClass, probe)) {
+                grown.computeIfAbsent(slot.id(), id -> new boolean[seenOfClass.length])[probe] = true;
+                cost.newProbes++;
+            }
+            int times = hitsOfClass[probe] = Math.min(hitsOfClass[probe], Integer.MAX_VALUE - 1) + 1;
+            if (cost.rareHits == 0 || times < cost.rareHits) {
+                cost.rareHits = times;
+                cost.rareProbe = slot.id().intValue() + probe;
             }
         }
-    }
-
-    private void count(Tracked type, int probe, Measurement cost) {
-        if (!type.seen()[probe]) {
-            type.seen()[probe] = true;
-            changed.add(type.slot().id());
-            grown.computeIfAbsent(type.slot().id(), id -> new boolean[type.seen().length])[probe] = true;
-            cost.newProbes++;
-        }
-        int times = type.hits()[probe] = Math.min(type.hits()[probe], Integer.MAX_VALUE - 1) + 1;
-        if (cost.rareHits == 0 || times < cost.rareHits) {
-            cost.rareHits = times;
-            cost.rareProbe = (int) type.slot().id() + probe;
-        }
-    }
-
-    private void trackNewClasses() {
-        knownClassCount = probes.classCount();
-        tracked = probes.slots().stream().filter(slot -> catalogue.byId.containsKey(slot.id()))
-                .map(slot -> new Tracked(slot, seen.computeIfAbsent(slot.id(), id -> new boolean[slot.live().length]),
-                        hits.computeIfAbsent(slot.id(), id -> new int[slot.live().length])))
-                .toArray(Tracked[]::new);
-        blank = new boolean[Arrays.stream(tracked).mapToInt(type -> type.seen().length).max().orElse(0)];
     }
 
     /** Analyses the classes that changed since the last call, without holding up any iteration. */
@@ -166,10 +157,12 @@ public final class RunCoverage {
                 data = copyOf(changed, carried);
                 changed.clear();
             }
-            Analyzer analyzer = new Analyzer(data, coverage ->
-                    coveredByClass.put(coverage.getId(), coverage.getInstructionCounter().getCoveredCount()));
-            data.getContents().forEach(type -> catalogue.byId.get(type.getId()).analyse(analyzer));
-            return coveredByClass.values().stream().mapToInt(Integer::intValue).sum();
+            for (ExecutionData type : data.getContents()) {
+                int now = catalogue.coveredIn(type);
+                covered += now - coveredByClass.getOrDefault(type.getId(), 0);
+                coveredByClass.put(type.getId(), now);
+            }
+            return covered;
         }
     }
 
@@ -186,6 +179,11 @@ public final class RunCoverage {
 
     public String xmlReport() throws IOException {
         return catalogue.xmlReport(all());
+    }
+
+    @Override
+    public void close() {
+        scan.close();
     }
 
     private static ExecutionDataStore dataIn(byte[] exec) throws IOException {

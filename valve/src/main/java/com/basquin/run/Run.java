@@ -222,6 +222,9 @@ public final class Run {
         survivors.forgetAll();
         sampler.stop();
         endRaceHunt();
+        if (coverage != null) {
+            coverage.close();
+        }
         if (taps != null) {
             Weaver.lift(taps);
         }

@@ -3,9 +3,6 @@ package com.basquin.trace;
 import com.basquin.boundary.Measurement;
 import com.basquin.boundary.Stacks;
 import com.basquin.boundary.Work;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.regex.Pattern;
 
 /** What is noted of one request, on its own thread. It ends by itself before it would slow the request much. */
@@ -17,14 +14,6 @@ public abstract class Trace {
 
     Trace(long mostEvents) {
         eventsLeft = mostEvents;
-    }
-
-    static byte[] classFile() {
-        try (InputStream code = Trace.class.getResourceAsStream("Trace.class")) {
-            return code.readAllBytes();
-        } catch (IOException unreadable) {
-            throw new UncheckedIOException(unreadable);
-        }
     }
 
     /** On the request's thread. */

@@ -3,25 +3,17 @@ package com.basquin.trace;
 import com.basquin.boundary.NativeAgent;
 import com.basquin.boundary.Work;
 import com.basquin.coverage.OwnClasses;
+import com.basquin.weave.BootCopy;
 import com.basquin.weave.Hook;
 import com.basquin.weave.Methods;
 import com.basquin.weave.Overlay;
 import com.basquin.weave.Weaver;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.Type;
-import org.objectweb.asm.commons.ClassRemapper;
-import org.objectweb.asm.commons.Remapper;
 
 /** Follows what one request compares, or how often it loops, in classes that are patched for one campaign. */
 public final class Tracing {
@@ -33,8 +25,8 @@ public final class Tracing {
     private static volatile Trace current;
 
     static {
-        try (InputStream template = Tap.class.getResourceAsStream("Tap.class")) {
-            Class<?> tap = Weaver.defineInBootLoader(renamed(template.readAllBytes()));
+        try {
+            Class<?> tap = BootCopy.define(Tap.class, TAP);
             tap.getField("sink").set(null, (ObjIntConsumer<Object>) Tracing::hear);
             THREAD = MethodHandles.publicLookup().findStaticVarHandle(tap, "thread", Thread.class);
             NativeAgent.export(Pattern.class.getModule(), Pattern.class.getPackageName(), Tap.class.getModule(), true);
@@ -42,8 +34,6 @@ public final class Tracing {
                     .findVarHandle(Matcher.class, "text", CharSequence.class);
             Weaver.install(List.of(Methods.of(Matcher.class.getName(), "reset()")
                     .onEntry(Hook.Operand.THIS, Hook.Operand.NOTHING, Tracing::matching)));
-        } catch (IOException unreadable) {
-            throw new UncheckedIOException(unreadable);
         } catch (ReflectiveOperationException changed) {
             throw new IllegalStateException(changed);
         }
@@ -51,20 +41,10 @@ public final class Tracing {
 
     private Tracing() { }
 
-    private static byte[] renamed(byte[] template) {
-        ClassWriter writer = new ClassWriter(0);
-        new ClassReader(template).accept(new ClassRemapper(writer, new Remapper(Opcodes.ASM9) {
-            @Override
-            public String map(String name) {
-                return name.equals(Type.getInternalName(Tap.class)) ? TAP : name;
-            }
-        }), 0);
-        return writer.toByteArray();
-    }
-
     /** Patches the classes until the overlay is lifted. It needs the native agent. */
     public static Overlay lay(OwnClasses classes) {
-        TapPatch.patch(Trace.classFile()); // what patching needs must be loaded before a loading class waits for it
+        // What patching needs must be loaded before a class that is loading has to wait for it.
+        TapPatch.patch(BootCopy.classFileOf(Trace.class));
         Overlay overlay = new Overlay(classes.patterns(), classes, TapPatch::patch);
         Weaver.lay(overlay);
         return overlay;

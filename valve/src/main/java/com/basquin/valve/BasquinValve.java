@@ -4,6 +4,7 @@ import com.basquin.below.Below;
 import com.basquin.boundary.JspLines;
 import com.basquin.boundary.Provenance;
 import com.basquin.boundary.Work;
+import com.basquin.coverage.EnteredClasses;
 import com.basquin.coverage.OwnClasses;
 import com.basquin.run.ResultStore;
 import com.basquin.run.Run;
@@ -47,6 +48,8 @@ public final class BasquinValve extends ValveBase implements AccessLog {
             Logger.getLogger("basquin").info("Basquin follows threads through ThreadMXBean: " + Provenance.UNAVAILABLE);
         } else if (Below.UNAVAILABLE != null) {
             Logger.getLogger("basquin").info("Basquin sees no queries, calls or resources: " + Below.UNAVAILABLE);
+        } else if (runs.probes != null) {
+            EnteredClasses.beginMarking();
         }
     }
 

@@ -4,7 +4,9 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.ObjIntConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -15,15 +17,25 @@ import org.objectweb.asm.ClassWriter;
  * code until they leave it.
  */
 public final class Weaver {
-    private static volatile Table table = new Table(List.of(), List.of());
+    private static volatile Table table = new Table(List.of(), List.of(), List.of());
     private static volatile String failure;
     private static volatile List<Overlay> overlays = List.of();
     /** Of the classes that are being retransformed. */
     private static volatile ParameterNames parameterNames = new ParameterNames(Stream.empty());
     private static Field sinks;
 
-    /** A hook's number is its place in the list. */
-    private record Table(List<Hook> hooks, List<String> symbols) { }
+    /** A hook's number is its place in the list, and so is a symbol's bit. */
+    private record Table(List<Hook> hooks, List<LastingPatch> patches, List<String> symbols) {
+        List<String> symbolsWith(String... more) {
+            return Stream.concat(symbols.stream(), Stream.of(more)).distinct().toList();
+        }
+
+        boolean isAmong(String symbol, long mentioned) {
+            return (mentioned >> symbols.indexOf(symbol) & 1) != 0;
+        }
+    }
+
+    private record LastingPatch(String symbol, UnaryOperator<byte[]> change) { }
 
     private Weaver() { }
 
@@ -41,12 +53,23 @@ public final class Weaver {
             throw new IllegalStateException("the relay has no room for " + all.size() + " hooks");
         }
         sinks.set(null, sinksOf(all));
-        table = new Table(all, List.of(typesOf(all, true)));
+        table = new Table(all, table.patches(), table.symbolsWith(typesOf(more, true)));
         // What weaving needs must be loaded before a class that is loading has to wait for it.
         weave(new ClassReader(Relay.classFile()), List.of(Methods.of("", Relay.methodOf(0))
                 .around(Hook.Operand.NOTHING, Hook.Operand.LAST_ARGUMENT, null, null).get(2)));
         offer(List.of());
         retransformEach(loadedAmong(typesOf(more, false), typesOf(more, true)),
+                (name, error) -> fail(name + ": JVMTI error " + error));
+    }
+
+    /** For good, in the classes outside the container whose constants hold the symbol. */
+    public static synchronized void patchThoseThatMention(String symbol, UnaryOperator<byte[]> change) {
+        table = new Table(table.hooks(),
+                Stream.concat(table.patches().stream(), Stream.of(new LastingPatch(symbol, change))).toList(),
+                table.symbolsWith(symbol));
+        offer(List.of());
+        retransformEach(Arrays.stream(loadedAmong(new String[0], new String[] {symbol}))
+                .filter(type -> !isContainer(type.getName().replace('.', '/'))).toArray(Class<?>[]::new),
                 (name, error) -> fail(name + ": JVMTI error " + error));
     }
 
@@ -99,7 +122,7 @@ public final class Weaver {
     private static void offer(List<String> alsoNamed) {
         offerAsTheyLoad(Stream.of(Arrays.stream(typesOf(table.hooks(), false)), alsoNamed.stream(),
                 overlays.stream().flatMap(each -> each.names.stream())).flatMap(names -> names).toArray(String[]::new),
-                typesOf(table.hooks(), true));
+                table.symbols().toArray(String[]::new));
     }
 
     private static void reweave(Overlay changed) {
@@ -158,14 +181,19 @@ public final class Weaver {
             for (Hook hook : current.hooks()) {
                 Methods methods = hook.methods();
                 boolean applies = methods.anyThatMentionsIt()
-                        ? (mentioned >> current.symbols().indexOf(methods.type()) & 1) != 0
+                        ? current.isAmong(methods.type(), mentioned)
                                 && (hook.place() != Hook.Place.CALL || !isContainer(name))
                         : methods.namesClass(name);
                 chosen.add(applies ? hook : null);
             }
-            byte[] woven = weave(reader, chosen);
+            byte[] woven = chosen.stream().allMatch(Objects::isNull) ? null : weave(reader, chosen);
             byte[] result = woven == null ? code : woven;
-            result = isContainer(name) ? result : overlay(name.replace('/', '.'), result);
+            if (!isContainer(name)) {
+                for (LastingPatch patch : current.patches()) {
+                    result = current.isAmong(patch.symbol(), mentioned) ? patch.change().apply(result) : result;
+                }
+                result = overlay(name.replace('/', '.'), result);
+            }
             result = parameterNames.restore(name, result);
             return result == code ? null : result;
         } catch (RuntimeException | LinkageError | VirtualMachineError error) {
