@@ -15,6 +15,16 @@ constexpr Duration spinNotice = 1200ms;
 constexpr Duration spinPatience = 25s;
 constexpr size_t maxHeldUpRequests = 4096;
 
+// Or waits for the request that does. The stack has lost its base, so Jasper may not be in it.
+bool compilesAPage(const Stack& stack)
+{
+    const auto isOfACompiler = [](const std::string& frame) {
+        return frame.starts_with("org.apache.jasper.compiler.") || frame.starts_with("org.eclipse.jdt.internal.");
+    };
+    return std::ranges::any_of(stack, isOfACompiler)
+        || (!stack.empty() && stack.front().starts_with("org.apache.jasper.servlet.JspServletWrapper."));
+}
+
 Finding stallFinding(const Stall& stall, const std::string& route, int line)
 {
     const Kind kind = kindNamed(stall.kind).value_or(Kind::Hang);
@@ -78,6 +88,11 @@ std::vector<Finding> StallDetector::judge(const Exchange& exchange) const
 void StallDetector::observeFiring(const Firing& firing)
 {
     for (const Exchange& exchange : firing.exchanges) {
+        // Explore's replay tells a first visit from a hang, but load has none.
+        if (mode() == CampaignMode::Load && exchange.stall && compilesAPage(exchange.stall->stack)) {
+            m_timedOutCompiling = true;
+            continue;
+        }
         for (Finding& finding : judge(exchange)) {
             if (exchange.stall && exchange.stall->pending && m_inspection.canFire() && policy().watches(Kind::Spin))
                 m_computing.insert({exchange.id, {firing.recipe, exchange}});
@@ -212,6 +227,8 @@ Check StallDetector::conclude(Kind kind) const
         return Check::incomplete(counted(failures.at(Failure::Cancelled), "request")
                                      + " had no answer yet when the run ended",
                                  "Let it end by itself.");
+    if (m_timedOutCompiling)
+        return Check::incomplete("a request timed out while Tomcat was compiling its JSP", "Raise --timeout.");
     return ExchangeDetector::conclude(kind);
 }
 

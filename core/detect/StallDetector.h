@@ -39,6 +39,7 @@ private:
     // Stalls that go back to no request that the valve knows of. They are filed once triage has looked for one.
     std::map<std::string, Finding> m_unattributed;
     bool m_explained = false;
+    bool m_timedOutCompiling = false;
     std::set<std::string> m_traced; // the causes of those whose request it found
     // Requests that have not ended because of a spin or deadlock on another thread.
     std::set<std::string> m_heldUpRequests;

@@ -494,6 +494,27 @@ private slots:
         QVERIFY(bench.judge().at(0).failsRun());
     }
 
+    void pageThatIsStillCompilingUnderLoadIsNoHangAndNoPass()
+    {
+        LoadBench bench;
+        bench.answer(10, 200);
+        const auto timeOutIn = [&bench](const std::string& frame) {
+            Step step;
+            step.route = "GET /a";
+            Firing firing;
+            Exchange& exchange = firing.exchanges.emplace_back();
+            exchange.step = &step;
+            exchange.response.failure = Failure::Timeout;
+            exchange.stall = Stall{.kind = "hang", .stack = {frame}};
+            bench.replicas.front()->observeFiring(firing);
+            return bench.judge().size();
+        };
+        QCOMPARE(timeOutIn("org.eclipse.jdt.internal.compiler.Compiler.compile(Compiler.java:428)"), 0U);
+        QCOMPARE(timeOutIn("org.apache.jasper.servlet.JspServletWrapper.service(JspServletWrapper.java:396)"), 0U);
+        CHECK_CONTAINS(concludedChecks(bench.replicas).at(Kind::Hang).reason, "compiling its JSP");
+        QCOMPARE(timeOutIn("* org.apache.jsp.slow_jsp._jspService(slow.jsp:3)"), 1U);
+    }
+
     void loadWithoutAValveIsOffUnlessAskedFor()
     {
         LoadBench bench({.policy = {.modes = {{Kind::Spin, Policy::Mode::Hard}}}});
