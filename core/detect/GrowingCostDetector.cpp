@@ -158,7 +158,7 @@ Result<bool> GrowingCostDetector::reproduce(Finding& finding)
         const auto source = std::ranges::find(m_inspection.inputs, writes.entry, &InputSource::name);
         DataGrowth growth(m_inspection,
                           {source == m_inspection.inputs.end()
-                               ? DataGrowth::Writer{[&] { return writes; }, writes.steps}
+                               ? DataGrowth::Writer{[&] { return Recipe(writes); }, writes.steps}
                                : writerOf(*source, writes.steps.size())},
                           m_inspection.target.now() + longest);
         const bool found = !growth.hunt({finding.recipe}).empty();

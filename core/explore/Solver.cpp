@@ -89,8 +89,13 @@ bool Solver::mayTry(int64_t site, const std::string& rule, const std::string& go
         m_tries.clear();
     const std::string place = std::to_string(site) + " " + rule;
     const std::hash<std::string> hash;
-    return m_tries[hash(place)] < triesAtOneSite && m_tries[hash(place + " " + goal)]++ < triesOfOneGoal
-        && ++m_tries[hash(place)] > 0;
+    if (m_tries[hash(place)] >= triesAtOneSite)
+        return false;
+    const auto triedBefore = m_tries[hash(place + " " + goal)]++;
+    if (triedBefore >= triesOfOneGoal)
+        return false;
+    ++m_tries[hash(place)];
+    return true;
 }
 
 void Solver::offer(Round& round, const Slot& slot, std::string value, std::optional<Climb> climb)
@@ -141,7 +146,7 @@ void Solver::probe(Round& round, const Slot& slot, Number value)
         offer(round, slot, numberText(value + 1), Climb{slot.rule, value, round.readings, {}, stepsOfAClimb});
 }
 
-void Solver::stepTowards(Round& round, const Slot& slot, Number value, Climb climb)
+void Solver::stepTowards(Round& round, const Slot& slot, Number value, const Climb& climb)
 {
     const auto& operands = round.readings->at(climb.site.value_or(0));
     const Number distance = distanceOf(operands);

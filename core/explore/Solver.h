@@ -43,7 +43,7 @@ private:
     void replaceOperands(Round& round, const Slot& slot, const std::string& value);
     void probe(Round& round, const Slot& slot, Number value);
     void climbOn(Round& round, const Slot& slot, Number value, const Climb& climb);
-    void stepTowards(Round& round, const Slot& slot, Number value, Climb climb);
+    void stepTowards(Round& round, const Slot& slot, Number value, const Climb& climb);
 
     std::deque<Attempt> m_waiting;
     // Their operand only resembles the value, which in a large application is mostly chance.

@@ -112,30 +112,47 @@ std::optional<Edits> captureEdits(std::string_view text, const std::string& rout
     });
 }
 
-std::optional<Edits> declarationEdits(std::string_view text, const std::string& route, const std::string& destination,
-                                      bool accepted)
+namespace {
+
+std::optional<Edits> conditionEdits(std::string_view text, const std::string& route, const std::string& spelled,
+                                    bool accepted, const std::function<bool(const Condition&)>& isMeant)
 {
-    if (!isOneLine(destination))
+    if (!isOneLine(spelled))
         return std::nullopt;
     const auto declares = [&](const std::vector<Condition>& conditions) {
-        return std::ranges::any_of(conditions,
-                                   [&](const Condition& condition) { return conditionText(condition) == destination; });
+        return std::ranges::any_of(conditions, isMeant);
     };
     const RouteEditor editor(text, route);
     Edits edits;
     for (const auto& step : editor.steps) {
         for (const int line : directiveLines(editor.source, step->line)) {
             auto argument = withoutComment(editor.parsed, editor.source, line);
-            if (lowered(takeWord(argument)) == (accepted ? "@refuse" : "@accept") && argument == destination)
+            if (lowered(takeWord(argument)) == (accepted ? "@refuse" : "@accept") && argument == spelled)
                 edits.push_back({{line, 1, 0}, "", true});
         }
         if (!declares(accepted ? step->accept : step->refuse))
             edits.push_back(
-                directiveInsertion(editor.source, step->line, (accepted ? "@accept " : "@refuse ") + destination));
+                directiveInsertion(editor.source, step->line, (accepted ? "@accept " : "@refuse ") + spelled));
     }
     return editor.proven(edits, [&](const Step& after) {
         return declares(after.accept) == accepted && declares(after.refuse) != accepted;
     });
+}
+
+} // namespace
+
+std::optional<Edits> declarationEdits(std::string_view text, const std::string& route, const std::string& destination,
+                                      bool accepted)
+{
+    return conditionEdits(text, route, destination, accepted, [&](const Condition& condition) {
+        return condition.kind == Condition::Kind::Redirect && condition.pattern == destination;
+    });
+}
+
+std::optional<Edits> successEdits(std::string_view text, const std::string& route, const std::string& condition)
+{
+    return conditionEdits(text, route, condition, true,
+                          [&](const Condition& parsed) { return conditionText(parsed) == condition; });
 }
 
 std::optional<Edits> parameterEdits(std::string_view text, const std::string& route, const std::string& name)

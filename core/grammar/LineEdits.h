@@ -9,10 +9,12 @@ namespace basquin {
 // On the request with that route nearest to the line. The name is made valid and unique.
 std::optional<Edits> captureEdits(std::string_view text, const std::string& route, int line, const std::string& name,
                                   const std::string& source);
-// @accept or @refuse under each request with that route, in place of the contrary. It takes a redirect's destination,
-// or any other condition as a grammar spells it.
+// @accept or @refuse under each request with that route, in place of the contrary. The destination is a target's text,
+// so it is refused if it would read as another condition.
 std::optional<Edits> declarationEdits(std::string_view text, const std::string& route, const std::string& destination,
                                       bool accepted);
+// The same @accept, of any condition as a grammar spells it.
+std::optional<Edits> successEdits(std::string_view text, const std::string& route, const std::string& condition);
 // Each request with that route sends it, with the value of a new rule.
 std::optional<Edits> parameterEdits(std::string_view text, const std::string& route, const std::string& name);
 std::optional<Edits> headerEdits(std::string_view text, const std::string& route, const std::string& name);

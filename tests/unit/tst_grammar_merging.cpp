@@ -68,7 +68,7 @@ private slots:
             text, "GET /login", 2, {"POST /login ${{fields}}&user=${user}", {}, {{"fields", "form"}}, {{"user", "y"}}});
         text = SourceText(text).edited(next.value());
         text = SourceText(text).edited(
-            declarationEdits(text, "POST /login ${{fields}}&user=${user2}", "text Welcome", true).value());
+            successEdits(text, "POST /login ${{fields}}&user=${user2}", "text Welcome").value());
         const std::string steps =
             "  /login <<fields=form\n  POST /login ${{fields}}&user=${user2}\n    @accept text Welcome\n";
         CHECK_EQUAL(text, "$user = x\n$user2 = y\n@sequence login\n" + steps);

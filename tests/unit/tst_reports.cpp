@@ -199,7 +199,7 @@ void TestReports::csvStartsNoFormula()
     CHECK_EQUAL(csv.substr(csv.find('\n') + 1),
                 '"' + finding.id + R"csv(","latency","'@SUM(1)",3,true,false,4,120.5,,ms,"not replayed",)csv"
                     + "\"It was slow.\",\" '=1+1,\"\"x\"\";'-2\n'+3\\x0da-b\",\"\",\"\",\"" + faultIdOf(finding)
-                    + "\",\"\",false\r\n");
+                    + "\",\"\",false,major,,\r\n");
 }
 
 void TestReports::markdownKeepsTextAsText()

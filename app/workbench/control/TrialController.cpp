@@ -126,7 +126,7 @@ void TrialController::makeLogin(const Step& step)
 
 void TrialController::declareSuccess(const Step& step, const std::string& condition)
 {
-    if (m_workspace.editor->declare(step.route, condition, true))
+    if (m_workspace.editor->declareSuccess(step.route, condition))
         m_workspace.trial->say(tr("The request now says @accept %1.").arg(qt(printable(elided(condition, 80)))),
                                Tone::Normal);
     else

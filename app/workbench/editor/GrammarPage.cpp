@@ -114,7 +114,16 @@ bool GrammarPage::addCapture(const std::string& route, int line, const std::stri
 
 bool GrammarPage::declare(const std::string& route, const std::string& destination, bool accepted)
 {
-    const auto edits = declarationEdits(text(), route, destination, accepted);
+    return showDeclaration(declarationEdits(text(), route, destination, accepted));
+}
+
+bool GrammarPage::declareSuccess(const std::string& route, const std::string& condition)
+{
+    return showDeclaration(successEdits(text(), route, condition));
+}
+
+bool GrammarPage::showDeclaration(const std::optional<Edits>& edits)
+{
     m_edit.apply(edits.value_or(Edits{}));
     if (edits && !edits->empty())
         goTo({edits->back().span.line, 1, 0});

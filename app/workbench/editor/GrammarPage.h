@@ -39,6 +39,7 @@ public:
     // Each is one undo step, and is false if the route is gone or the text would change the grammar's structure.
     bool addCapture(const std::string& route, int line, const std::string& name, const std::string& source);
     bool declare(const std::string& route, const std::string& destination, bool accepted);
+    bool declareSuccess(const std::string& route, const std::string& condition);
 
     // One undo step, after which the cursor is on that line.
     void apply(const Edits& edits, int line);
@@ -61,6 +62,7 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
+    bool showDeclaration(const std::optional<Edits>& edits);
     QLayout* makeToolRow();
     void goTo(const Span& span);
     void addLead(const Lead& lead);
