@@ -116,6 +116,7 @@ private slots:
     void saysWhatIsLeft()
     {
         const Results results = runCampaign(exploring("/orders\n") + Arguments{"--iterations", "3"});
+        CHECK_EQUAL(results.at("/coverage/atStart"), 0); // the maze runs nothing as it starts, whatever ran since
         const int64_t covered = results.count("/coverage/covered");
         const std::string missed = std::to_string(results.count("/coverage/total") - covered);
         CHECK_CONTAINS(contentsOf(results.folder + "/jacoco.xml"),

@@ -43,7 +43,8 @@ public final class LiveProbes {
     private final List<Slot> slots = new ArrayList<>();
     private final Set<Long> ids = new HashSet<>();
     private final Map<Long, boolean[]> atStartUp = new HashMap<>();
-    private volatile boolean foreignTraffic;
+    private boolean campaignHasBegun;
+private volatile boolean foreignTraffic;
 
     private LiveProbes(Object store) throws ReflectiveOperationException {
         this.store = store;
@@ -61,9 +62,9 @@ public final class LiveProbes {
         }
     }
 
-    /** Keeps what has run so far as the coverage that every campaign starts from. Only the first call counts. */
+    /** Keeps what has run so far as the coverage that every campaign starts from, unless that is settled. */
     public synchronized void rememberStartUp() {
-        if (atStartUp.isEmpty()) {
+        if (atStartUp.isEmpty() && !campaignHasBegun) {
             slotsFrom(0, List.of()).forEach(slot -> atStartUp.put(slot.id(), slot.live().clone()));
         }
     }
@@ -89,7 +90,10 @@ public final class LiveProbes {
         return passed;
     }
 
+    /** For a campaign that begins. It is settled from then on, also if the application ran nothing as it started. */
     synchronized Map<Long, boolean[]> atStartUp() {
+        rememberStartUp();
+        campaignHasBegun = true;
         return new HashMap<>(atStartUp);
     }
 

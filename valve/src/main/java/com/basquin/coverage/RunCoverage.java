@@ -37,7 +37,6 @@ public final class RunCoverage implements AutoCloseable {
         this.probes = probes;
         this.catalogue = catalogue;
         this.scan = new ProbeScan(probes, catalogue);
-        probes.rememberStartUp();
         probes.atStartUp().forEach((id, set) -> add(seen, id, set));
         scan.everyClass(RunCoverage::discard);
     }
