@@ -43,7 +43,7 @@ private:
     // Whether it is ours to use, and the first of its shape. Its ids get their sources.
     bool takes(Control& control, Stop& stop);
     void follow(Control link, const Stop* from);
-    void goOnFrom(const Stop& stop);
+    void goOnFrom(const Stop& reached);
     void lookAtOwnAccount(const Stop& stop);
     void submit(const Control& form, const Stop& page);
     // Gives the call's ids their sources. Returns how many are ours, or nothing if one is not.

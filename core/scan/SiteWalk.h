@@ -22,7 +22,7 @@ struct Control {
 };
 
 // Those of a page that stay within the application, and are not assets, management or a logout.
-std::vector<Control> controlsOf(const Visitor& visitor, const Call& page);
+std::vector<Control> controlsOf(const Visitor& visitor, const Call& landing);
 // The same for two calls that differ only in digits and in the values of their fields.
 std::string shapeOfCall(const Call& call);
 
