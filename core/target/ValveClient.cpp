@@ -1,7 +1,10 @@
 #include "target/ValveClient.h"
 
 #include "grammar/Encoding.h"
+#include "http/Inflation.h"
 #include "target/ProtocolJson.h"
+
+#include <QByteArray>
 
 #include <thread>
 
@@ -342,7 +345,12 @@ std::optional<int64_t> ValveClient::countTogetherWith(const std::string& exec)
 
 std::optional<std::string> ValveClient::xmlReport()
 {
-    return read<std::string>(call("xml", "", slow), "xml");
+    constexpr size_t mostBytes = 1 << 30;
+    const auto packed = read<std::string>(call("xml", "&gzip", slow), "gzip");
+    if (!packed)
+        return std::nullopt;
+    Inflated xml = inflated(QByteArray::fromBase64(QByteArray::fromStdString(*packed)).toStdString(), mostBytes);
+    return xml.outcome == Inflated::Outcome::Whole ? std::optional(std::move(xml.bytes)) : std::nullopt;
 }
 
 } // namespace basquin

@@ -2,6 +2,7 @@ package com.basquin.coverage;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.GZIPOutputStream;
 import org.jacoco.core.analysis.Analyzer;
 import org.jacoco.core.analysis.CoverageBuilder;
 import org.jacoco.core.data.ExecutionData;
@@ -98,11 +100,24 @@ public final class Catalogue {
     /** JaCoCo's XML report, by package, class, method and line. */
     public String xmlReport(ExecutionDataStore data) throws IOException {
         ByteArrayOutputStream xml = new ByteArrayOutputStream();
+        writeXmlReport(data, xml);
+        return xml.toString(StandardCharsets.UTF_8);
+    }
+
+    /** As text, a large application's would take much of its heap. */
+    byte[] gzippedXmlReport(ExecutionDataStore data) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream xml = new GZIPOutputStream(packed)) {
+            writeXmlReport(data, xml);
+        }
+        return packed.toByteArray();
+    }
+
+    private void writeXmlReport(ExecutionDataStore data, OutputStream xml) throws IOException {
         IReportVisitor report = new XMLFormatter().createVisitor(xml);
         report.visitInfo(List.of(), data.getContents());
         report.visitBundle(analysed(data).getBundle("basquin"), null);
         report.visitEnd();
-        return xml.toString(StandardCharsets.UTF_8);
     }
 
     public static byte[] execOf(ExecutionDataStore data) throws IOException {

@@ -107,7 +107,8 @@ private volatile boolean foreignTraffic;
         synchronized (store) {
             likely.forEach(this::addSlot);
             if (slots.size() != entries.size()) {
-                entries.keySet().forEach(id -> addSlot((Long) id));
+                // A copy, since JaCoCo may cover our own classes too, which run for the first time meanwhile.
+                List.copyOf(entries.keySet()).forEach(id -> addSlot((Long) id));
             }
         }
         return List.copyOf(slots.subList(first, slots.size()));

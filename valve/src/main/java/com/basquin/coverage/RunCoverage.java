@@ -180,7 +180,11 @@ public final class RunCoverage implements AutoCloseable {
         return catalogue.xmlReport(all());
     }
 
-    @Override
+    public byte[] gzippedXmlReport() throws IOException {
+        return catalogue.gzippedXmlReport(all());
+    }
+
+@Override
     public void close() {
         scan.close();
     }

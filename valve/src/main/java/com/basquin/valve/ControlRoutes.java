@@ -150,7 +150,9 @@ final class ControlRoutes {
             case "exec" -> run.coverage == null ? Reply.error(404, "no-coverage")
                     : Reply.ok(Map.of("exec", Base64.getEncoder().encodeToString(run.coverage.exec())));
             case "xml" -> run.coverage == null ? Reply.error(404, "no-coverage")
-                    : Reply.ok(Map.of("xml", run.coverage.xmlReport()));
+                    : Reply.ok(query.containsKey("gzip")
+                            ? Map.of("gzip", Base64.getEncoder().encodeToString(run.coverage.gzippedXmlReport()))
+                            : Map.of("xml", run.coverage.xmlReport()));
             default -> Reply.error(404, "unknown-route");
         };
     }
