@@ -1,5 +1,6 @@
 #include "http/Connection.h"
 
+#include "http/Arrivals.h"
 #include "http/Proxy.h"
 
 #include <utility> // Boost 1.74 forgets it
@@ -7,11 +8,13 @@
 #include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/read_until.hpp>
 #include <boost/asio/ssl.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 
+#include <fcntl.h>
 #include <thread>
 
 namespace basquin {
@@ -108,11 +111,30 @@ std::string Server::address() const
     return Origin{m_origin.tls, m_impl->addresses.front().address().to_string(), m_origin.port}.authority();
 }
 
+// Plain reads wait in the arrivals, and everything else in Asio, which is only asked while it has something to do.
 struct EventLoop::Impl {
+    Arrivals arrivals;
     asio::io_context context{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE};
-    asio::steady_timer ticker{context};
     asio::steady_timer alarm{context};
-    bool tickDue = true;
+    asio::posix::stream_descriptor arrivalsInAsio{context, fcntl(arrivals.descriptor(), F_DUPFD_CLOEXEC, 0)};
+    bool asioWatchesArrivals = false;
+    int operationsInAsio = 0;
+    Instant nextTick;
+
+    // Says whether anything happened.
+    bool turn(Duration patience)
+    {
+        if (operationsInAsio == 0)
+            return arrivals.deliver(patience);
+        if (!std::exchange(asioWatchesArrivals, true)) {
+            arrivalsInAsio.async_wait(asio::posix::stream_descriptor::wait_read, [this](const Error&) {
+                asioWatchesArrivals = false;
+                arrivals.deliver({});
+            });
+        }
+        context.restart();
+        return (patience == Duration() ? context.poll_one() : context.run_one_for(patience)) > 0;
+    }
 };
 
 EventLoop::EventLoop()
@@ -125,16 +147,14 @@ EventLoop::~EventLoop() = default;
 void EventLoop::runUntil(const std::function<bool()>& done, const std::function<void()>& tick, Instant pollUntil)
 {
     while (!done()) {
-        if (std::exchange(m_impl->tickDue, false)) {
-            m_impl->context.restart();
-            m_impl->ticker.expires_after(tickPeriod);
-            m_impl->ticker.async_wait([this](const Error&) { m_impl->tickDue = true; });
+        const Instant now = Clock::now();
+        if (now >= m_impl->nextTick) {
             tick();
-        } else if (pollUntil != Instant() && Clock::now() < pollUntil) {
-            if (m_impl->context.poll_one() == 0)
-                std::this_thread::yield();
-        } else {
-            m_impl->context.run_one();
+            m_impl->nextTick = Clock::now() + tickPeriod;
+        } else if (now >= pollUntil) {
+            m_impl->turn(m_impl->nextTick - now);
+        } else if (!m_impl->turn({})) {
+            std::this_thread::yield();
         }
     }
 }
@@ -142,7 +162,9 @@ void EventLoop::runUntil(const std::function<bool()>& done, const std::function<
 void EventLoop::setAlarm(Instant when, std::function<void()> ring)
 {
     m_impl->alarm.expires_at(when);
-    m_impl->alarm.async_wait([ring = std::move(ring)](const Error& cancelled) {
+    ++m_impl->operationsInAsio;
+    m_impl->alarm.async_wait([this, ring = std::move(ring)](const Error& cancelled) {
+        --m_impl->operationsInAsio;
         if (!cancelled)
             ring();
     });
@@ -150,8 +172,8 @@ void EventLoop::setAlarm(Instant when, std::function<void()> ring)
 
 class Connection::Impl {
 public:
-    Impl(asio::io_context& context, std::shared_ptr<const Server> server, Handler handler)
-        : m_context(context)
+    Impl(EventLoop::Impl& loop, std::shared_ptr<const Server> server, Handler handler)
+        : m_loop(loop)
         , m_server(std::move(server))
         , m_handler(std::move(handler))
     {
@@ -183,6 +205,7 @@ public:
     {
         if (const auto stream = std::exchange(m_stream, nullptr)) {
             stream->abandoned = true;
+            m_loop.arrivals.forget(stream->socket.native_handle());
             Error ignored;
             stream->socket.close(ignored);
         }
@@ -209,7 +232,9 @@ private:
     template <typename Continuation>
     auto then(Continuation continuation)
     {
-        return [stream = m_stream, continuation](const Error& error, const auto&... results) {
+        ++m_loop.operationsInAsio;
+        return [&loop = m_loop, stream = m_stream, continuation](const Error& error, const auto&... results) {
+            --loop.operationsInAsio;
             if (!stream->abandoned)
                 continuation(error, results...);
         };
@@ -229,7 +254,7 @@ private:
 
     void connect(size_t address = 0)
     {
-        m_stream = std::make_shared<Stream>(m_context);
+        m_stream = std::make_shared<Stream>(m_loop.context);
         const auto& addresses = m_server->m_impl->addresses;
         m_stream->socket.async_connect(addresses.at(address), then([this, address, &addresses](const Error& error) {
                                            if (error && address + 1 < addresses.size())
@@ -302,11 +327,22 @@ private:
     void read()
     {
         m_stream->incoming.resize(std::max(m_stream->incoming.size(), m_stream->pending + readBytes / 2));
+        if (!m_stream->tls && m_loop.arrivals.expect(m_stream->socket.native_handle(), [this] { readArrived(); }))
+            return;
         onStream([&](auto& stream) {
             stream.async_read_some(
                 asio::buffer(m_stream->incoming) + m_stream->pending,
                 then([this](const Error& error, size_t count) { error ? ended(error) : received(count); }));
         });
+    }
+
+    void readArrived()
+    {
+        Error error;
+        const size_t count = m_stream->socket.read_some(asio::buffer(m_stream->incoming) + m_stream->pending, error);
+        if (error == asio::error::would_block)
+            return read();
+        error ? ended(error) : received(count);
     }
 
     void received(size_t count)
@@ -324,7 +360,7 @@ private:
 
     void awaitFirstEvent()
     {
-        m_stream->firstEvent.emplace(m_context, firstEventPatience).async_wait(then([this](const Error&) {
+        m_stream->firstEvent.emplace(m_loop.context, firstEventPatience).async_wait(then([this](const Error&) {
             m_parser.leaveStream();
             finish();
         }));
@@ -353,7 +389,7 @@ private:
         m_inHandler = false;
     }
 
-    asio::io_context& m_context;
+    EventLoop::Impl& m_loop;
     std::shared_ptr<const Server> m_server;
     Handler m_handler;
     std::shared_ptr<Stream> m_stream;
@@ -365,7 +401,7 @@ private:
 };
 
 Connection::Connection(EventLoop& loop, std::shared_ptr<const Server> server, Handler handler)
-    : m_impl(std::make_unique<Impl>(loop.m_impl->context, std::move(server), std::move(handler)))
+    : m_impl(std::make_unique<Impl>(*loop.m_impl, std::move(server), std::move(handler)))
 {
 }
 
