@@ -10,8 +10,6 @@
 namespace basquin::test {
 namespace {
 
-constexpr int roundCount = 7;
-
 // RUSAGE_CHILDREN counts those that have ended.
 rusage usageOf(int who)
 {
@@ -97,9 +95,9 @@ void Bench::checkPeakMemory(const std::string& what, double mostMegabytes, const
           megabytes < mostMegabytes);
 }
 
-void Bench::race(std::vector<Contender>& contenders)
+void Bench::race(std::vector<Contender>& contenders, size_t roundCount)
 {
-    for (int round = 0; round <= roundCount; ++round) {
+    for (size_t round = 0; round <= roundCount; ++round) {
         for (Contender& contender : contenders) {
             const double driverBefore = driverMicrosecondsOf(contender);
             const double targetBefore = cpuMicrosecondsOf(m_tomcat->jvmPid);
@@ -110,7 +108,7 @@ void Bench::race(std::vector<Contender>& contenders)
                                             (cpuMicrosecondsOf(m_tomcat->jvmPid) - targetBefore) / requests});
         }
     }
-    std::printf("Medians of %d rounds of %s    requests/s   driver CPU µs   JVM CPU µs\n", roundCount,
+    std::printf("Medians of %zu rounds of %s    requests/s   driver CPU µs   JVM CPU µs\n", roundCount,
                 roundTime.c_str());
     for (const Contender& contender : contenders) {
         const auto of = [&](double Round::*figure) {
@@ -129,7 +127,8 @@ void Bench::check(const std::string& what, double value, const std::string& targ
 
 double ratio(const Contender& one, const Contender& other, double Round::*figure)
 {
-    return median(roundCount, [&](size_t round) { return one.rounds[round].*figure / other.rounds[round].*figure; });
+    return median(one.rounds.size(),
+                  [&](size_t round) { return one.rounds[round].*figure / other.rounds[round].*figure; });
 }
 
 } // namespace basquin::test

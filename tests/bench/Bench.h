@@ -43,7 +43,7 @@ public:
     // Call it first, since the kernel keeps one peak for all children. --quick leaves it out.
     void checkPeakMemory(const std::string& what, double mostMegabytes, const Arguments& campaign);
     // A round to warm up, and then rounds in turns, so that a noisy moment falls on all alike. Prints the medians.
-    void race(std::vector<Contender>& contenders);
+    void race(std::vector<Contender>& contenders, size_t roundCount = 7);
     void check(const std::string& what, double value, const std::string& target, bool met);
 
 private:

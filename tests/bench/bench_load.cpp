@@ -56,7 +56,7 @@ int main(int argc, char** argv)
             std::puts("k6 is not on PATH, so it is left out.");
         else
             contenders.push_back({"k6, 8 users", [&] { return runK6(bench.url() + page); }});
-        bench.race(contenders);
+        bench.race(contenders, 15); // a shared machine changes its speed by more than the margins here
 
         std::printf("The JVM's CPU a request with the valve watching, as a multiple of that without: %.2f\n",
                     ratio(contenders[1], contenders[2], &Round::targetMicroseconds));
