@@ -30,6 +30,9 @@ void ContentionDetector::observeLoad(const LoadFigures& figures)
         m_check = Check::incomplete("the valve did not say where its threads had waited");
     else if (figures.profile->samples < leastSamplesOfLoad)
         m_check = Check::off("the load was too short to sample", "Run it for a few seconds.");
+    else if (figures.contention.empty() && starvationMayHideContention(*figures.profile, m_inspection.record.tally))
+        m_check = Check::incomplete("requests queued for a lock or a pool, but other processes held the load down",
+                                    "Run it on a quiet machine.");
     else
         m_check = Check::checked(m_inspection.target.facts().seesBelow() ? "" : "for locks, but not for pools");
     for (const Contention& contention : figures.contention)

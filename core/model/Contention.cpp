@@ -15,6 +15,7 @@ constexpr double leastWaitMs = 5;
 constexpr double leastShareOfARoute = 0.5;
 constexpr double leastWaitOfARouteMs = 250;
 constexpr double busyMachine = 0.85;
+constexpr double leastShareOfAHint = 0.05;
 
 template <typename Rows>
 double totalMsOf(const Rows& rows)
@@ -87,6 +88,17 @@ std::vector<Contention> contentionIn(const LoadProfile& profile, const Tally& ta
     }
     std::ranges::sort(found, std::greater(), &Contention::share);
     return found;
+}
+
+bool starvationMayHideContention(const LoadProfile& profile, const Tally& tally)
+{
+    int64_t calmMinusStarved = 0;
+    for (const RouteTally& route : tally.routes)
+        calmMinusStarved += route.latency.count() - 2 * route.starvedLatency.count();
+    return calmMinusStarved < 0 && std::ranges::any_of(profile.bottlenecks, [&](const Bottleneck& bottleneck) {
+               return bottleneck.heldIdle
+                   && totalMsOf(bottleneck.waits) >= leastShareOfAHint * totalMsOf(profile.routes);
+           });
 }
 
 std::string siteOf(const Bottleneck& bottleneck)

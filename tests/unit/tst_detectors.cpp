@@ -494,6 +494,24 @@ private slots:
         QVERIFY(bench.judge().at(0).failsRun());
     }
 
+    void starvedLoadDoesNotClearAPoolThatHadAQueue()
+    {
+        LoadBench bench;
+        bench.answer(100, 200);
+        LoadProfile& profile = bench.figures.profile.emplace(LoadProfile{.ms = 5000, .samples = 200});
+        profile.routes = {{0, 10'000}};
+        profile.bottlenecks = {{.sort = "pool", .waits = {{0, 1000}}, .heldIdle = true}};
+        const auto state = [&bench] {
+            bench.judge();
+            return concludedChecks(bench.replicas).at(Kind::Contention).state;
+        };
+        QVERIFY(state() == Check::State::Checked);
+        bench.record.tally.route(0).starvedLatency = bench.record.tally.route(0).latency;
+        QVERIFY(state() == Check::State::Incomplete);
+        profile.bottlenecks.clear();
+        QVERIFY(state() == Check::State::Checked);
+    }
+
     void pageThatIsStillCompilingUnderLoadIsNoHangAndNoPass()
     {
         LoadBench bench;
