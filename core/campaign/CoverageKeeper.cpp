@@ -65,6 +65,9 @@ void CoverageKeeper::save()
         m_publisher.putCoverage(target.coverage().value_or(""));
         if (auto xml = target.coverageXml())
             m_publisher.putFile("jacoco.xml", std::move(*xml));
+        else
+            m_record.warn("coverage-report",
+                          "The target gave no report of coverage by line, so there is no jacoco.xml.");
         return;
     }
 }

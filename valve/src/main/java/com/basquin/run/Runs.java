@@ -53,7 +53,12 @@ public final class Runs {
         RunCoverage coverage = probes == null || catalogue == null || catalogue.instructions() == 0 ? null
                 : Agent.betweenIterations(() -> new RunCoverage(probes, catalogue));
         if (coverage != null && options.exec != null) {
-            coverage.seed(Base64.getDecoder().decode(options.exec), options.resumed);
+            try {
+                coverage.seed(Base64.getDecoder().decode(options.exec), options.resumed);
+            } catch (IOException | RuntimeException unreadable) {
+                coverage.close();
+                throw unreadable;
+            }
         }
         Run run = new Run(options, ownClasses, coverage, spinWatch);
         synchronized (this) {
