@@ -2,6 +2,8 @@
 #include "support/Planted.h"
 #include "support/Tomcats.h"
 
+#include <QRegularExpression>
+
 using namespace basquin;
 using namespace basquin::test;
 
@@ -25,6 +27,7 @@ private slots:
     void raceHasItsFieldAndBothParties();
     void replayProvesARaceUntilItHasItsLock();
     void provingARaceDoesNotLetItHappen();
+    void hooksAreTakenOutAfterTheHunt();
     void cacheThatTheLoadFillsIsCaughtInTheWarmUp();
     void librariesAreHuntedWhenAsked();
     void namesWhatRequestsQueueFor_data();
@@ -123,6 +126,25 @@ void TestCrowds::provingARaceDoesNotLetItHappen()
 
     load("/probed", {"--requests", "100", "--triage", "0s"});
     QVERIFY(m_tomcat->get("/overlaps").body != before); // nothing keeps them apart any more
+}
+
+// The JVM logs the size of a class each time that it is loaded or woven again.
+void TestCrowds::hooksAreTakenOutAfterTheHunt()
+{
+    const std::string log = scratchPath("classes.log");
+    const auto tomcat = TestTomcat::serve("crowds", {"--jvm=-Xlog:class+load=debug:file=" + log + "::filecount=0"});
+    const Results results = runCampaign(Arguments{"load", "--url", tomcat->url, "--requests", "20"}
+                                        + grammarOption("/list") + withoutGrowth);
+    QVERIFY(!results.finding("race").is_null());
+
+    const QRegularExpression loaded(R"( crowds\.Races source: [^\n]*\n[^\n]* bytes: (\d+))");
+    std::vector<int> sizes;
+    for (const auto& match : loaded.globalMatch(QString::fromStdString(contentsOf(log))))
+        sizes.push_back(match.captured(1).toInt());
+    QVERIFY(sizes.size() >= 3);
+    const int hooks = std::ranges::max(sizes) - sizes.front();
+    QVERIFY(hooks > 1000);
+    QVERIFY(sizes.back() < sizes.front() + hooks / 2); // their constants stay in the class's pool
 }
 
 void TestCrowds::cacheThatTheLoadFillsIsCaughtInTheWarmUp()
