@@ -47,6 +47,7 @@ ExploreRun::ExploreRun(DriverContext& context, const std::vector<Target*>& targe
     , m_streams(targets.size())
 {
     m_record.summary.measurements.emplace();
+    m_record.summary.secondsSpent.emplace();
     if (isKeptWithinGrammar(m_settings, targets))
         m_record.warn("remote-search",
                       "The target is another machine, so the search stayed within the grammar. --beyond-grammar lets "
@@ -95,7 +96,10 @@ Ending ExploreRun::run(const std::vector<CorpusItem>& ownCorpus)
     explore();
     m_record.stopwatch.stop(m_record.now());
     m_coverage.save();
-    return m_context.conclude(m_replicas, toleratedFailureShare);
+    const Instant explored = m_record.now();
+    const Ending ending = m_context.conclude(m_replicas, toleratedFailureShare);
+    m_record.summary.secondsSpent->triage = secondsOf(m_record.now() - explored);
+    return ending;
 }
 
 bool ExploreRun::isOver() const
@@ -128,6 +132,7 @@ void ExploreRun::explore()
             for (const Stream& stream : m_streams)
                 due = stream.pick ? std::min(due, stream.pick->notBefore) : due;
             m_replicas.front()->inspection.target.sleep(std::max(due - now, Duration()));
+            m_record.summary.secondsSpent->resting += secondsOf(m_record.now() - now);
         }
     }
 }
@@ -220,6 +225,7 @@ void ExploreRun::digest(size_t replica, Firing firing, Duration took)
 
     detectors.inspection.remember(firing);
     count(replica, firing);
+    countTime(firing, took);
     m_throttle.fired(firing, m_record.now(),
                      detectors.inspection.target.facts().launched
                          && m_record.summary.target.restarts < m_settings.restarts);
@@ -242,8 +248,11 @@ void ExploreRun::digest(size_t replica, Firing firing, Duration took)
     if (loginIsInDoubt(m_record) && (!m_search.inFirstPass() || m_record.tally.served == 0))
         checkLogin(detectors.inspection);
     // Replays would break into the history that a retest is sending.
-    if (!detectors.inspection.whyDown() && (!stream.isRetest || m_retestsSent == m_context.retest.firings.size()))
+    if (!detectors.inspection.whyDown() && (!stream.isRetest || m_retestsSent == m_context.retest.firings.size())) {
+        const Instant before = m_record.now();
         detectors.each(&Detector::betweenFirings);
+        m_record.summary.secondsSpent->checking += secondsOf(m_record.now() - before);
+    }
     if (detectors.inspection.whyDown() || detectors.inspection.isDrained() || needsReset())
         recover(replica);
 }
@@ -276,6 +285,17 @@ void ExploreRun::count(size_t replica, const Firing& firing)
     }
     for (const Step* step : firing.skipped)
         ++tally.route(m_record.routes.numberOf(step->route)).captureMisses;
+}
+
+// A request with no measurement has timed out or failed, so the wait for it was the application's.
+void ExploreRun::countTime(const Firing& firing, Duration took)
+{
+    Duration serving{};
+    for (const Exchange& exchange : firing.exchanges)
+        serving += exchange.cost ? Duration(std::chrono::nanoseconds(exchange.cost->ns)) : exchange.roundTrip;
+    serving = std::min(serving, took);
+    m_record.summary.secondsSpent->serving += secondsOf(serving);
+    m_record.summary.secondsSpent->measuring += secondsOf(took - serving);
 }
 
 void ExploreRun::learn(const Search::Pick& pick, const Firing& firing, Duration took)

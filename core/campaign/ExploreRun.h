@@ -34,6 +34,7 @@ private:
     void takeStatus(size_t replica);
     void digest(size_t replica, Firing firing, Duration took);
     void count(size_t replica, const Firing& firing);
+    void countTime(const Firing& firing, Duration took);
     void learn(const Search::Pick& pick, const Firing& firing, Duration took);
     void recover(size_t replica);
     bool needsReset();

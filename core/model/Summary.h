@@ -181,6 +181,15 @@ struct EarlierLegs {
     int64_t requests = 0;
 };
 
+// Where an exploration's time went, in seconds, summed over its replicas. The search takes the rest of elapsedSeconds.
+struct TimeSpent {
+    double serving = 0; // inside the application
+    double measuring = 0; // the rest of each round trip
+    double checking = 0; // forced collections, and replays that cannot wait for triage
+    double resting = 0;
+    double triage = 0; // after elapsedSeconds
+};
+
 // One of several drivers of a campaign.
 struct Shard {
     int index = 0;
@@ -217,6 +226,7 @@ struct Summary {
     Counts failures;
     int64_t corpusSize = 0;
     int64_t warmUpBreaches = 0;
+    std::optional<TimeSpent> secondsSpent;
     std::optional<EarlierLegs> earlier;
     // By route, what its code reads and the grammar does not send.
     std::map<std::string, std::vector<std::string>> learnedParameters;

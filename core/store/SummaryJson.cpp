@@ -72,10 +72,11 @@ BASQUIN_JSON(LimitSummary, steps, requestsPerSecond, users, reached, saturated, 
 BASQUIN_JSON(LoadSummary, concurrency, workers, rate, rateHeld, late, unsent, driverCpuSeconds, driverSaturated,
              failuresBlamedOn, warmUpSeconds, limit, calls)
 BASQUIN_JSON(EarlierLegs, elapsedSeconds, iterations, requests)
+BASQUIN_JSON(TimeSpent, serving, measuring, checking, resting, triage)
 BASQUIN_JSON(Summary, formatVersion, mode, state, startedAt, seed, target, elapsedSeconds, iterations, requests,
              measurements, coverage, latencyMs, redirects, redirectTargets, captureMisses, writes, statuses, failures,
-             corpusSize, warmUpBreaches, earlier, learnedParameters, learnedHeaders, memory, load, routes, timeline,
-             login, retested, whyNoCoverage, warnings, problem, exitCode, run, shard, latencyHistogram)
+             corpusSize, warmUpBreaches, secondsSpent, earlier, learnedParameters, learnedHeaders, memory, load, routes,
+             timeline, login, retested, whyNoCoverage, warnings, problem, exitCode, run, shard, latencyHistogram)
 
 namespace {
 

@@ -111,6 +111,19 @@ private slots:
         CHECK_EQUAL(culpritFrame(campaign.finding(Kind::Heap).stack), "shop.Page.run(Page.java:7)");
     }
 
+    void timeIsAccountedFor()
+    {
+        ScriptedCampaign campaign("/a");
+        campaign.target.on("/a", [](const Call& call) { call.takes(200); });
+        CHECK_EQUAL(campaign.run(), 0);
+        const Summary& summary = campaign.result.summary;
+        const TimeSpent spent = summary.secondsSpent.value_or(TimeSpent());
+        CHECK_BETWEEN(spent.serving / static_cast<double>(summary.requests), 0.199, 0.201);
+        CHECK_BETWEEN(spent.serving + spent.measuring + spent.checking + spent.resting, summary.elapsedSeconds - 0.001,
+                      summary.elapsedSeconds + 0.001);
+        QVERIFY(spent.triage > 0);
+    }
+
     void warmUpIsNoBreachButMayBeAColdStart()
     {
         ScriptedCampaign campaign("/a");
