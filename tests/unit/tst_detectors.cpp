@@ -511,6 +511,7 @@ private slots:
     {
         LoadBench bench;
         bench.answer(100, 200);
+        bench.target.about.handshake.value().watchesLoad = true;
         LoadProfile& profile = bench.figures.profile.emplace(LoadProfile{.ms = 5000, .samples = 200});
         profile.routes = {{0, 10'000}};
         profile.bottlenecks = {{.sort = "pool", .waits = {{0, 1000}}, .heldIdle = true}};
