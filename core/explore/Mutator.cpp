@@ -62,10 +62,13 @@ bool Mutator::guess(Recipe& recipe)
         return false;
     // The last is often the one that was just learned.
     Slot slot = m_random.oneIn(3) ? all.back() : m_random.pick(all);
+    const auto moved = movedInTime(textOfRule(recipe, slot.rule).value_or(""), m_random);
     const auto isEarlierUse = [&](const Slot& other) { return other.rule == slot.rule; };
     if (std::ranges::find_if(all, isEarlierUse)->step != slot.step && m_random.oneIn(2))
         giveOwnRule(recipe, slot);
-    return putGuessed(recipe, slot, guessValue(m_hints, slot.step->route, slot.field, m_random));
+    return putGuessed(recipe, slot,
+                      moved && !m_random.oneIn(3) ? *moved
+                                                  : guessValue(m_hints, slot.step->route, slot.field, m_random));
 }
 
 bool Mutator::push(Recipe& recipe, bool gently)

@@ -79,6 +79,7 @@ Search::Search(const Grammar& grammar, const Settings& settings, const SecretMas
     , m_scheduler(grammar.entries.size())
     , m_corpora(grammar.entries.size())
     , m_solvers(grammar.entries.size())
+    , m_untried(grammar.entries.size())
     , m_guard(settings.ownDataOnly)
 {
 }
@@ -125,6 +126,10 @@ Search::Pick Search::next(Instant now)
     }
     const auto turn = m_scheduler.next(now);
     Pick pick{{}, turn.notBefore, turn.entry};
+    if (auto untried = m_random.oneIn(4)
+            ? std::nullopt
+            : m_untried[turn.entry].draw(m_grammar, m_grammar.entries[turn.entry], m_random))
+        return {.recipe = std::move(*untried), .notBefore = turn.notBefore, .entry = turn.entry};
     if (takeAttempt(pick))
         return pick;
     const size_t choice = m_random.below(20);
@@ -149,6 +154,18 @@ bool Search::takeAttempt(Pick& pick)
         return pick.traced = true;
     }
     return false;
+}
+
+// As a double click does. It meets the checks for what exists already, which fresh values never do.
+void Search::submitTwice(const Recipe& recipe, size_t entry)
+{
+    for (size_t i = 0; i < recipe.steps.size(); ++i) {
+        if (recipe.steps[i]->method != "POST")
+            continue;
+        Recipe twice = recipe;
+        twice.steps.insert(twice.steps.begin() + static_cast<ptrdiff_t>(i), recipe.steps[i]);
+        m_solvers[entry].examine(std::move(twice));
+    }
 }
 
 std::optional<Recipe> Search::climb(Pick& pick)
@@ -231,7 +248,13 @@ bool Search::strays(const Recipe& recipe, size_t entry) const
 
 bool Search::maySend(const Recipe& recipe, size_t entry) const
 {
-    return !strays(recipe, entry) || (!m_settings.strict && m_guard.allowsInvented(recipe, hasOwnSteps(recipe, entry)));
+    if (!strays(recipe, entry))
+        return true;
+    // A POST that is sent twice touches no row that it would not touch once.
+    Recipe once{.steps = recipe.steps};
+    const auto isRepeat = [](const auto& a, const auto& b) { return a->method == "POST" && a->route == b->route; };
+    once.steps.erase(std::ranges::unique(once.steps, isRepeat).begin(), once.steps.end());
+    return !m_settings.strict && m_guard.allowsInvented(recipe, hasOwnSteps(recipe, entry) || hasOwnSteps(once, entry));
 }
 
 // A route that has been rested must not be sent as a part of another entry.
@@ -288,6 +311,8 @@ std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Du
     };
     if (!firing.failed() && (novel || corpus.kept.empty() || pick.ownId != 0)) {
         corpus.kept.push_back({store(pick.ownId), rarest ? rarest->rareProbe : 0, 0, wasRejected(firing)});
+        if (solves() && corpus.kept.size() == 1)
+            submitTwice(firing.recipe, pick.entry);
         if (solves() && !pick.traced)
             m_solvers[pick.entry].examine(firing.recipe);
         if (pick.strayedJustNow && hasOwnSteps(item.recipe, pick.entry))

@@ -6,6 +6,7 @@
 #include "explore/Mutator.h"
 #include "explore/Scheduler.h"
 #include "explore/Solver.h"
+#include "explore/UntriedValues.h"
 
 #include <deque>
 
@@ -72,6 +73,7 @@ private:
     bool splicesRestedRoute(const Recipe& recipe, size_t entry) const;
     bool solves() const { return wantsHints() && m_settings.traces; }
     bool takeAttempt(Pick& pick);
+    void submitTwice(const Recipe& recipe, size_t entry);
     std::optional<Recipe> climb(Pick& pick);
     std::optional<Recipe> mutant(Pick& pick);
     bool isNovel(const Firing& firing);
@@ -86,6 +88,7 @@ private:
     Scheduler m_scheduler;
     std::vector<EntryCorpus> m_corpora; // by entry
     std::vector<Solver> m_solvers; // likewise
+    std::vector<UntriedValues> m_untried; // likewise
     std::deque<std::pair<size_t, CorpusItem>> m_seeds; // with their entries
     std::map<int64_t, int64_t> m_hitsByProbe;
     std::set<std::tuple<int, int, std::string>> m_answersSeen; // route, status and exception

@@ -87,6 +87,48 @@ private slots:
         CHECK_BETWEEN(static_cast<double>(campaign.result.summary.corpusSize), 4, 8);
     }
 
+    // Chance would need some 300 draws for them.
+    void listedValuesAreTakenInTurn()
+    {
+        std::string grammar = "$tab = t0";
+        for (int i = 1; i < 60; ++i)
+            grammar += " | t" + std::to_string(i);
+        Searching campaign(grammar + "\n/page?tab=${tab}", 110);
+        campaign.settings.strictGrammar = true;
+        campaign.target.on("/page");
+        campaign.run();
+        CHECK_EQUAL(campaign.distinct().size(), 60);
+    }
+
+    void aFormIsSubmittedTwiceUnlessTheSearchIsStrict()
+    {
+        for (const bool strict : {false, true}) {
+            Searching campaign("$name = ~[a-z]{12}\nPOST /add name=${name}", 20);
+            campaign.settings.strictGrammar = strict;
+            campaign.target.about.handshake.value().traces = true;
+            campaign.target.on("/add");
+            campaign.run();
+            CHECK_EQUAL(campaign.sent().size(), strict ? 20 : 21);
+        }
+    }
+
+    void datesAreMovedAheadAndBack_data()
+    {
+        QTest::addColumn<QString>("form");
+        QTest::newRow("year first") << "%1-02-29";
+        QTest::newRow("year last") << "29.02.%1";
+    }
+
+    void datesAreMovedAheadAndBack()
+    {
+        QFETCH(QString, form);
+        Searching campaign("$day = " + form.arg(2024).toStdString() + "\n/book?day=${day}", 400);
+        campaign.target.on("/book");
+        campaign.run();
+        for (const int year : {1904, 2096, 9996})
+            QVERIFY(campaign.distinct().contains("GET /book?day=" + form.arg(year).toStdString()));
+    }
+
     void anInputThatGotNoResponseIsNotKept()
     {
         Searching campaign("/a", 5);
