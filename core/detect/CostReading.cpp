@@ -5,14 +5,17 @@
 namespace basquin {
 namespace {
 
-// The loop whose rounds rose most.
-Stack busiestLoop(const CostReading& before, const CostReading& after)
+// The loop whose rounds rose most, with that rise.
+WeightedStack busiestLoop(const CostReading& before, const CostReading& after)
 {
-    const auto riseOf = [&](const WeightedStack& loop) {
+    WeightedStack busiest;
+    for (WeightedStack loop : after.loops) {
         const auto same = std::ranges::find(before.loops, loop.stack, &WeightedStack::stack);
-        return loop.weight - (same == before.loops.end() ? 0 : same->weight);
-    };
-    return after.loops.empty() ? Stack() : std::ranges::max(after.loops, {}, riseOf).stack;
+        loop.weight -= same == before.loops.end() ? 0 : same->weight;
+        if (busiest.stack.empty() || loop.weight > busiest.weight)
+            busiest = std::move(loop);
+    }
+    return busiest;
 }
 
 void addBusiestQuery(Finding& finding, const RequestTimeline& timeline, CostReading::Count count)
@@ -81,8 +84,11 @@ Finding growingCostOf(Inspection& inspection, const Recipe& recipe, const std::v
 {
     const CostReading& last = readings.back();
     Finding finding = makeFinding(Kind::GrowingCost, last.costliest->route, last.costliest->line);
-    if (count == CostReading::Steps) {
-        finding.stack = busiestLoop(readings.front(), last);
+    const WeightedStack loop = busiestLoop(readings.front(), last);
+    // Rounds are counted, while samples of allocation may miss a loop that writes only a few kilobytes.
+    const bool loopWritesTheAnswer = count == CostReading::Answered && loop.weight >= last.size - readings.front().size;
+    if (count == CostReading::Steps || loopWritesTheAnswer) {
+        finding.stack = loop.stack;
     } else {
         const bool ofQueries = count < CostReading::Steps;
         for (const Exchange& each :

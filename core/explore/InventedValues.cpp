@@ -50,15 +50,17 @@ std::string guessValue(const TargetHints& hints, const std::string& route, const
     return random.oneIn(2) ? random.pick(common) : random.oneIn(2) ? generateInteger(random) : generateString(random);
 }
 
-std::optional<std::string> movedInTime(const std::string& value, Random& random)
+std::vector<std::string> movedInTime(const std::string& value)
 {
     static const Regex date(R"(^(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?:[T ]\d|$))");
     static const Regex year(R"(\d{4})");
     const auto own = date.find(value) ? year.find(value) : std::nullopt;
     if (!own)
-        return std::nullopt;
-    constexpr std::array years{"2096", "9996", "1904"}; // leap years, so that every day exists
-    return std::string(value).replace(value.find(*own), own->size(), random.pick(years));
+        return {};
+    std::vector<std::string> dates;
+    for (const char* leapYear : {"2096", "9996", "1904"}) // in which every day exists
+        dates.push_back(std::string(value).replace(value.find(*own), own->size(), leapYear));
+    return dates;
 }
 
 std::string pushValue(const std::string& value, bool gently, Random& random)

@@ -62,13 +62,13 @@ bool Mutator::guess(Recipe& recipe)
         return false;
     // The last is often the one that was just learned.
     Slot slot = m_random.oneIn(3) ? all.back() : m_random.pick(all);
-    const auto moved = movedInTime(textOfRule(recipe, slot.rule).value_or(""), m_random);
+    const auto dates = movedInTime(textOfRule(recipe, slot.rule).value_or(""));
     const auto isEarlierUse = [&](const Slot& other) { return other.rule == slot.rule; };
     if (std::ranges::find_if(all, isEarlierUse)->step != slot.step && m_random.oneIn(2))
         giveOwnRule(recipe, slot);
+    const bool movesDate = !dates.empty() && m_random.oneIn(2);
     return putGuessed(recipe, slot,
-                      moved && !m_random.oneIn(3) ? *moved
-                                                  : guessValue(m_hints, slot.step->route, slot.field, m_random));
+                      movesDate ? m_random.pick(dates) : guessValue(m_hints, slot.step->route, slot.field, m_random));
 }
 
 bool Mutator::push(Recipe& recipe, bool gently)
@@ -92,6 +92,35 @@ bool Mutator::addLearned(Recipe& recipe)
     if (header && !m_hints.isWorthSending(name) && !m_random.oneIn(100))
         return false;
     return putLearned(recipe, index, name, header, guessValue(m_hints, route, name, m_random));
+}
+
+std::vector<Recipe> Mutator::newSlipsIn(const Recipe& recipe)
+{
+    std::vector<Recipe> slips;
+    for (ptrdiff_t index = 0; const auto& step : recipe.steps) {
+        const ptrdiff_t place = index++;
+        if (!step->isWrite())
+            continue;
+        if (step->method == "POST" && m_slippedOn.emplace(step->route, "").second) {
+            Steps& steps = slips.emplace_back(recipe).steps;
+            steps.insert(steps.begin() + place, step);
+        }
+        const auto add = [&](Slot slot, std::string value) {
+            Recipe slip = recipe;
+            giveOwnRule(slip, slot);
+            if (putInvented(slip, slot, std::move(value)))
+                slips.push_back(std::move(slip));
+        };
+        for (const Slot& slot : freeSlotsOf(recipe)) {
+            if (slot.step != step.get() || slot.place != Slot::Place::Field
+                || !m_slippedOn.emplace(step->route, slot.rule).second)
+                continue;
+            add(slot, "");
+            for (std::string& date : movedInTime(textOfRule(recipe, slot.rule).value_or("")))
+                add(slot, std::move(date));
+        }
+    }
+    return slips;
 }
 
 std::map<std::string, Recipe> Mutator::hintedVariants(const Recipe& recipe, size_t stepIndex) const

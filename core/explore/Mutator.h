@@ -27,6 +27,10 @@ public:
     // Repeats a step, drops one, or splices in the donor's.
     bool rearrange(Recipe& recipe, const Recipe& donor);
 
+    // What users do by mistake, and valid values never meet: a write sent twice, with a field left blank, or with a
+    // date in another century. Each is given once, whichever recipe has that write.
+    std::vector<Recipe> newSlipsIn(const Recipe& recipe);
+
     // The recipe with each learned name added to that step, and with each destructive constant as the value of each of
     // its names. They are for HarmGuard to judge, by what was changed.
     std::map<std::string, Recipe> hintedVariants(const Recipe& recipe, size_t stepIndex) const;
@@ -37,6 +41,7 @@ private:
     const Grammar& m_grammar;
     const TargetHints& m_hints;
     Random& m_random;
+    std::set<std::pair<std::string, std::string>> m_slippedOn; // routes, with each rule and with none
 };
 
 } // namespace basquin

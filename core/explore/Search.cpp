@@ -156,18 +156,6 @@ bool Search::takeAttempt(Pick& pick)
     return false;
 }
 
-// As a double click does. It meets the checks for what exists already, which fresh values never do.
-void Search::submitTwice(const Recipe& recipe, size_t entry)
-{
-    for (size_t i = 0; i < recipe.steps.size(); ++i) {
-        if (recipe.steps[i]->method != "POST")
-            continue;
-        Recipe twice = recipe;
-        twice.steps.insert(twice.steps.begin() + static_cast<ptrdiff_t>(i), recipe.steps[i]);
-        m_solvers[entry].examine(std::move(twice));
-    }
-}
-
 std::optional<Recipe> Search::climb(Pick& pick)
 {
     const auto cost = m_corpora[pick.entry].pickCost(m_random);
@@ -311,12 +299,15 @@ std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Du
     };
     if (!firing.failed() && (novel || corpus.kept.empty() || pick.ownId != 0)) {
         corpus.kept.push_back({store(pick.ownId), rarest ? rarest->rareProbe : 0, 0, wasRejected(firing)});
-        if (solves() && corpus.kept.size() == 1)
-            submitTwice(firing.recipe, pick.entry);
         if (solves() && !pick.traced)
             m_solvers[pick.entry].examine(firing.recipe);
         if (pick.strayedJustNow && hasOwnSteps(item.recipe, pick.entry))
             m_learned.addFound(item);
+    }
+    if (solves() && !firing.failed() && firing.skipped.empty() && !wasRejected(firing)
+        && !strays(firing.recipe, pick.entry)) {
+        for (Recipe& slip : m_mutator.newSlipsIn(firing.recipe))
+            m_solvers[pick.entry].examine(std::move(slip));
     }
     m_hints.noteLearnedHeaders(firing.recipe, item.newProbes > 0);
     if (pick.traced && !firing.failed())
@@ -334,7 +325,9 @@ std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Du
     const bool barren = !m_solvers[pick.entry].hasWork()
         && (isStaticFile(firing)
             || (wasRejected(firing) && std::ranges::all_of(corpus.kept, &EntryCorpus::Kept::rejected)));
-    m_scheduler.charge(pick.entry, spent * (barren ? barrenPenalty : 1), novel || climbed);
+    // A sequence has more to try than a route, so it gets a route's time for each of its steps.
+    const auto shares = std::ssize(m_grammar.entries[pick.entry].steps);
+    m_scheduler.charge(pick.entry, spent * (barren ? barrenPenalty : 1) / shares, novel || climbed);
     return changed;
 }
 

@@ -73,7 +73,6 @@ private:
     bool splicesRestedRoute(const Recipe& recipe, size_t entry) const;
     bool solves() const { return wantsHints() && m_settings.traces; }
     bool takeAttempt(Pick& pick);
-    void submitTwice(const Recipe& recipe, size_t entry);
     std::optional<Recipe> climb(Pick& pick);
     std::optional<Recipe> mutant(Pick& pick);
     bool isNovel(const Firing& firing);

@@ -112,6 +112,18 @@ private slots:
         }
     }
 
+    void eachFieldOfALaterWriteIsSoonLeftBlank()
+    {
+        Searching campaign("$a = 1\n$b = 2\n@sequence s\n POST /add a=${a}&b=${b}\n POST /edit a=${a}&b=${b}", 20);
+        campaign.target.about.handshake.value().traces = true;
+        campaign.target.on("/add");
+        campaign.target.on("/edit");
+        campaign.run();
+        const std::string sent = joined(campaign.sent(), ", ");
+        CHECK_CONTAINS(sent, "POST /add a=1&b=2, POST /edit a=&b=2");
+        CHECK_CONTAINS(sent, "POST /add a=1&b=2, POST /edit a=1&b=,");
+    }
+
     void datesAreMovedAheadAndBack_data()
     {
         QTest::addColumn<QString>("form");
@@ -122,7 +134,7 @@ private slots:
     void datesAreMovedAheadAndBack()
     {
         QFETCH(QString, form);
-        Searching campaign("$day = " + form.arg(2024).toStdString() + "\n/book?day=${day}", 400);
+        Searching campaign("$day = " + form.arg(2024).toStdString() + "\n/book?day=${day}", 800);
         campaign.target.on("/book");
         campaign.run();
         for (const int year : {1904, 2096, 9996})
