@@ -1,5 +1,6 @@
 #include "explore/InventedValues.h"
 
+#include "explore/Documents.h"
 #include "grammar/Generators.h"
 
 #include <array>
@@ -46,6 +47,8 @@ std::string guessValue(const TargetHints& hints, const std::string& route, const
             ? std::to_string(*number + (random.oneIn(2) ? 1 : -1))
             : value;
     }
+    if (random.oneIn(6))
+        return std::string(random.pick(sampleDocuments()));
     constexpr std::array common{"", "true", "false", "1", "0", "on"};
     return random.oneIn(2) ? random.pick(common) : random.oneIn(2) ? generateInteger(random) : generateString(random);
 }

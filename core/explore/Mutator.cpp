@@ -1,5 +1,6 @@
 #include "explore/Mutator.h"
 
+#include "explore/Documents.h"
 #include "explore/InventedValues.h"
 #include "grammar/Encoding.h"
 
@@ -11,6 +12,10 @@ namespace {
 constexpr size_t maxSteps = 24;
 constexpr size_t maxLearnedPerStep = 6;
 constexpr size_t maxHintedVariants = 64;
+// A parameter that more pages read is their frame's, and does the same on each.
+constexpr size_t mostPathsForAParameter = 8;
+// No application has it, so an operand that holds it has come from us.
+constexpr const char* tracerWord = "wxqzk";
 
 // A bad value in an edit is never seen if the step that creates the row has been refused for it.
 void giveOwnRule(Recipe& recipe, Slot& slot)
@@ -121,6 +126,26 @@ std::vector<Recipe> Mutator::newSlipsIn(const Recipe& recipe)
         }
     }
     return slips;
+}
+
+std::vector<Recipe> Mutator::newParametersIn(const Recipe& recipe)
+{
+    std::vector<Recipe> variants;
+    for (size_t index = 0; index < recipe.steps.size(); ++index) {
+        const std::string& route = recipe.steps[index]->route;
+        for (const std::string& name : m_hints.of(route).parameters.texts()) {
+            const auto add = [&](std::string_view value) {
+                if (Recipe variant = recipe; putLearned(variant, index, name, false, std::string(value)))
+                    variants.push_back(std::move(variant));
+            };
+            std::set<std::string>& paths = m_pathsByParameter[name];
+            if (paths.size() < mostPathsForAParameter && paths.emplace(splitOnce(route, '?').first).second)
+                add(tracerWord);
+            else if (textOfRule(recipe, "?" + name) == tracerWord && recipe.bindings.back().rule == "?" + name)
+                std::ranges::for_each(sampleDocuments(), add);
+        }
+    }
+    return variants;
 }
 
 std::map<std::string, Recipe> Mutator::hintedVariants(const Recipe& recipe, size_t stepIndex) const

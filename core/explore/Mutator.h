@@ -31,6 +31,10 @@ public:
     // date in another century. Each is given once, whichever recipe has that write.
     std::vector<Recipe> newSlipsIn(const Recipe& recipe);
 
+    // For a recipe that has reached something new: each parameter that its routes have asked for and never got, with a
+    // word to trace. If it is itself one of those, that parameter with each sample document.
+    std::vector<Recipe> newParametersIn(const Recipe& recipe);
+
     // The recipe with each learned name added to that step, and with each destructive constant as the value of each of
     // its names. They are for HarmGuard to judge, by what was changed.
     std::map<std::string, Recipe> hintedVariants(const Recipe& recipe, size_t stepIndex) const;
@@ -42,6 +46,7 @@ private:
     const TargetHints& m_hints;
     Random& m_random;
     std::set<std::pair<std::string, std::string>> m_slippedOn; // routes, with each rule and with none
+    std::map<std::string, std::set<std::string>> m_pathsByParameter; // where each learned one has been tried
 };
 
 } // namespace basquin

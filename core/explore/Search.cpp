@@ -304,14 +304,11 @@ std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Du
         if (pick.strayedJustNow && hasOwnSteps(item.recipe, pick.entry))
             m_learned.addFound(item);
     }
-    if (solves() && !firing.failed() && firing.skipped.empty() && !wasRejected(firing)
-        && !strays(firing.recipe, pick.entry)) {
-        for (Recipe& slip : m_mutator.newSlipsIn(firing.recipe))
-            m_solvers[pick.entry].examine(std::move(slip));
-    }
     m_hints.noteLearnedHeaders(firing.recipe, item.newProbes > 0);
     if (pick.traced && !firing.failed())
         m_solvers[pick.entry].learn(firing, pick.climb, novel, m_hints, m_random);
+    if (solves() && !firing.failed())
+        planFollowUps(firing, pick.entry, novel);
     bool climbed = false;
     for (const auto cost : EntryCorpus::allCosts) {
         auto& costliest = corpus.costliest(cost);
@@ -329,6 +326,19 @@ std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Du
     const auto shares = std::ssize(m_grammar.entries[pick.entry].steps);
     m_scheduler.charge(pick.entry, spent * (barren ? barrenPenalty : 1) / shares, novel || climbed);
     return changed;
+}
+
+// What is worth one try is not left to chance.
+void Search::planFollowUps(const Firing& firing, size_t entry, bool novel)
+{
+    const auto plan = [&](std::vector<Recipe> recipes) {
+        for (Recipe& recipe : recipes)
+            m_solvers[entry].examine(std::move(recipe));
+    };
+    if (novel)
+        plan(m_mutator.newParametersIn(firing.recipe));
+    if (firing.skipped.empty() && !wasRejected(firing) && !strays(firing.recipe, entry))
+        plan(m_mutator.newSlipsIn(firing.recipe));
 }
 
 void Search::offerWithheld(const Firing& firing, size_t entry)

@@ -73,6 +73,7 @@ private:
     bool splicesRestedRoute(const Recipe& recipe, size_t entry) const;
     bool solves() const { return wantsHints() && m_settings.traces; }
     bool takeAttempt(Pick& pick);
+    void planFollowUps(const Firing& firing, size_t entry, bool novel);
     std::optional<Recipe> climb(Pick& pick);
     std::optional<Recipe> mutant(Pick& pick);
     bool isNovel(const Firing& firing);

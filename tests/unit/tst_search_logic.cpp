@@ -1,3 +1,4 @@
+#include "explore/Documents.h"
 #include "explore/Search.h"
 #include "grammar/GrammarFile.h"
 #include "support/Checks.h"
@@ -159,6 +160,22 @@ private slots:
         QVERIFY(campaign.distinct().contains("GET /report?layout=ledger"));
         CHECK_EQUAL(campaign.result.summary.learnedParameters, Json{{"GET /report", {"layout"}}});
         CHECK_CONTAINS(campaign.learned(), " = ledger\nGET /report?layout=${layout_");
+    }
+
+    void aParameterThatReachesCodeSoonGetsEachDocument()
+    {
+        Searching campaign("/convert", 30);
+        campaign.target.about.handshake.value().traces = true;
+        std::set<std::string> received;
+        campaign.target.on("/convert", [&](const Call& call) {
+            if (const auto text = call.parameter("text")) {
+                call.covers("converter");
+                received.insert(*text);
+            }
+        });
+        campaign.run();
+        for (const std::string_view document : sampleDocuments())
+            QVERIFY2(received.contains(std::string(document)), std::string(document).c_str());
     }
 
     void valuesAreTakenFromResponsesUnlessSecret()
