@@ -2,6 +2,7 @@
 
 #include "explore/Documents.h"
 #include "explore/InventedValues.h"
+#include "explore/MissingFields.h"
 #include "grammar/Encoding.h"
 
 #include <algorithm>
@@ -106,7 +107,10 @@ std::vector<Recipe> Mutator::newSlipsIn(const Recipe& recipe)
         const ptrdiff_t place = index++;
         if (!step->isWrite())
             continue;
-        if (step->method == "POST" && m_slippedOn.emplace(step->route, "").second) {
+        const bool isNewRoute = m_slippedOn.emplace(step->route, "").second;
+        if (isNewRoute)
+            std::ranges::move(withEachFieldMissing(recipe, static_cast<size_t>(place)), std::back_inserter(slips));
+        if (isNewRoute && step->method == "POST") {
             Steps& steps = slips.emplace_back(recipe).steps;
             steps.insert(steps.begin() + place, step);
         }

@@ -27,8 +27,8 @@ public:
     // Repeats a step, drops one, or splices in the donor's.
     bool rearrange(Recipe& recipe, const Recipe& donor);
 
-    // What users do by mistake, and valid values never meet: a write sent twice, with a field left blank, or with a
-    // date in another century. Each is given once, whichever recipe has that write.
+    // What users do by mistake, and valid values never meet: a write sent twice, with a field blank or missing, or with
+    // a date in another century. Each is given once, whichever recipe has that write.
     std::vector<Recipe> newSlipsIn(const Recipe& recipe);
 
     // For a recipe that has reached something new: each parameter that its routes have asked for and never got, with a

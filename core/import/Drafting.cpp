@@ -260,6 +260,10 @@ private:
     void add(const Chain& chain, const std::string& subject)
     {
         Block block = m_blocks.write(chain);
+        // HTTP lets a client repeat a DELETE, and many applications fail on a row that has gone.
+        if (const Call& last = **chain.rbegin();
+            m_recording.kind == Recording::Kind::Scan && last.owned && last.method == "DELETE")
+            block.steps.push_back(StepText(block.steps.back()));
         const std::string text = block.text({});
         if (!m_texts.insert(text).second)
             return;

@@ -41,6 +41,11 @@ private slots:
             QVERIFY2(m_done.value(deed, 0) > 1, (deed + ("\n" + grammarOf(m_scan))).c_str());
     }
 
+    void repeatsADeletion()
+    {
+        CHECK_CONTAINS(grammarOf(m_scan), "  DELETE /api/clubs/${{clubId}}\n  DELETE /api/clubs/${{clubId}}\n");
+    }
+
     void leavesStoredRowsHostsAndManagementAlone()
     {
         CHECK_EQUAL(m_done.value("harm", 0), 0);

@@ -125,6 +125,24 @@ private slots:
         CHECK_CONTAINS(sent, "POST /add a=1&b=2, POST /edit a=1&b=,");
     }
 
+    void eachFieldIsSoonMissingButNotTheKeyOfAnOverwrite()
+    {
+        // An apostrophe stands for a quote, since moc cannot read these as raw strings.
+        const auto quoted = [](std::string text) { return std::ranges::replace(text, '\'', '"'), text; };
+        Searching campaign(quoted("$a = 1\nPOST /form a=${a}&b=2\n"
+                                  "PUT /json {'id':${a},'note':'x\\', y:${a}','tags':[{'n':1},2]}\n  @json"),
+                           60);
+        campaign.target.about.handshake.value().traces = true;
+        campaign.target.on("/form");
+        campaign.target.on("/json");
+        campaign.run();
+        for (const char* request :
+             {"POST /form b=2", "POST /form a=1", "PUT /json {'id':1,'note':null,'tags':[{'n':1},2]}",
+              "PUT /json {'id':1,'note':'x\\', y:1','tags':null}"})
+            QVERIFY2(campaign.distinct().contains(quoted(request)), request);
+        CHECK_EQUAL(campaign.distinct(quoted("{'id':1,")), campaign.distinct("PUT"));
+    }
+
     void datesAreMovedAheadAndBack_data()
     {
         QTest::addColumn<QString>("form");

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/Recipe.h"
+
+namespace basquin {
+
+// The recipe once for each field of that step's body: a member of JSON is null, and a field of a posted form is left
+// out.
+std::vector<Recipe> withEachFieldMissing(const Recipe& recipe, size_t stepIndex);
+
+} // namespace basquin
