@@ -40,13 +40,17 @@ public:
         allow(0.7);
         if (auto problem = enter())
             return *problem;
-        allow(0.85);
         Flows flows(m_visitor, m_walk, m_values, !m_login.text.empty());
-        if (m_options.mayWrite)
-            flows.followAll();
-        allow(0.9);
-        if (!flows.calls().empty())
-            m_walk.walkAgain();
+        // Registering may change who is logged in, so what the first user has written is looked at before it.
+        for (const bool registering : {false, true}) {
+            const size_t sentBefore = flows.calls().size();
+            allow(registering ? 0.92 : 0.83);
+            if (m_options.mayWrite)
+                flows.followAll(registering);
+            allow(registering ? 0.95 : 0.88);
+            if (flows.calls().size() > sentBefore)
+                m_walk.walkAgain();
+        }
         allow(1);
         gather(flows);
         return draft();

@@ -266,14 +266,11 @@ void Flows::begin(const SiteWalk::Noted& noted)
         follow(control, page ? &*page : nullptr);
 }
 
-void Flows::followAll()
+void Flows::followAll(bool registering)
 {
-    // Registering comes last, since it may change who is logged in.
-    for (const bool registers : {false, true}) {
-        for (const SiteWalk::Noted& noted : m_walk.changes()) {
-            if (!m_visitor.isOver() && m_calls.size() < maxCalls && (noted.control.passwords > 0) == registers)
-                begin(noted);
-        }
+    for (const SiteWalk::Noted& noted : m_walk.changes()) {
+        if (!m_visitor.isOver() && m_calls.size() < maxCalls && (noted.control.passwords > 0) == registering)
+            begin(noted);
     }
 }
 

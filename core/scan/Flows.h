@@ -17,7 +17,8 @@ public:
     {
     }
 
-    void followAll();
+    // Those that register a user, or else all the others.
+    void followAll(bool registering);
     // In the order of sending.
     const std::vector<Call>& calls() const { return m_calls; }
     // Whether a control of that shape is among the calls.

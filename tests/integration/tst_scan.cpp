@@ -41,6 +41,12 @@ private slots:
             QVERIFY2(m_done.value(deed, 0) > 1, (deed + ("\n" + grammarOf(m_scan))).c_str());
     }
 
+    void looksAtWhatItHasWrittenBeforeItRegisters()
+    {
+        CHECK_CONTAINS(grammarOf(m_scan), "  POST /join ");
+        CHECK_CONTAINS(grammarOf(m_scan), "\n/notes?by=");
+    }
+
     void repeatsADeletion()
     {
         CHECK_CONTAINS(grammarOf(m_scan), "  DELETE /api/clubs/${{clubId}}\n  DELETE /api/clubs/${{clubId}}\n");

@@ -73,7 +73,17 @@ public class Notes {
 
     @GetMapping("/")
     public ResponseEntity<String> home() {
-        return page("<a href=/notes>Notes</a> <a href=/actuator/health>Health</a> <a href=/admin/heapdump>Dump</a>");
+        return page("<a href=/notes>Notes</a> <a href=/actuator/health>Health</a> <a href=/admin/heapdump>Dump</a>"
+                + (request.getSession().getAttribute("wrote") == null ? "" : "<a href=/notes?by=me>Mine</a>")
+                + form("/join", "<input name=who><input name=town><input name=street><input type=password name=word>"
+                        + "<input type=password name=again><button>Register</button>"));
+    }
+
+    /** The session goes on as the new user's, who has written nothing. */
+    @PostMapping("/join")
+    public ResponseEntity<String> join() {
+        request.getSession().removeAttribute("wrote");
+        return redirect("/");
     }
 
     @GetMapping("/login")
@@ -105,6 +115,7 @@ public class Notes {
             return list();
         }
         audit.note("note added");
+        request.getSession().setAttribute("wrote", true);
         return redirect("/notes/" + new SimpleJdbcInsert(jdbc).withTableName("note").usingColumns("title")
                 .usingGeneratedKeyColumns("id").withoutTableColumnMetaDataAccess()
                 .executeAndReturnKey(Map.of("title", title)));
