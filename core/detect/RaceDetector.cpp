@@ -196,10 +196,11 @@ Check RaceDetector::checkOfHunt(bool sentAll, bool triedAll) const
                                              : "each route had been sent twice in the hunt for races");
     }
     const auto held = std::ranges::count(m_report.suspects, true, &RaceReport::Suspect::held);
-    std::vector<std::string> notes{"in " + counted(m_report.classes, "class") + ", where " + counted(held, "write")
-                                   + " to shared objects met no second thread"};
+    std::vector<std::string> notes{"in " + counted(m_report.classes, "class")};
+    if (held > 0)
+        notes.front() += ", where " + counted(held, "write") + " to shared objects met no second thread";
     if (const auto unheld = std::ssize(m_report.suspects) - held; unheld > 0)
-        notes.push_back(counted(unheld, "other") + " did not happen again");
+        notes.push_back(counted(unheld, "suspect write") + " did not happen again");
     if (!m_huntsInWarmUp)
         notes.emplace_back("not in caches that the load had filled, since it had under a second of warm-up");
     if (m_report.unwoven > 0)

@@ -136,7 +136,11 @@ bool TargetHints::absorbHints(const Exchange& exchange)
     for (const std::string& name : hints.parameters) {
         const bool known = std::any_of(sent.begin(), sent.end(), [&](const auto& field) { return field.first == name; })
             || contains(request.body, "name=\"" + name + "\"");
-        if (!known && !isSecret(name) && !overridesMethod(name)) // which would make it another route
+        // Frameworks look for "page[]" when there is no "page".
+        const bool isSecondSpelling =
+            name.ends_with("[]") && std::ranges::count(hints.parameters, name.substr(0, name.size() - 2)) > 0;
+        if (!known && !isSecondSpelling && !isSecret(name)
+            && !overridesMethod(name)) // which would make it another route
             route.parameters.add(name, maxNames);
     }
     for (const std::string& name : hints.headers) {

@@ -154,6 +154,8 @@ std::string causeText(const Finding& finding)
         return std::string(lastParts(std::string_view(cause).substr(0, in), 1))
             + (method.empty() ? "" : " in " + method);
     }
+    if (finding.kind != Kind::Deadlock && contains(cause, " ")) // words or a route, and no method
+        return cause;
     std::vector<std::string> methods; // a deadlock has several
     for (const auto method : split(cause, ' '))
         methods.emplace_back(lastParts(method, 2));

@@ -74,7 +74,8 @@ Result<CampaignResult> runScan(CampaignSettings settings, CampaignControl& contr
     const Duration triageOfLoad = settings.triage / 4;
     settings.scan = true;
     settings.grammar = std::make_shared<const Grammar>(parseGrammarSources(discovered->grammar).grammar);
-    settings.duration = std::max(whole - load - (lead.now() - start), whole / 3);
+    settings.duration =
+        std::chrono::ceil<std::chrono::seconds>(std::max(whole - load - (lead.now() - start), whole / 3));
     settings.triage -= triageOfLoad;
     if (auto problem = beginExploring(*targets, settings))
         return *problem;

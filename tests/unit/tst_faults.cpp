@@ -43,6 +43,13 @@ class TestFaults : public QObject {
     Q_OBJECT
 
 private slots:
+    void causeThatIsNoMethodIsShownAsItIs()
+    {
+        CHECK_EQUAL(causeText(makeFinding(Kind::GrowingCost, "GET /a.b.jsp?p=1", 1, "GET /a.b.jsp")), "GET /a.b.jsp");
+        CHECK_EQUAL(causeText(makeFinding(Kind::GrowingCost, "GET /a", 1, "shop.web.Page.run")), "Page.run");
+        CHECK_EQUAL(causeText(makeFinding(Kind::Deadlock, "GET /a", 1, "shop.A.to shop.B.fro")), "A.to and B.fro");
+    }
+
     void oneRowForOneCauseByDanger()
     {
         ScriptedCampaign campaign("/a\n/b\n/c\n/hungry\n/leak\n/cold1\n/cold2\n/n?page=${n}\n$n = 1 | x");

@@ -180,6 +180,17 @@ private slots:
         CHECK_CONTAINS(campaign.learned(), " = ledger\nGET /report?layout=${layout_");
     }
 
+    void aSecondSpellingOfAParameterIsNotLearned()
+    {
+        Searching campaign("/list", 1);
+        campaign.target.on("/list", [](const Call& call) {
+            for (const char* name : {"page", "page[]", "tags[]"})
+                call.parameter(name);
+        });
+        campaign.run();
+        CHECK_EQUAL(campaign.result.summary.learnedParameters, Json{{"GET /list", {"page", "tags[]"}}});
+    }
+
     void aParameterThatReachesCodeSoonGetsEachDocument()
     {
         Searching campaign("/convert", 30);

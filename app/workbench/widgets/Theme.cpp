@@ -20,7 +20,7 @@ QPalette paletteFrom(const QColor& window, const QColor& base, const QColor& but
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText})
         palette.setColor(role, text);
     palette.setColor(QPalette::AlternateBase, tintOf(text, 0.03F, palette));
-    palette.setColor(QPalette::PlaceholderText, tintOf(text, 0.5F, palette));
+    palette.setColor(QPalette::PlaceholderText, tintOf(text, 0.62F, palette));
     palette.setColor(QPalette::Highlight, QColor(0x2b6cc4));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::Disabled, QPalette::Base, window);
