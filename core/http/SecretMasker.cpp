@@ -46,10 +46,11 @@ uint64_t packed(std::string_view bytes)
 bool isOrdinaryValue(std::string_view value, size_t longestWord)
 {
     static const Regex word("[A-Z]?[a-z]{2,}(?:[A-Z][a-z]{2,})?(?:_[A-Za-z]+)*|[A-Z_]+");
+    static const Regex date(R"((?:19|20)\d\d-[01]\d-[0-3]\d)");
     constexpr size_t shortestCode = 6;
     if (std::ranges::all_of(value, isDigit))
         return value.size() < shortestCode;
-    return value.size() <= longestWord && word.matchesWhole(value);
+    return (value.size() <= longestWord && word.matchesWhole(value)) || date.matchesWhole(value);
 }
 
 // Base64 may start with a slash too, but seldom goes on with a word in lower case.

@@ -1,6 +1,7 @@
 #include "import/ValueTracer.h"
 
 #include "grammar/Encoding.h"
+#include "import/GrammarEscaping.h"
 #include "import/NameHeuristics.h"
 #include "import/RecordedSecrets.h"
 
@@ -68,6 +69,23 @@ std::optional<size_t> formSubmitted(const Call& call, const Page& page)
     return best;
 }
 
+// The write that led to /owners/7, for the 7 of /owners/7/pets. So short an id is only known by the word before it.
+std::optional<ValueSource> creatorOfRow(const Field& word, const Field& id, const std::vector<const Call*>& recent)
+{
+    if (id.place != Place::Segment || id.fixed || !word.fixed || !hasDigit(id.value))
+        return std::nullopt;
+    const std::string pattern = spellAsPattern(word.written) + "/([^/?;]+)";
+    for (const Call* source : recent) {
+        const std::string* location = source->isWrite() ? source->response.header("Location") : nullptr;
+        if (location && contains(*location, id.written) && Regex(pattern).find(*location) == id.written
+            && std::ranges::count(source->fields, id.value, &Field::value) == 0) {
+            const std::string noun = word.value.substr(0, word.value.size() - (word.value.ends_with('s') ? 1 : 0));
+            return ValueSource{source, {"location:" + pattern, ""}, noun + " id"};
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 ValueTracer::ValueTracer(const std::vector<Call>& calls)
@@ -122,6 +140,11 @@ const Trace& ValueTracer::traceOf(const Call& call)
             traceField(field, recent, trace);
     }
     traceTarget(call, recent, trace);
+    for (size_t i = 1; i < call.fields.size() && !trace.target; ++i) {
+        const Field& field = call.fields[i];
+        if (auto link = trace.values.contains(&field) ? std::nullopt : creatorOfRow(call.fields[i - 1], field, recent))
+            trace.values[&field] = captured(trace, std::move(*link));
+    }
     return trace;
 }
 

@@ -55,6 +55,7 @@ private slots:
     void aTokenIsCapturedWhateverItsEscaping_data();
     void aTokenIsCapturedWhateverItsEscaping();
     void hiddenFieldsWithRandomNamesGoAsAWhole();
+    void aShortIdComesFromTheRedirectOfItsWrite();
     void aBrowsersRecordingHasItsLoginFirstAndNoSecret();
     void secretsBecomeVariables();
     void valuesSurvive_data();
@@ -140,6 +141,17 @@ void TestImport::hiddenFieldsWithRandomNamesGoAsAWhole()
         draftOf(harOf({entryOf({"GET", "/edit"}, page("kqzwxa", "-1871")),
                        entryOf({"POST", "/save", {}, "kqzwxa=-1871&title=Hello"}, {200, {{"Server", "test"}}})}));
     CHECK_CONTAINS(replayed(draft, page("ptmvre", "4402")).body, "ptmvre=4402&title=");
+}
+
+void TestImport::aShortIdComesFromTheRedirectOfItsWrite()
+{
+    const Response done{200, {{"Server", "test"}}};
+    const Draft draft = draftOf(harOf({entryOf({"POST", "/owners", {}, "name=Ann"}, {302, {{"Location", "/owners/7"}}}),
+                                       entryOf({"POST", "/owners/7/pets", {}, "name=Rex"}, done),
+                                       entryOf({"POST", "/vets/7/visits", {}, "note=Hi"}, done)}));
+    CHECK_CONTAINS(draft.text, " <<ownerId=location:owners/([^/?;]+)\n");
+    CHECK_CONTAINS(draft.text, "POST /owners/${{ownerId}}/pets ");
+    QVERIFY2(!contains(draft.text, "/vets/${{"), draft.text.c_str());
 }
 
 void TestImport::aBrowsersRecordingHasItsLoginFirstAndNoSecret()

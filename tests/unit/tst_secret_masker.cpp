@@ -122,12 +122,13 @@ private slots:
         secrets.keepForever("alice@example.com");
         for (const char* value : {"true", "Main", "2024", "/orders/12345?view=summary", "Cookie-4f9a77c0"})
             secrets.remember(value);
-        for (const char* value : {"save", "Welcome", "editPage", "the order could not be saved", "OrderService"})
+        for (const char* value :
+             {"save", "Welcome", "editPage", "the order could not be saved", "OrderService", "2024-01-31"})
             secrets.rememberField("field", value);
         for (const char* text :
              {"the order could not be saved: true, in 2024 on Main", "Welcome to editPage, and save",
               "\tat com.shop.OrderService.save(OrderService.java:12)", "shop.SoldOutException in shop.Cart.add",
-              "the password is wrong, says the workshop at example.com today", "Set-Cookie: 1",
+              "the password is wrong, says the workshop at example.com today", "Set-Cookie: 1", "at 2024-01-31T10:00",
               "/orders/12345?view=summary"})
             CHECK_EQUAL(secrets.mask(text), text);
         CHECK_EQUAL(secrets.mask("user shop, password123"), "user [redacted], [redacted]");

@@ -126,11 +126,13 @@ void ResendDialog::display(const Result<std::shared_ptr<const Trial>>& trial)
     const Paragraph request{qt(printable(elided(describe(*row.step, (*trial)->recipe), 300))), Style::StrongCode};
     if (!m_lastSent.isEmpty())
         m_then->setParagraphs(m_lastSent + QList<Paragraph>{{tr("In the campaign"), Style::Heading}} + m_before);
-    m_lastSent = {request, cost.first()};
-    m_now->setParagraphs(
-        QList{request} + cost
-        + QList<Paragraph>{{tr("Response"), Style::Heading},
-                           {qt(responseExcerpt(row.exchange->response, SecretMasker())), Style::Code}});
+    const Response& response = row.exchange->response;
+    const Paragraph answer{response.failure ? remarkOn(row).text : tr("It answered %1.").arg(response.status),
+                           Style::Prose, remarkOn(row).tone};
+    m_lastSent = {request, answer, cost.first()};
+    m_now->setParagraphs(QList{request, answer} + cost
+                         + QList<Paragraph>{{tr("Response"), Style::Heading},
+                                            {qt(responseExcerpt(response, SecretMasker())), Style::Code}});
     m_now->scrollToStart();
 }
 

@@ -78,7 +78,11 @@ void addCost(QList<Paragraph>& account, const Exchange& exchange, const Trial& t
     parts << (cost.newProbes ? (*cost.newProbes > 0 ? tr("it reached new code") : tr("no new code"))
                              : tr("coverage not measured"));
     account.append({parts.join(" · ")});
-    if (cost.held > 0)
+    if (cost.classes > 0)
+        account.append(
+            {tr("It loaded %1. Send it again to see its usual cost.").arg(qt(counted(cost.classes, "class"))),
+             Style::Prose, Tone::Muted});
+    else if (cost.held > 0) // what a first request opens is mostly meant to stay open
         account.append(
             {tr("It ended still holding %1, such as a connection or a lock.").arg(qt(counted(cost.held, "resource"))),
              Style::Prose, Tone::Warning});
