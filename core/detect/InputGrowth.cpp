@@ -85,7 +85,8 @@ public:
             return findingOf(Count::Steps, true);
         for (int64_t size = 32; size <= largestSize; size *= 2) {
             const bool skips = !m_suspect && (size < 256 || size == 512);
-            if (!skips && (!isSafe(size) || !read(size)))
+            // One slow reading may have been another process's doing.
+            if (!skips && (!(isSafe(size) || (m_suspect && readLastAgain() && isSafe(size))) || !read(size)))
                 break;
         }
         return judge();
@@ -111,6 +112,8 @@ private:
         m_readings.insert(std::ranges::upper_bound(m_readings, size, {}, &CostReading::size), std::move(*reading));
         return true;
     }
+
+    bool readLastAgain() { return m_readings.back().ms <= longestMs && read(m_readings.back().size); }
 
     // From the rises between the last three readings, so that a constant cost plays no part.
     double exponentOf(Count count) const
@@ -145,7 +148,8 @@ private:
         constexpr int64_t lastSize = 64;
         constexpr int64_t step = 4;
         for (int64_t size = 20; size <= lastSize && m_readings.back()[Count::Steps] < enoughSteps / 8; size += step) {
-            if (m_readings.back().ms > longestMs / 4 || !read(size))
+            const auto isSlow = [this] { return m_readings.back().ms > longestMs / 4; };
+            if ((isSlow() && (!readLastAgain() || isSlow())) || !read(size))
                 break;
         }
         if (exponentOf(Count::Steps) >= leastExponentOfAnExplosion && hasRisen(Count::Steps))
@@ -231,12 +235,16 @@ std::vector<ScalableValue> scalableValuesOf(const std::vector<const InputSource*
         const std::vector<Recipe> kept = source->kept();
         recipes.insert(recipes.end(), kept.rbegin(), kept.rend());
         std::map<std::pair<std::string, bool>, int> taken;
-        for (const Recipe& recipe : recipes) {
-            for (const Slot& slot : freeSlotsOf(recipe)) {
-                const bool isNumber = parseInteger(textOfRule(recipe, slot.rule).value_or("")).has_value();
-                if (slot.place != Slot::Place::FirstSegment && !slot.rule.starts_with(':')
-                    && taken[{slot.rule, isNumber}]++ == 0)
-                    values.push_back({source, recipe, slot});
+        // The grammar's own value comes first, since a made-up one does not show what separates the items of a list.
+        for (const bool strays : {false, true}) {
+            for (const Recipe& recipe : recipes) {
+                for (const Slot& slot : freeSlotsOf(recipe)) {
+                    const bool isNumber = parseInteger(textOfRule(recipe, slot.rule).value_or("")).has_value();
+                    if (std::ranges::find(recipe.bindings, slot.rule, &Binding::rule)->strays == strays
+                        && slot.place != Slot::Place::FirstSegment && !slot.rule.starts_with(':')
+                        && taken[{slot.rule, isNumber}]++ == 0)
+                        values.push_back({source, recipe, slot});
+                }
             }
         }
     }

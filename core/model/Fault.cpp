@@ -36,6 +36,17 @@ std::string dominantMethodOf(const Finding& finding)
     return {};
 }
 
+// A library works for many pages, so it only joins the routes of one path.
+std::string dominantLibraryOf(const Finding& finding)
+{
+    const auto sites = sitesOf(finding.profile);
+    if (sites.empty() || sites.front().library.empty() || sites.front().share < dominantShare)
+        return {};
+    const auto [method, rest] = splitOnce(finding.route, ' ');
+    return sites.front().library + " " + std::string(method) + " "
+        + std::string(rest.substr(0, rest.find_first_of("? ")));
+}
+
 // An error in which no code of the application or a library took part has only its type for a cause.
 std::string wholeCauseOf(const Finding& finding)
 {
@@ -92,7 +103,9 @@ std::string faultIdOf(const Finding& finding)
 {
     if (!finding.drainedBy.empty())
         return faultIdOf(makeFinding(Kind::ResourceLeak, finding.route, 0, finding.drainedBy));
-    const std::string cause = sharedCauseOf(finding);
+    std::string cause = sharedCauseOf(finding);
+    if (cause.empty() && infoOf(finding.kind).grouping == KindInfo::Grouping::BySite)
+        cause = dominantLibraryOf(finding);
     return shortHash("fault\n" + std::string(nameOf(finding.kind)) + "\n" + (cause.empty() ? finding.id : cause));
 }
 

@@ -186,6 +186,17 @@ private slots:
                     "org.web, most in Files.find(Files.java:2), for org.views's Link.build");
     }
 
+    void aLibrarysCostIsOneFaultForEachPath()
+    {
+        const auto faultOn = [](const std::string& route) {
+            Finding finding = makeFinding(Kind::Heap, route, 1);
+            setProfile(finding, {{1, {"org.views.Engine.run(Engine.java:3)"}}}, Unit::Bytes);
+            return faultIdOf(finding);
+        };
+        CHECK_EQUAL(faultOn("GET /list"), faultOn("GET /list?page=${page}"));
+        QVERIFY(faultOn("GET /list") != faultOn("GET /other"));
+    }
+
     void timeSpentStarvedIsNotLatency()
     {
         ScriptedCampaign campaign("/starved\n/slow");

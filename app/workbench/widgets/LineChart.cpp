@@ -230,7 +230,8 @@ void LineChart::redraw()
     m_plot->draw(m_lines);
     // A campaign runs a moment over its time, which should not cost the axis another step.
     const auto [from, to] = m_range.value_or(Range(0, end * 0.99));
-    m_plot->across->span(from, to, 5);
+    const bool isNarrow = isVisible() && width() < 14 * fontMetrics().height();
+    m_plot->across->span(from, to, isNarrow ? 2 : 5);
 
     QList<double> shown;
     for (const Line& line : std::as_const(m_lines)) {
