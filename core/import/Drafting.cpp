@@ -263,7 +263,7 @@ private:
         // HTTP lets a client repeat a DELETE, and many applications fail on a row that has gone.
         if (const Call& last = **chain.rbegin();
             m_recording.kind == Recording::Kind::Scan && last.owned && last.method == "DELETE")
-            block.steps.push_back(StepText(block.steps.back()));
+            block.steps.push_back(block.steps.back());
         const std::string text = block.text({});
         if (!m_texts.insert(text).second)
             return;

@@ -161,7 +161,7 @@ std::string causeText(const Finding& finding)
     }
     if (grouping == KindInfo::Grouping::ByRoute || hasOnlyStatus(finding))
         return hasOnlyStatus(finding) ? finding.cause : "";
-    const std::string cause = wholeCauseOf(finding);
+    std::string cause = wholeCauseOf(finding);
     if (const size_t in = cause.find(" in "); in != std::string::npos) {
         const std::string method(lastParts(std::string_view(cause).substr(in + 4), 2));
         return std::string(lastParts(std::string_view(cause).substr(0, in), 1))

@@ -36,7 +36,8 @@ SetupForm::SetupForm()
     // Load comes before the budgets, so that it can place two of theirs.
     Card* load =
         makeSection(tr("Load"), tr("Many requests at once, for the faults that only concurrency shows."), makeLoad());
-    left->addWidget(makeSection(tr("Target"), tr("Its code needs no change. Use a copy whose data you can lose."), m_target));
+    left->addWidget(
+        makeSection(tr("Target"), tr("Its code needs no change. Use a copy whose data you can lose."), m_target));
     left->addWidget(makeSection(tr("Budgets per request"),
                                 tr("An empty field has its default. Under load, latency is each route’s p99."),
                                 makeBudgets()));
