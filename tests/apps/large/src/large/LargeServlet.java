@@ -43,12 +43,17 @@ public final class LargeServlet extends HttpServlet {
         return String.format(Locale.ROOT, "Part%05d", parts.size());
     }
 
+    /** A method of its own, or the search would learn this parameter for every route. */
+    private IntUnaryOperator partAskedFor(HttpServletRequest request) {
+        return parts.get(Integer.parseInt(request.getParameter("n")));
+    }
+
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
         int order = String.valueOf(request.getParameter("q")).length();
         int sum = 0;
         switch (request.getServletPath()) {
-            case "/part" -> sum = parts.get(Integer.parseInt(request.getParameter("n"))).applyAsInt(order);
+            case "/part" -> sum = partAskedFor(request).applyAsInt(order);
             case "/errand" -> errands.add("count");
             default -> {
                 for (int i = 0; i < FEW; i++) {
