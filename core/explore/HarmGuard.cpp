@@ -29,12 +29,14 @@ bool sendsCapture(const Step& step)
     return found;
 }
 
-// By the text before it in a body.
-bool mayChooseRow(const Part* previous)
+// A POST that is sent twice touches no row that it would not touch once.
+bool touchesSameRows(Steps steps, const Steps& own)
 {
-    static const Regex key(
-        R"((?i)(?:ids?|key|slug|sku|code|number|user(?:name)?|login|email|path|method)[\s"'=:>\[]*$)");
-    return !previous || key.find(previous->text);
+    const auto isRepeat = [](const auto& a, const auto& b) { return a->method == "POST" && a->route == b->route; };
+    if (haveSameRoutes(steps, own))
+        return true;
+    steps.erase(std::ranges::unique(steps, isRepeat).begin(), steps.end());
+    return haveSameRoutes(steps, own);
 }
 
 // All but the contents that an overwriting step stores.
@@ -45,9 +47,11 @@ std::set<std::string> rulesThatChooseRows(const Recipe& recipe, bool ofAnyWrite)
         Step rest = *step;
         if (ofAnyWrite ? step->isWrite() : overwrites(*step, recipe)) {
             rest.body.clear();
-            for (size_t i = 0; i < step->body.size(); ++i) {
-                if (mayChooseRow(i > 0 ? &step->body[i - 1] : nullptr))
-                    rest.body.push_back(step->body[i]);
+            std::string before;
+            for (const Part& part : step->body) {
+                if (before.empty() || endsInKey(before))
+                    rest.body.push_back(part);
+                before += outlineOf(part);
             }
         }
         rest.forEachPart([&](const Part& part) { choosing.body.push_back(part); });
@@ -56,6 +60,11 @@ std::set<std::string> rulesThatChooseRows(const Recipe& recipe, bool ofAnyWrite)
 }
 
 } // namespace
+
+bool haveSameRoutes(const Steps& one, const Steps& other)
+{
+    return std::ranges::equal(one, other, [](const auto& a, const auto& b) { return a->route == b->route; });
+}
 
 void HarmGuard::observe(const Firing& firing)
 {
@@ -68,7 +77,7 @@ void HarmGuard::observe(const Firing& firing)
         m_observedRoutes.insert(exchange.step->route);
 }
 
-bool HarmGuard::allowsInvented(const Recipe& recipe, bool hasOwnSteps) const
+bool HarmGuard::allowsInvented(const Recipe& recipe, const Steps& own) const
 {
     const auto anyStep = [&](auto test) { return std::ranges::any_of(recipe.steps, test); };
     if (anyStep([&](const auto& step) { return m_destructiveRoutes.contains(step->route); })
@@ -80,9 +89,8 @@ bool HarmGuard::allowsInvented(const Recipe& recipe, bool hasOwnSteps) const
     if (!anyStep(changes))
         return true;
     const auto choosing = rulesThatChooseRows(recipe, m_ownDataOnly);
-    return hasOwnSteps && std::ranges::none_of(recipe.bindings, [&](const Binding& binding) {
-               return binding.strays && choosing.contains(binding.rule)
-                   && !(m_ownDataOnly && binding.value == literal(""));
+    return touchesSameRows(recipe.steps, own) && std::ranges::none_of(recipe.bindings, [&](const Binding& binding) {
+               return binding.strays && choosing.contains(binding.rule);
            });
 }
 

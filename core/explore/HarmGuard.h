@@ -4,6 +4,8 @@
 
 namespace basquin {
 
+bool haveSameRoutes(const Steps& one, const Steps& other);
+
 // Decides whether an input that goes beyond the grammar may be sent. It judges the finished recipe, so it holds for any
 // chain of mutations, and for a corpus from another campaign.
 class HarmGuard {
@@ -18,8 +20,8 @@ public:
     void observe(const Firing& firing);
 
     // A recipe with a destructive step is only sent as the grammar gives it, since any earlier step may choose what is
-    // destroyed. One that overwrites may have invented contents, but the steps and ids of the grammar.
-    bool allowsInvented(const Recipe& recipe, bool hasOwnSteps) const;
+    // destroyed. One that overwrites may have invented contents, but the grammar's ids and its steps, `own`.
+    bool allowsInvented(const Recipe& recipe, const Steps& own) const;
 
 private:
     bool m_ownDataOnly;

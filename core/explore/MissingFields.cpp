@@ -1,5 +1,7 @@
 #include "explore/MissingFields.h"
 
+#include "grammar/Destructive.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -13,10 +15,10 @@ struct Stretch {
     size_t to = 0;
 };
 
-// In an outline, a part that is filled in later is one character.
-std::string outlineOf(const Part& part)
+// A captured value names what an earlier step made or found, and nothing is known of a raw one.
+bool isCapturedOrRaw(const Part& part)
 {
-    return part.kind == Part::Kind::Literal ? part.text : "?";
+    return part.kind == Part::Kind::Capture || part.raw;
 }
 
 void appendStretch(const Template& parts, Stretch stretch, Template& result)
@@ -54,13 +56,18 @@ std::vector<Stretch> valuesOfObject(std::string_view json)
     return values;
 }
 
-std::vector<Template> objectsWithEachValueReplaced(const Template& body, const Part& replacement)
+// In a POST, a nested key refers to another row, such as the kind of what is added. In an overwrite it may be a filter.
+std::vector<Template> objectsWithEachValueReplaced(const Template& body, const Part& replacement, bool keepsNestedKeys)
 {
-    std::string outline;
-    for (const Part& part : body)
-        outline += outlineOf(part);
+    const std::string outline = outlineOf(body);
     std::vector<Template> bodies;
     for (const Stretch value : valuesOfObject(outline)) {
+        Template dropped;
+        appendStretch(body, value, dropped);
+        if (endsInKey(outline.substr(0, value.from))
+            || std::ranges::count(dropped, Part::Kind::Capture, &Part::kind) > 0
+            || (keepsNestedKeys && (holdsKey(outlineOf(dropped)) || std::ranges::any_of(dropped, isCapturedOrRaw))))
+            continue;
         Template& changed = bodies.emplace_back();
         appendStretch(body, {0, value.from}, changed);
         changed.push_back(replacement);
@@ -74,9 +81,14 @@ std::vector<Template> formsWithoutEachField(const Template& body, const Part& ma
     const std::vector<Template> fields = splitFields(body, false);
     std::vector<Template> bodies;
     for (size_t i = 0; i < std::min(fields.size(), mostFields); ++i) {
+        if (holdsKey(outlineOf(fields[i])) || std::ranges::any_of(fields[i], isCapturedOrRaw))
+            continue;
         std::vector<Template> rest = fields;
         rest.erase(rest.begin() + static_cast<ptrdiff_t>(i));
-        bodies.emplace_back(joinFields(rest, false)).push_back(mark);
+        rest.resize(std::max<size_t>(rest.size(), 1));
+        Template& last = rest.back();
+        last.insert(rest.size() > 1 ? last.begin() : last.end(), mark); // between fields, it is no part of a key
+        bodies.push_back(joinFields(rest, false));
     }
     return bodies;
 }
@@ -86,14 +98,14 @@ std::vector<Template> formsWithoutEachField(const Template& body, const Part& ma
 std::vector<Recipe> withEachFieldMissing(const Recipe& recipe, size_t stepIndex)
 {
     Step step = *recipe.steps.at(stepIndex);
-    // A rule stands in, so that the recipe says that it strays, and HarmGuard sees where.
+    // A rule stands in, so that the recipe says that it strays, and HarmGuard sees in which step.
     const Part standIn{Part::Kind::Rule, "missing_step" + std::to_string(stepIndex + 1), true};
     const bool isJson = step.bodyKind == Step::Body::Json;
     if (!isJson && (step.bodyKind != Step::Body::Form || step.method != "POST" || step.body.empty()))
         return {};
     std::vector<Recipe> variants;
-    for (Template& body :
-         isJson ? objectsWithEachValueReplaced(step.body, standIn) : formsWithoutEachField(step.body, standIn)) {
+    for (Template& body : isJson ? objectsWithEachValueReplaced(step.body, standIn, overwrites(step, recipe))
+                                 : formsWithoutEachField(step.body, standIn)) {
         step.body = std::move(body);
         Recipe& variant = variants.emplace_back(recipe);
         variant.steps[stepIndex] = std::make_shared<const Step>(step);

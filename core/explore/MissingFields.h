@@ -5,7 +5,7 @@
 namespace basquin {
 
 // The recipe once for each field of that step's body: a member of JSON is null, and a field of a posted form is left
-// out.
+// out. What may choose a row always stays, since an application may take no key for every row.
 std::vector<Recipe> withEachFieldMissing(const Recipe& recipe, size_t stepIndex);
 
 } // namespace basquin

@@ -15,6 +15,7 @@ constexpr size_t maxLearnedPerStep = 6;
 constexpr size_t maxHintedVariants = 64;
 // A parameter that more pages read is their frame's, and does the same on each.
 constexpr size_t mostPathsForAParameter = 8;
+constexpr size_t mostShapes = 65'536;
 // No application has it, so an operand that holds it has come from us.
 constexpr const char* tracerWord = "wxqzk";
 
@@ -103,6 +104,13 @@ bool Mutator::addLearned(Recipe& recipe)
 std::vector<Recipe> Mutator::newSlipsIn(const Recipe& recipe)
 {
     std::vector<Recipe> slips;
+    // The rules that are bound decide which fields there are.
+    std::string shape = recipe.entry;
+    for (const Binding& binding : recipe.bindings)
+        shape += binding.rule;
+    if (std::ranges::none_of(recipe.steps, &Step::isWrite) || m_slippedShapes.size() == mostShapes
+        || !m_slippedShapes.insert(std::hash<std::string>()(shape)).second)
+        return slips;
     for (ptrdiff_t index = 0; const auto& step : recipe.steps) {
         const ptrdiff_t place = index++;
         if (!step->isWrite())

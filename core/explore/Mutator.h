@@ -46,6 +46,7 @@ private:
     const TargetHints& m_hints;
     Random& m_random;
     std::set<std::pair<std::string, std::string>> m_slippedOn; // routes, with each rule and with none
+    std::set<size_t> m_slippedShapes; // hashes of the recipes' entries and rules
     std::map<std::string, std::set<std::string>> m_pathsByParameter; // where each learned one has been tried
 };
 

@@ -223,9 +223,7 @@ Recipe Search::variantOf(size_t entry)
 
 bool Search::hasOwnSteps(const Recipe& recipe, size_t entry) const
 {
-    const Steps& own = m_grammar.entries[entry].steps;
-    return std::equal(own.begin(), own.end(), recipe.steps.begin(), recipe.steps.end(),
-                      [](const auto& a, const auto& b) { return a->route == b->route; });
+    return haveSameRoutes(recipe.steps, m_grammar.entries[entry].steps);
 }
 
 bool Search::strays(const Recipe& recipe, size_t entry) const
@@ -236,13 +234,8 @@ bool Search::strays(const Recipe& recipe, size_t entry) const
 
 bool Search::maySend(const Recipe& recipe, size_t entry) const
 {
-    if (!strays(recipe, entry))
-        return true;
-    // A POST that is sent twice touches no row that it would not touch once.
-    Recipe once{.steps = recipe.steps};
-    const auto isRepeat = [](const auto& a, const auto& b) { return a->method == "POST" && a->route == b->route; };
-    once.steps.erase(std::ranges::unique(once.steps, isRepeat).begin(), once.steps.end());
-    return !m_settings.strict && m_guard.allowsInvented(recipe, hasOwnSteps(recipe, entry) || hasOwnSteps(once, entry));
+    return !strays(recipe, entry)
+        || (!m_settings.strict && m_guard.allowsInvented(recipe, m_grammar.entries[entry].steps));
 }
 
 // A route that has been rested must not be sent as a part of another entry.
@@ -352,7 +345,7 @@ void Search::offerWithheld(const Firing& firing, size_t entry)
             continue;
         for (const auto& [what, variant] :
              m_mutator.hintedVariants(firing.recipe, static_cast<size_t>(step - steps.begin()))) {
-            if (!m_guard.allowsInvented(variant, true))
+            if (!m_guard.allowsInvented(variant, steps))
                 m_learned.addWithheld(what, variant);
         }
     }

@@ -33,12 +33,12 @@ std::optional<Recipe> UntriedValues::draw(const Grammar& grammar, const Entry& e
         return std::nullopt;
     Recipe recipe = drawRecipe(grammar, entry, random);
     const auto ofLogin = rulesOfLogin(recipe);
+    auto used = recipe.rulesUsedBy(recipe.steps);
     m_exhausted = true;
     // A rule is bound before those that its value names.
     for (size_t i = 0; i < recipe.bindings.size(); ++i) {
         const auto rule = grammar.rules.find(recipe.bindings[i].rule);
-        if (rule == grammar.rules.end() || ofLogin.contains(rule->first)
-            || !recipe.rulesUsedBy(recipe.steps).contains(rule->first))
+        if (rule == grammar.rules.end() || ofLogin.contains(rule->first) || !used.contains(rule->first))
             continue;
         const auto [place, isNew] = m_left.try_emplace(rule->first);
         std::vector<Template>& left = place->second;
@@ -50,6 +50,7 @@ std::optional<Recipe> UntriedValues::draw(const Grammar& grammar, const Entry& e
         recipe.bindings[i].value = std::move(left.back());
         left.pop_back();
         bindMissing(grammar, recipe, random);
+        used = recipe.rulesUsedBy(recipe.steps);
         m_exhausted = false;
     }
     return m_exhausted ? std::nullopt : std::optional(std::move(recipe));

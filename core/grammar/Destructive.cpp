@@ -38,6 +38,8 @@ const std::string harmlessPhrases =
     "drop[_ ](?:down|up|zone|box|off|shadow|cap)|(?:drag|back)[_ ](?:and[_ ]|n[_ ])?drop"
     "|clear[_ ]fix|(?:bus|non|full)[_ ]stop|stop[_ ]words?|[a-z] (?:del|ban|sil) [a-z]";
 
+const std::string keyField = R"((?i)(?:ids?|key|slug|sku|code|number|user(?:name)?|login|email|path|method))";
+
 bool isCapital(char c)
 {
     return c >= 'A' && c <= 'Z';
@@ -160,6 +162,19 @@ bool overwrites(const Step& step, const Recipe& recipe)
         || std::ranges::any_of(parametersAndHeadersOf(*render(step, recipe, {})), [](const auto& field) {
                return isOverwritingMethod(field.second) && contains(lowered(field.first), "method");
            });
+}
+
+bool holdsKey(std::string_view body)
+{
+    static const Regex key(keyField + R"((?:\[\]|%5B%5D)?["'\s]*[=:>])");
+    return key.find(body).has_value();
+}
+
+bool endsInKey(std::string_view body)
+{
+    static const Regex key(keyField + R"((?:\[\]|%5B%5D)?(?:[\s"'=:>\[]*)"
+                           + R"(|["'\s]*[=:>]\s*(?:\[[^\]]*|["']?[^&"',<}\n]*))$)");
+    return key.find(body).has_value();
 }
 
 bool readsAsChange(std::string_view text)

@@ -27,6 +27,11 @@ bool isOverwritingMethod(std::string_view method);
 // By its own method, or by one that overrides it.
 bool overwrites(const Step& step, const Recipe& recipe);
 
+// Whether the text of a body has a field that is named like a key, such as "id=" or "\"ownerIds\":".
+bool holdsKey(std::string_view body);
+// Whether what follows that text is the value of such a field, or a part of it.
+bool endsInKey(std::string_view body);
+
 // Also adding, saving, approving and the like: anything that does more than read.
 bool readsAsChange(std::string_view text);
 // Those changes that do more than add something new.

@@ -30,6 +30,19 @@ std::string sourceOf(const Template& parts)
     return text;
 }
 
+std::string outlineOf(const Part& part)
+{
+    return part.kind == Part::Kind::Literal ? part.text : "?";
+}
+
+std::string outlineOf(const Template& parts)
+{
+    std::string outline;
+    for (const Part& part : parts)
+        outline += outlineOf(part);
+    return outline;
+}
+
 std::vector<Template> splitFields(const Template& parts, bool isTarget)
 {
     std::vector<Template> fields(parts.empty() ? 0 : 1);

@@ -26,6 +26,10 @@ inline Template literal(std::string text)
 std::string sourceOf(const Part& part);
 std::string sourceOf(const Template& parts);
 
+// Its text, with one character for each part that is filled in later.
+std::string outlineOf(const Part& part);
+std::string outlineOf(const Template& parts);
+
 // The fields of a query or a form body; a query's first piece is its path.
 std::vector<Template> splitFields(const Template& parts, bool isTarget);
 Template joinFields(const std::vector<Template>& fields, bool isTarget);

@@ -143,6 +143,41 @@ private slots:
         CHECK_EQUAL(campaign.distinct(quoted("{'id':1,")), campaign.distinct("PUT"));
     }
 
+    void whatMayChooseARowIsNeverMissing()
+    {
+        const auto quoted = [](std::string text) { return std::ranges::replace(text, '\'', '"'), text; };
+        Searching campaign(quoted("@sequence s\n /page <<row=header:X-Row\n"
+                                  " POST /form id=7&of=${{row}}&tagIds[]=3&note=x\n"
+                                  " POST /json {'ownerId':7,'of':'${{row}}','note':'x'}\n  @json\n"
+                                  "PUT /put {'where':{'id':7},'note':'x'}\n  @json"),
+                           200);
+        campaign.target.about.handshake.value().traces = true;
+        campaign.target.on("/page", [](const Call& call) { call.response.headers.emplace_back("X-Row", "9"); });
+        for (const char* path : {"/form", "/json", "/put"})
+            campaign.target.on(path);
+        campaign.run();
+        CHECK_EQUAL(campaign.distinct("/form"),
+                    Json{"POST /form id=7&of=9&tagIds[]=3", "POST /form id=7&of=9&tagIds[]=3&note=x"});
+        CHECK_EQUAL(campaign.distinct("/json"),
+                    Json{quoted("POST /json {'ownerId':7,'of':'9','note':'x'}"),
+                         quoted("POST /json {'ownerId':7,'of':'9','note':null}")});
+        CHECK_EQUAL(
+            campaign.distinct("/put"),
+            Json{quoted("PUT /put {'where':{'id':7},'note':'x'}"), quoted("PUT /put {'where':{'id':7},'note':null}")});
+    }
+
+    void aScanInventsNoPartOfAKey()
+    {
+        Searching campaign("$a = 1\n$b = 2\n$c = 3\n$note = x\nPOST /edit id=${a}&key=row-${b}${c}&note=${note}", 600);
+        campaign.settings.scan = true;
+        campaign.target.about.handshake.value().traces = true;
+        campaign.target.on("/edit");
+        campaign.run();
+        CHECK_EQUAL(campaign.distinct("POST /edit id=1&key=row-23"), campaign.distinct());
+        QVERIFY(campaign.distinct().contains("POST /edit id=1&key=row-23&note="));
+        QVERIFY(campaign.distinct().contains("POST /edit id=1&key=row-23"));
+    }
+
     void datesAreMovedAheadAndBack_data()
     {
         QTest::addColumn<QString>("form");
