@@ -85,8 +85,7 @@ public:
             return findingOf(Count::Steps, true);
         for (int64_t size = 32; size <= largestSize; size *= 2) {
             const bool skips = !m_suspect && (size < 256 || size == 512);
-            // One slow reading may have been another process's doing.
-            if (!skips && (!(isSafe(size) || (m_suspect && readLastAgain() && isSafe(size))) || !read(size)))
+            if (!skips && (!holdsInOneOfTwoReadings([&] { return isSafe(size); }) || !read(size)))
                 break;
         }
         return judge();
@@ -113,7 +112,11 @@ private:
         return true;
     }
 
-    bool readLastAgain() { return m_readings.back().ms <= longestMs && read(m_readings.back().size); }
+    // One slow reading may have been another process's doing.
+    bool holdsInOneOfTwoReadings(const std::function<bool()>& test)
+    {
+        return test() || (m_suspect && m_readings.back().ms <= longestMs && read(m_readings.back().size) && test());
+    }
 
     // From the rises between the last three readings, so that a constant cost plays no part.
     double exponentOf(Count count) const
@@ -148,8 +151,7 @@ private:
         constexpr int64_t lastSize = 64;
         constexpr int64_t step = 4;
         for (int64_t size = 20; size <= lastSize && m_readings.back()[Count::Steps] < enoughSteps / 8; size += step) {
-            const auto isSlow = [this] { return m_readings.back().ms > longestMs / 4; };
-            if ((isSlow() && (!readLastAgain() || isSlow())) || !read(size))
+            if (!holdsInOneOfTwoReadings([this] { return m_readings.back().ms <= longestMs / 4; }) || !read(size))
                 break;
         }
         if (exponentOf(Count::Steps) >= leastExponentOfAnExplosion && hasRisen(Count::Steps))
@@ -227,26 +229,31 @@ struct ScalableValue {
 };
 
 // Each rule of an input, as its costliest recipes have it, and as the one that got furthest does.
+void addScalableValues(const InputSource& source, bool madeUp, std::set<std::pair<std::string, bool>>& taken,
+                       std::vector<ScalableValue>& values)
+{
+    std::vector<Recipe> recipes = source.costliest();
+    const std::vector<Recipe> kept = source.kept();
+    recipes.insert(recipes.end(), kept.rbegin(), kept.rend());
+    for (const Recipe& recipe : recipes) {
+        for (const Slot& slot : freeSlotsOf(recipe)) {
+            const bool isNumber = parseInteger(textOfRule(recipe, slot.rule).value_or("")).has_value();
+            if (std::ranges::find(recipe.bindings, slot.rule, &Binding::rule)->strays == madeUp
+                && slot.place != Slot::Place::FirstSegment && !slot.rule.starts_with(':')
+                && taken.emplace(slot.rule, isNumber).second)
+                values.push_back({&source, recipe, slot});
+        }
+    }
+}
+
 std::vector<ScalableValue> scalableValuesOf(const std::vector<const InputSource*>& sources)
 {
     std::vector<ScalableValue> values;
     for (const InputSource* source : sources) {
-        std::vector<Recipe> recipes = source->costliest();
-        const std::vector<Recipe> kept = source->kept();
-        recipes.insert(recipes.end(), kept.rbegin(), kept.rend());
-        std::map<std::pair<std::string, bool>, int> taken;
+        std::set<std::pair<std::string, bool>> taken; // rules, as numbers and as texts
         // The grammar's own value comes first, since a made-up one does not show what separates the items of a list.
-        for (const bool strays : {false, true}) {
-            for (const Recipe& recipe : recipes) {
-                for (const Slot& slot : freeSlotsOf(recipe)) {
-                    const bool isNumber = parseInteger(textOfRule(recipe, slot.rule).value_or("")).has_value();
-                    if (std::ranges::find(recipe.bindings, slot.rule, &Binding::rule)->strays == strays
-                        && slot.place != Slot::Place::FirstSegment && !slot.rule.starts_with(':')
-                        && taken[{slot.rule, isNumber}]++ == 0)
-                        values.push_back({source, recipe, slot});
-                }
-            }
-        }
+        for (const bool madeUp : {false, true})
+            addScalableValues(*source, madeUp, taken, values);
     }
     std::ranges::stable_partition(values, [](const ScalableValue& each) { return !each.slot.step->isWrite(); });
     return values;

@@ -118,6 +118,16 @@ std::optional<std::string> spellOnLine(std::string_view text, bool first, bool l
     return withReferencesEscaped(text);
 }
 
+std::string patternOfSegmentAfter(std::string_view word)
+{
+    return spellAsPattern(word) + "/([^/?;]+)";
+}
+
+std::string nameOfIdAfter(std::string_view word)
+{
+    return std::string(word.substr(0, word.size() - (word.ends_with('s') ? 1 : 0))) + " id";
+}
+
 std::string spellAsPattern(std::string_view text)
 {
     std::string pattern;

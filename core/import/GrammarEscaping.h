@@ -13,6 +13,9 @@ std::string spellAsStructure(std::string_view text);
 std::optional<std::string> spellOnLine(std::string_view text, bool first, bool last);
 // As an RE2 pattern in a capture.
 std::string spellAsPattern(std::string_view text);
+// The pattern for the segment of a URL that follows that word, and the name of the id there: "owner id" after "owners".
+std::string patternOfSegmentAfter(std::string_view word);
+std::string nameOfIdAfter(std::string_view word);
 
 // A structure that gives each of the values and others like them, if they share a shape.
 std::optional<std::string> inferStructure(const std::vector<std::string>& values);

@@ -74,14 +74,12 @@ std::optional<ValueSource> creatorOfRow(const Field& word, const Field& id, cons
 {
     if (id.place != Place::Segment || id.fixed || !word.fixed || !hasDigit(id.value))
         return std::nullopt;
-    const std::string pattern = spellAsPattern(word.written) + "/([^/?;]+)";
+    const std::string pattern = patternOfSegmentAfter(word.written);
     for (const Call* source : recent) {
         const std::string* location = source->isWrite() ? source->response.header("Location") : nullptr;
         if (location && contains(*location, id.written) && Regex(pattern).find(*location) == id.written
-            && std::ranges::count(source->fields, id.value, &Field::value) == 0) {
-            const std::string noun = word.value.substr(0, word.value.size() - (word.value.ends_with('s') ? 1 : 0));
-            return ValueSource{source, {"location:" + pattern, ""}, noun + " id"};
-        }
+            && std::ranges::count(source->fields, id.value, &Field::value) == 0)
+            return ValueSource{source, {"location:" + pattern, ""}, nameOfIdAfter(word.value)};
     }
     return std::nullopt;
 }

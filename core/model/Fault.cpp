@@ -25,23 +25,18 @@ std::string withoutLambdas(std::string_view text)
         : std::string(text);
 }
 
-std::string dominantMethodOf(const Finding& finding)
+std::string dominantSiteOf(const Finding& finding)
 {
+    const auto sites = sitesOf(finding.profile);
     std::map<std::string, double> shares;
-    for (const ProfileSite& site : sitesOf(finding.profile)) {
+    for (const ProfileSite& site : sites) {
         const std::string method = withoutLambdas(methodOf(site.frame));
         if (site.library.empty() && (shares[method] += site.share) >= dominantShare)
             return method;
     }
-    return {};
-}
-
-// A library works for many pages, so it only joins the routes of one path.
-std::string dominantLibraryOf(const Finding& finding)
-{
-    const auto sites = sitesOf(finding.profile);
-    if (sites.empty() || sites.front().library.empty() || sites.front().share < dominantShare)
+    if (sites.empty() || sites.front().share < dominantShare)
         return {};
+    // A library works for many pages, so it only joins the routes of one path.
     const auto [method, rest] = splitOnce(finding.route, ' ');
     return sites.front().library + " " + std::string(method) + " "
         + std::string(rest.substr(0, rest.find_first_of("? ")));
@@ -61,7 +56,7 @@ std::string sharedCauseOf(const Finding& finding)
     case KindInfo::Grouping::ByCause:
         return hasOnlyStatus(finding) ? "" : wholeCauseOf(finding);
     case KindInfo::Grouping::BySite:
-        return dominantMethodOf(finding);
+        return dominantSiteOf(finding);
     case KindInfo::Grouping::AllInOne:
         return "the application";
     default:
@@ -103,9 +98,7 @@ std::string faultIdOf(const Finding& finding)
 {
     if (!finding.drainedBy.empty())
         return faultIdOf(makeFinding(Kind::ResourceLeak, finding.route, 0, finding.drainedBy));
-    std::string cause = sharedCauseOf(finding);
-    if (cause.empty() && infoOf(finding.kind).grouping == KindInfo::Grouping::BySite)
-        cause = dominantLibraryOf(finding);
+    const std::string cause = sharedCauseOf(finding);
     return shortHash("fault\n" + std::string(nameOf(finding.kind)) + "\n" + (cause.empty() ? finding.id : cause));
 }
 

@@ -28,11 +28,9 @@ std::string contextOf(const Call& call, const Field& field)
     return followsSegment ? (&field - 1)->written : field.name;
 }
 
-std::string nameOfId(const Field& field, std::string context)
+std::string nameOfId(const Field& field, const std::string& context)
 {
-    if (field.place == Field::Place::Segment && context.ends_with('s'))
-        context.pop_back();
-    return field.place == Field::Place::Segment ? context + " id" : context;
+    return field.place == Field::Place::Segment ? importing::nameOfIdAfter(context) : context;
 }
 
 std::string wordsOfControl(const Visitor& visitor, const Control& control)
@@ -84,7 +82,7 @@ void Flows::takeIdsOfRedirect(Stop& stop) const
             continue;
         const std::string context = contextOf(next, field);
         const std::string pattern = field.place == Field::Place::Segment
-            ? importing::spellAsPattern(context) + "/([^/?;]+)"
+            ? importing::patternOfSegmentAfter(context)
             : "[?&]" + importing::spellAsPattern(context) + "=([^&]+)";
         if (Regex(pattern).find(*stop.call.response.location()) == field.written)
             stop.ids.push_back({context, field.value, {stop.call.id, "location:" + pattern, nameOfId(field, context)}});

@@ -82,10 +82,13 @@ void addCost(QList<Paragraph>& account, const Exchange& exchange, const Trial& t
         account.append(
             {tr("It loaded %1. Send it again to see its usual cost.").arg(qt(counted(cost.classes, "class"))),
              Style::Prose, Tone::Muted});
-    else if (cost.held > 0) // what a first request opens is mostly meant to stay open
+    if (cost.held > 0) {
+        const QString held =
+            tr("It ended still holding %1, such as a connection or a lock.").arg(qt(counted(cost.held, "resource")));
         account.append(
-            {tr("It ended still holding %1, such as a connection or a lock.").arg(qt(counted(cost.held, "resource"))),
-             Style::Prose, Tone::Warning});
+            {cost.classes > 0 ? held + tr(" A first request may open something for good; a leak shows again.") : held,
+             Style::Prose, cost.classes > 0 ? Tone::Muted : Tone::Warning});
+    }
     if (cost.timeline && !cost.timeline->events.empty())
         account << Paragraph{tr("Timeline"), Style::Heading} << paragraphsOf(*cost.timeline);
     if (!cost.exception)

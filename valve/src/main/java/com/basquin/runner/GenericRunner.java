@@ -112,9 +112,7 @@ public final class GenericRunner {
         events.send("ended", Map.of(), true);
         settle(loop);
         String whyShort = "the run was ended before there was a trend";
-        // A fast run can be over while the JVM's other threads are still loading classes.
-        boolean classesClimb = trend.growth().stream().anyMatch(growth -> growth.kind().equals("class-leak"));
-        if ((!trend.hasEnoughPoints() || classesClimb) && goOn && !stopping && !loop.leakedThreads()) {
+        if (!trend.isSettled() && goOn && !stopping && !loop.leakedThreads()) {
             whyShort = new ExtraCheckpoints(run, trend, () -> {
                 Map.Entry<String, byte[]> input = cycle.next();
                 return loop.iterateUnmeasured(input.getKey(), input.getValue()) && !stopping;

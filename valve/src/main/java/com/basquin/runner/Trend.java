@@ -43,15 +43,24 @@ final class Trend {
         return points.size() > RISES_FOR_A_LEAK;
     }
 
+    /** A fast run can be over while the JVM's other threads are still loading classes. */
+    boolean isSettled() {
+        return hasEnoughPoints() && classGrowth().isEmpty();
+    }
+
     /** The gauges that were still climbing at the end. Leaked classes and descriptors hold some heap too. */
     List<Growth> growth() {
         List<Growth> found = new ArrayList<>();
         judge("descriptor-leak", gauges -> gauges.descriptors, 4).ifPresent(found::add);
-        judge("class-leak", gauges -> gauges.classes, 8).ifPresent(found::add);
+        classGrowth().ifPresent(found::add);
         if (found.isEmpty()) {
             judge("retention", gauges -> gauges.retainedBytes, 96 * 1024).ifPresent(found::add);
         }
         return found;
+    }
+
+    private Optional<Growth> classGrowth() {
+        return judge("class-leak", gauges -> gauges.classes, 8);
     }
 
     private Optional<Growth> judge(String kind, Function<Gauges, Long> gauge, long noise) {
