@@ -9,6 +9,8 @@ namespace {
 // Added to the time that an input has had, so that a new one has a finite weight.
 constexpr double minimumSeconds = 0.002;
 constexpr double rejectedPenalty = 8;
+constexpr size_t patienceWithPushes = 64;
+constexpr double leastTellingCpuMs = 0.5;
 
 } // namespace
 
@@ -36,6 +38,19 @@ size_t EntryCorpus::pickKept(const std::map<int64_t, int64_t>& hitsByProbe, Rand
         chosen = random.fraction() * total < weight ? i : chosen;
     }
     return chosen;
+}
+
+bool EntryCorpus::wantsPush(Random& random)
+{
+    const bool wanted = random.oneIn(1 + m_pushesInVain / patienceWithPushes);
+    m_pushesInVain += wanted ? 1 : 0;
+    return wanted;
+}
+
+void EntryCorpus::noteRecord(Cost cost, const CorpusItem& item)
+{
+    if (cost != Cost::Cpu || item.cpuMs > leastTellingCpuMs)
+        m_pushesInVain = 0;
 }
 
 EntryCorpus::Cost EntryCorpus::pickCost(Random& random) const

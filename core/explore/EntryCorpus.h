@@ -28,6 +28,10 @@ public:
     std::vector<Recipe> costliestRecipes() const;
     // Chooses an input to mutate. It favours those whose mutants have had little time, and those that run rare code.
     size_t pickKept(const std::map<int64_t, int64_t>& hitsByProbe, Random& random) const;
+    // Ever more rarely, while pushing sets no record.
+    bool wantsPush(Random& random);
+    // A quick request's CPU time sets records by noise, which do not count.
+    void noteRecord(Cost cost, const CorpusItem& item);
     // One to push on, of those that its inputs have shown.
     Cost pickCost(Random& random) const;
     // Whether it costs more than the costliest so far, by more than noise.
@@ -35,6 +39,7 @@ public:
 
 private:
     std::array<std::optional<CorpusItem>, allCosts.size()> m_costliest;
+    size_t m_pushesInVain = 0;
 };
 
 } // namespace basquin

@@ -10,8 +10,6 @@ constexpr double costlyMs = 2;
 // More would only burden the database, the services and the disk behind the target.
 constexpr int64_t enoughOperations = 500;
 constexpr int64_t enoughLogged = 64 * 1024;
-// Comparisons that no kept input meets are found by tracing a mutant now and then.
-constexpr size_t tracedOneIn = 64;
 constexpr int barrenPenalty = 8;
 
 bool wasRejected(const Firing& firing)
@@ -137,7 +135,7 @@ Search::Pick Search::next(Instant now)
     if (!recipe || splicesRestedRoute(*recipe, turn.entry) || !maySend(*recipe, turn.entry))
         return {drawRecipe(m_grammar, m_grammar.entries[turn.entry], m_random), turn.notBefore, turn.entry};
     pick.recipe = std::move(*recipe);
-    pick.traced |= solves() && pick.parent && m_random.oneIn(tracedOneIn);
+    pick.traced |= solves() && pick.parent && m_solvers[turn.entry].wantsMutantTraced(m_random);
     return pick;
 }
 
@@ -160,7 +158,7 @@ std::optional<Recipe> Search::climb(Pick& pick)
 {
     const auto cost = m_corpora[pick.entry].pickCost(m_random);
     const auto& costliest = m_corpora[pick.entry].costliest(cost);
-    if (!costliest)
+    if (!costliest || !m_corpora[pick.entry].wantsPush(m_random))
         return std::nullopt;
     Recipe recipe = costliest->recipe;
     // Measure it again now and then: compiled code is cheaper, and the first reading may have been noise.
@@ -309,6 +307,8 @@ std::vector<CorpusItem> Search::learn(const Pick& pick, const Firing& firing, Du
         if (!m_settings.feedback || pick.traced || !isOrdinaryCost(firing) || !hasOwnSteps(firing.recipe, pick.entry)
             || (!remeasured && !corpus.isCostlier(cost, item)))
             continue;
+        if (!remeasured)
+            corpus.noteRecord(cost, item);
         climbed |= !remeasured && costliest && item.cost() > std::max(2 * costliest->cost(), costlyMs);
         costliest = store(costliest ? costliest->id : 0);
     }

@@ -14,6 +14,7 @@ constexpr int triesOfOneGoal = 2;
 constexpr int triesAtOneSite = 200;
 constexpr int stepsOfAClimb = 48;
 constexpr size_t patienceWithDoubts = 16;
+constexpr size_t tracedOneIn = 64;
 constexpr size_t shortestTelling = 2;
 constexpr unsigned allRelations = 7;
 
@@ -76,6 +77,11 @@ std::optional<Solver::Attempt> Solver::next(Random& random)
     Attempt attempt = std::move(queue.front());
     queue.pop_front();
     return attempt;
+}
+
+bool Solver::wantsMutantTraced(Random& random) const
+{
+    return random.oneIn(tracedOneIn + m_turnsInVain);
 }
 
 bool Solver::isOpen(int64_t site) const

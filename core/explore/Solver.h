@@ -28,6 +28,8 @@ public:
 
     void examine(Recipe recipe) { m_waiting.push_front({std::move(recipe)}); }
     bool hasWork() const { return !m_waiting.empty(); }
+    // Comparisons that no kept input meets are found by tracing a mutant now and then: less often, the less it pays.
+    bool wantsMutantTraced(Random& random) const;
     // Nothing if the turn is better spent otherwise.
     std::optional<Attempt> next(Random& random);
     // What follows from an input that has reached something new is tried first.

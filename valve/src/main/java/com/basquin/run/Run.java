@@ -16,7 +16,7 @@ import com.basquin.coverage.OwnClasses;
 import com.basquin.coverage.RunCoverage;
 import com.basquin.load.LoadSampler;
 import com.basquin.race.RaceHunt;
-import com.basquin.trace.Tracing;
+import com.basquin.trace.Taps;
 import com.basquin.watch.Gauges;
 import com.basquin.watch.Holders;
 import com.basquin.watch.LeakLedger;
@@ -25,7 +25,6 @@ import com.basquin.watch.ProcessorUse;
 import com.basquin.watch.SpinWatch;
 import com.basquin.watch.Stalls;
 import com.basquin.watch.Survivors;
-import com.basquin.weave.Overlay;
 import com.basquin.weave.Weaver;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +63,7 @@ public final class Run {
     private final List<String> ownPatterns;
     private final boolean underLoad;
     /** Null unless its requests may be traced. */
-    private final Overlay taps;
+    private final Taps taps;
     private volatile long statusNs = System.nanoTime();
     private volatile RaceHunt raceHunt;
 
@@ -121,7 +120,8 @@ public final class Run {
         this.stalls = new Stalls(stacks, leaks);
         this.sampler = new LoadSampler(leaks, stacks);
         this.sessions = new OpenedSessions(options.keepSessions);
-        this.taps = options.trace && Below.UNAVAILABLE == null ? Tracing.lay(new OwnClasses(ownAndPages())) : null;
+        this.taps = options.trace && Below.UNAVAILABLE == null ? Taps.take(ownAndPages()) : null;
+        Taps.liftIdle(); // load is measured without them, and no campaign meets their lifting halfway
     }
 
     private List<String> ownAndPages() {
@@ -226,7 +226,7 @@ public final class Run {
             coverage.close();
         }
         if (taps != null) {
-            Weaver.lift(taps);
+            taps.giveBack();
         }
     }
 

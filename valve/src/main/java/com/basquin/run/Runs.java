@@ -9,6 +9,7 @@ import com.basquin.boundary.Work;
 import com.basquin.coverage.Catalogue;
 import com.basquin.coverage.LiveProbes;
 import com.basquin.coverage.RunCoverage;
+import com.basquin.trace.Taps;
 import com.basquin.watch.SpareCarriers;
 import com.basquin.watch.SpinWatch;
 import java.io.IOException;
@@ -105,6 +106,7 @@ public final class Runs {
 
     public void endAll() {
         List.copyOf(runs.keySet()).forEach(this::end);
+        Taps.liftIdle();
     }
 
     private void watch() {

@@ -42,7 +42,7 @@ public final class Tracing {
     private Tracing() { }
 
     /** Patches the classes until the overlay is lifted. It needs the native agent. */
-    public static Overlay lay(OwnClasses classes) {
+    static Overlay lay(OwnClasses classes) {
         // What patching needs must be loaded before a class that is loading has to wait for it.
         TapPatch.patch(BootCopy.classFileOf(Trace.class));
         Overlay overlay = new Overlay(classes.patterns(), classes, TapPatch::patch);
