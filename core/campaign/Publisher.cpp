@@ -9,7 +9,10 @@ namespace basquin {
 namespace {
 
 constexpr auto lastPushPatience = std::chrono::seconds(3);
-constexpr auto snapshotPeriod = std::chrono::milliseconds(100);
+constexpr Duration shortestPeriod = std::chrono::milliseconds(100);
+constexpr Duration longestPeriod = std::chrono::milliseconds(500);
+// Between those, a snapshot takes one part in this many of the campaign's thread.
+constexpr int periodPerCost = 100;
 
 } // namespace
 
@@ -61,24 +64,23 @@ Summary Publisher::shownSummary() const
 }
 
 // Returns the findings that have changed, as they are shown.
-std::vector<Finding> Publisher::store()
+std::vector<Finding> Publisher::store(const Summary& shown)
 {
     if (!m_store)
         return {};
     auto changed = m_record.book.takeChanged();
     m_store->put(std::exchange(m_record.unsavedHistory, {}));
-    m_store->put(shownSummary(), changed);
+    m_store->put(shown, changed);
     return m_record.redaction.shown(std::move(changed));
 }
 
-void Publisher::push(const std::vector<Finding>& changed)
+void Publisher::push(const Summary& shown, const std::vector<Finding>& changed)
 {
     if (!m_pusher)
         return;
     const auto& replicas = m_record.summary.target.replicas;
     const auto firstUp = static_cast<size_t>(std::ranges::find(replicas, true, &ReplicaSummary::up) - replicas.begin());
-    m_pusher->offer(shownSummary(), changed,
-                    firstUp < m_targets.size() ? m_targets[firstUp]->address() : ValveAddress());
+    m_pusher->offer(shown, changed, firstUp < m_targets.size() ? m_targets[firstUp]->address() : ValveAddress());
 }
 
 void Publisher::readLog()
@@ -91,30 +93,31 @@ void Publisher::readLog()
     m_logIsNews = true;
 }
 
-void Publisher::notify(const std::vector<Finding>& changed)
+void Publisher::notify(Summary shown, const std::vector<Finding>& changed)
 {
     if (!m_listener)
         return;
     readLog();
     const auto changedLog = std::exchange(m_logIsNews, false) ? std::optional(m_maskedLog) : std::nullopt;
     m_listener(std::make_shared<const Snapshot>(
-        Snapshot{shownSummary(), changed, m_record.secrets.mask(m_record.activity()), changedLog}));
+        Snapshot{std::move(shown), changed, m_record.secrets.mask(m_record.activity()), changedLog}));
 }
 
 void Publisher::publish(bool atOnce)
 {
     const Instant now = m_record.now();
-    if (!atOnce && now - m_published < snapshotPeriod)
+    if (!atOnce && now < m_snapshotDue)
         return;
-    m_published = now;
     refresh(false);
-    const auto changed = store();
+    Summary shown = shownSummary();
+    const auto changed = store(shown);
     if (const auto problem = m_store ? m_store->problem() : std::nullopt)
         m_record.fail(problem->message);
-    push(changed);
+    push(shown, changed);
     if (const auto problem = m_pusher ? m_pusher->problem() : std::nullopt) // for the view; the dashboard is not told
-        m_record.summary.warnings.push_back("Still trying: " + problem->message + ".");
-    notify(changed);
+        shown.warnings.push_back("Still trying: " + m_record.redaction.shown(*problem).message + ".");
+    notify(std::move(shown), changed);
+    m_snapshotDue = now + std::clamp(periodPerCost * (m_record.now() - now), shortestPeriod, longestPeriod);
 }
 
 CampaignResult Publisher::finish(const Ending& ending)
@@ -135,19 +138,20 @@ CampaignResult Publisher::finish(const Ending& ending)
     readLog();
     if (!m_maskedLog.empty())
         m_store->putFile(targetLogFile, m_maskedLog);
-    const auto changed = store();
-    push(changed);
+    const Summary shown = shownSummary();
+    const auto changed = store(shown);
+    push(shown, changed);
     if (const auto problem = m_pusher ? m_pusher->finish(lastPushPatience) : std::nullopt) {
         summary.warnings.push_back("The end was not reported: " + problem->message
                                    + ". 'basquin push' sends it later.");
-        store();
+        store(shownSummary());
     }
     m_store->close();
     if (const auto problem = m_store->problem()) {
         summary.problem = problem->message;
         conclude();
     }
-    notify(changed);
+    notify(shownSummary(), changed);
     return {shownSummary(), m_record.redaction.shown(findings), static_cast<ExitCode>(*summary.exitCode)};
 }
 

@@ -32,10 +32,10 @@ public:
 private:
     void refresh(bool last);
     Summary shownSummary() const;
-    std::vector<Finding> store();
-    void push(const std::vector<Finding>& changed);
+    std::vector<Finding> store(const Summary& shown);
+    void push(const Summary& shown, const std::vector<Finding>& changed);
     void readLog();
-    void notify(const std::vector<Finding>& changed);
+    void notify(Summary shown, const std::vector<Finding>& changed);
 
     CampaignRecord& m_record;
     const CampaignSettings& m_settings;
@@ -48,7 +48,7 @@ private:
     std::string m_maskedLog;
     bool m_logIsNews = false;
     LogMasker m_logMasker;
-    Instant m_published;
+    Instant m_snapshotDue;
 };
 
 } // namespace basquin

@@ -1,4 +1,5 @@
 #include "detect/CostDetector.h"
+#include "detect/EarlyReplays.h"
 
 #include <algorithm>
 #include <utility>
@@ -237,8 +238,12 @@ void CostDetector::settleAll()
 
 void CostDetector::betweenFirings()
 {
-    if (m_inspection.settings.mayReplayEarly || policy().isHard(Kind::Latency) || policy().isHard(Kind::Heap))
+    if (policy().isHard(Kind::Latency) || policy().isHard(Kind::Heap)) {
         settleAll();
+    } else if (!m_held.empty() && hasTimeForEarlyReplay(m_inspection)) {
+        settle(m_held.front());
+        m_held.erase(m_held.begin());
+    }
 }
 
 void CostDetector::confirm()

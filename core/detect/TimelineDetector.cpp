@@ -1,4 +1,5 @@
 #include "detect/TimelineDetector.h"
+#include "detect/EarlyReplays.h"
 
 namespace basquin {
 namespace {
@@ -29,11 +30,30 @@ void TimelineDetector::observeFiring(const Firing& firing)
     }
 }
 
-void TimelineDetector::settle(int route, Suspect& suspect)
+void TimelineDetector::settle(const Key& key)
 {
-    const Firing firing = m_inspection.fireAfresh(*suspect.untried, replayOption());
+    Suspect& suspect = m_suspects.at(key);
+    const auto isSuspectAgain = [&](const Exchange& exchange) {
+        return exchange.route == key.first && exchange.cost && !suspicionOf(exchange).empty();
+    };
+    // A login may cost more than all the rest, but a fault may also show only early in a session.
+    Firing firing = m_inspection.fire(*suspect.untried, replayOption());
+    if (!firing.cancelled() && std::ranges::none_of(firing.exchanges, isSuspectAgain))
+        firing = m_inspection.fireAfresh(*suspect.untried, replayOption());
     if (firing.cancelled())
         return;
+    takeTimelines(firing, key.first, suspect);
+    for (const Exchange& exchange : firing.exchanges) {
+        const auto other = exchange.cost && exchange.cost->timeline && exchange.route != key.first
+            ? m_suspects.find({exchange.route, suspicionOf(exchange)})
+            : m_suspects.end();
+        if (other != m_suspects.end() && other->second.untried)
+            takeTimelines(firing, exchange.route, other->second);
+    }
+}
+
+void TimelineDetector::takeTimelines(const Firing& firing, int route, Suspect& suspect)
+{
     suspect.untried.reset();
     ++suspect.tries;
     for (const Exchange& exchange : firing.exchanges) {
@@ -51,24 +71,27 @@ void TimelineDetector::settle(int route, Suspect& suspect)
     suspect.uncounted = 0;
 }
 
-void TimelineDetector::settleAll()
+void TimelineDetector::settleUpTo(size_t most)
 {
-    if (!std::exchange(m_anyUntried, false))
+    if (!m_anyUntried)
         return;
+    size_t settled = 0;
     for (auto& [key, suspect] : m_suspects) {
         const bool harmful = suspect.untried && m_inspection.hasShown({"", suspect.untried->steps}, harmsTarget);
         if (harmful)
             suspect.untried.reset();
-        else if (suspect.untried && !m_inspection.mustStop())
-            settle(key.first, suspect);
-        m_anyUntried |= suspect.untried.has_value();
+        else if (suspect.untried && !m_inspection.mustStop() && settled++ < most)
+            settle(key);
     }
+    m_anyUntried = std::ranges::any_of(m_suspects, [](const auto& each) { return each.second.untried.has_value(); });
 }
 
 void TimelineDetector::betweenFirings()
 {
-    if (m_inspection.settings.mayReplayEarly || policy().isHard(kinds().front()))
-        settleAll();
+    if (policy().isHard(kinds().front()))
+        settleUpTo(maxSuspects);
+    else if (hasTimeForEarlyReplay(m_inspection))
+        settleUpTo(1);
 }
 
 void TimelineDetector::sampleRoutes()
@@ -101,7 +124,7 @@ void TimelineDetector::confirm()
         return;
     if (mode() == CampaignMode::Load)
         sampleRoutes();
-    settleAll();
+    settleUpTo(maxSuspects);
 }
 
 // Each has been seen twice by now, so this can wait for the checks that are still open.

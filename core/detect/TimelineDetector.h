@@ -26,6 +26,7 @@ protected:
     virtual std::string suspicionOf(const Exchange& exchange) const = 0;
 
 private:
+    using Key = std::pair<int, std::string>; // the route and the suspicion
     struct Suspect {
         std::optional<Recipe> untried;
         int tries = 0;
@@ -35,12 +36,14 @@ private:
 
     std::string_view replayOption() const override { return "profile=timeline"; }
     std::pair<int, int> replaysFor(const Finding& /*finding*/) const override { return {2, 2}; }
-    void settle(int route, Suspect& suspect);
-    void settleAll();
+    // One firing settles every suspect that it shows again, as the steps of a sequence often are.
+    void settle(const Key& key);
+    void takeTimelines(const Firing& firing, int route, Suspect& suspect);
+    void settleUpTo(size_t most);
     // Load does not measure single requests, so some of each route are sent afterwards.
     void sampleRoutes();
 
-    std::map<std::pair<int, std::string>, Suspect> m_suspects; // by route and suspicion
+    std::map<Key, Suspect> m_suspects;
     bool m_anyUntried = false;
     std::optional<Check> m_sampling;
 };

@@ -154,7 +154,9 @@ std::optional<Number> numberIn(const std::string& text)
     static const Regex plain(R"(-?\d{1,19}(?:\.\d{1,30})?(?:[eE]-?\d{1,3})?)");
     if (const auto whole = parseInteger(text))
         return static_cast<Number>(*whole);
-    return plain.matchesWhole(text) ? std::optional<Number>(QByteArray::fromStdString(text).toDouble()) : std::nullopt;
+    const bool mayBe = !text.empty() && isDigit(text.back()); // most operands are words, and there are thousands
+    return mayBe && plain.matchesWhole(text) ? std::optional<Number>(QByteArray::fromStdString(text).toDouble())
+                                             : std::nullopt;
 }
 
 std::string numberText(Number number)

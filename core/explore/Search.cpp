@@ -142,7 +142,7 @@ Search::Pick Search::next(Instant now)
 bool Search::takeAttempt(Pick& pick)
 {
     for (bool wanted = solves() && !m_random.oneIn(3); wanted;) {
-        auto attempt = m_solvers[pick.entry].next(m_random);
+        auto attempt = m_solvers[pick.entry].next(m_hints, m_random);
         wanted = attempt.has_value();
         if (!attempt || !maySend(attempt->recipe, pick.entry) || splicesRestedRoute(attempt->recipe, pick.entry))
             continue;

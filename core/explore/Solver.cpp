@@ -58,25 +58,30 @@ bool mayTakeOperand(const Slot& slot, const std::string& value, const TargetHint
 
 // What one traced firing showed, and the attempts that follow from it.
 struct Solver::Round {
-    const Recipe& recipe;
+    std::shared_ptr<const Recipe> recipe;
     const TargetHints& hints;
     Random& random;
     std::vector<const Hints::Comparison*> comparisons;
     std::shared_ptr<Readings> readings = std::make_shared<Readings>();
-    std::vector<Attempt> attempts;
-    std::vector<Attempt> doubtful;
+    std::vector<Offer> attempts;
+    std::vector<Offer> doubtful;
     bool isDoubtful = false; // what is offered now
     std::set<std::pair<std::string, std::string>> offered; // rules and values
 };
 
-std::optional<Solver::Attempt> Solver::next(Random& random)
+std::optional<Solver::Attempt> Solver::next(const TargetHints& hints, Random& random)
 {
-    std::deque<Attempt>& queue = m_waiting.empty() ? m_doubtful : m_waiting;
+    std::deque<Offer>& queue = m_waiting.empty() ? m_doubtful : m_waiting;
     if (queue.empty() || (m_waiting.empty() && !random.oneIn(1 + m_turnsInVain / patienceWithDoubts)))
         return std::nullopt;
-    Attempt attempt = std::move(queue.front());
-    queue.pop_front();
-    return attempt;
+    while (!queue.empty()) {
+        auto [base, slot, value, climb] = std::move(queue.front());
+        queue.pop_front();
+        Recipe recipe = *base;
+        if (!slot || (mayTakeOperand(*slot, value, hints) && putInvented(recipe, *slot, std::move(value))))
+            return Attempt{std::move(recipe), std::move(climb)};
+    }
+    return std::nullopt;
 }
 
 bool Solver::wantsMutantTraced(Random& random) const
@@ -106,17 +111,16 @@ bool Solver::mayTry(int64_t site, const std::string& rule, const std::string& go
 
 void Solver::offer(Round& round, const Slot& slot, std::string value, std::optional<Climb> climb)
 {
-    std::vector<Attempt>& attempts = round.isDoubtful ? round.doubtful : round.attempts;
-    if (attempts.size() == maxWaiting || value == textOfRule(round.recipe, slot.rule)
-        || !mayTakeOperand(slot, value, round.hints) || (!round.offered.emplace(slot.rule, value).second && !climb))
-        return;
-    if (Recipe recipe = round.recipe; putInvented(recipe, slot, std::move(value)))
-        attempts.push_back({std::move(recipe), std::move(climb)});
+    std::vector<Offer>& attempts = round.isDoubtful ? round.doubtful : round.attempts;
+    if (attempts.size() < maxWaiting && value != textOfRule(*round.recipe, slot.rule)
+        && (round.offered.emplace(slot.rule, value).second || climb))
+        attempts.push_back({round.recipe, slot, std::move(value), std::move(climb)});
 }
 
 void Solver::replaceOperands(Round& round, const Slot& slot, const std::string& value)
 {
-    const bool isNumber = numberIn(value).has_value();
+    const auto number = numberIn(value);
+    const bool isNumber = number.has_value();
     for (const Hints::Comparison* comparison : round.comparisons) {
         const bool ofNumbers = comparison->test == "number";
         // A loop over characters meets every relation long before it has passed them all.
@@ -124,7 +128,7 @@ void Solver::replaceOperands(Round& round, const Slot& slot, const std::string& 
         if (ofNumbers && (!m_relationsSeen.contains(comparison->site) || (!isOpen(comparison->site) && !ofCharacters)))
             continue;
         const auto isValue = [&](const std::string& operand) {
-            return equalsIgnoringCase(operand, value) || (isNumber && numberIn(operand) == numberIn(value));
+            return equalsIgnoringCase(operand, value) || (isNumber && numberIn(operand) == number);
         };
         round.isDoubtful = !(isValue(comparison->left) || isValue(comparison->right)) || value.size() < shortestTelling;
         size_t turn = 0;
@@ -203,7 +207,7 @@ void Solver::climbOn(Round& round, const Slot& slot, Number value, const Climb& 
 void Solver::learn(const Firing& firing, const std::optional<Climb>& climb, bool novel, const TargetHints& hints,
                    Random& random)
 {
-    Round round{firing.recipe, hints, random};
+    Round round{std::make_shared<const Recipe>(firing.recipe), hints, random};
     std::map<const Step*, std::vector<const Hints::Comparison*>> byStep;
     for (const Exchange& exchange : firing.exchanges) {
         if (!exchange.cost || !exchange.cost->hints || exchange.inLogin)

@@ -26,18 +26,25 @@ public:
         std::optional<Climb> climb;
     };
 
-    void examine(Recipe recipe) { m_waiting.push_front({std::move(recipe)}); }
+    void examine(Recipe recipe) { m_waiting.push_front({std::make_shared<const Recipe>(std::move(recipe))}); }
     bool hasWork() const { return !m_waiting.empty(); }
     // Comparisons that no kept input meets are found by tracing a mutant now and then: less often, the less it pays.
     bool wantsMutantTraced(Random& random) const;
     // Nothing if the turn is better spent otherwise.
-    std::optional<Attempt> next(Random& random);
+    std::optional<Attempt> next(const TargetHints& hints, Random& random);
     // What follows from an input that has reached something new is tried first.
     void learn(const Firing& firing, const std::optional<Climb>& climb, bool novel, const TargetHints& hints,
                Random& random);
 
 private:
     struct Round;
+    // Most never get their turn, so the value is only judged and put in then.
+    struct Offer {
+        std::shared_ptr<const Recipe> base;
+        std::optional<Slot> slot; // empty to fire it as it is
+        std::string value;
+        std::optional<Climb> climb;
+    };
 
     bool isOpen(int64_t site) const;
     bool mayTry(int64_t site, const std::string& rule, const std::string& goal);
@@ -47,9 +54,9 @@ private:
     void climbOn(Round& round, const Slot& slot, Number value, const Climb& climb);
     void stepTowards(Round& round, const Slot& slot, Number value, const Climb& climb);
 
-    std::deque<Attempt> m_waiting;
+    std::deque<Offer> m_waiting;
     // Their operand only resembles the value, which in a large application is mostly chance.
-    std::deque<Attempt> m_doubtful;
+    std::deque<Offer> m_doubtful;
     size_t m_turnsInVain = 0;
     std::map<int64_t, unsigned> m_relationsSeen; // a bit each for less, equal and greater, by site
     std::map<size_t, int> m_tries; // by a hash of what was tried

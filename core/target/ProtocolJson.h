@@ -1,6 +1,8 @@
 #pragma once
 
 #include "common/Json.h"
+#include "common/Text.h"
+#include "grammar/Encoding.h"
 #include "model/TargetStatus.h"
 
 namespace basquin {
@@ -11,15 +13,33 @@ BASQUIN_JSON(Thrown, type, message, site, stack)
 BASQUIN_JSON(Operation, type, text, count, amount, ns)
 BASQUIN_JSON(RequestTimeline::Event, type, text, startNs, ns, amount, stack)
 BASQUIN_JSON(RequestTimeline, events, stacks, dropped)
-BASQUIN_JSON(Hints::Comparison, site, test, left, right)
-BASQUIN_JSON(Hints, parameters, headers, compared, mentioned, numbers, lines, comparisons)
+
+template <class T>
+void readMember(const Json& json, std::string_view key, T& member)
+{
+    if (const auto found = json.find(key); found != json.end())
+        found->get_to(member);
+}
+
+// A request has thousands of comparisons, and as JSON objects they took longer to read than it took to serve.
+inline void from_json(const Json& json, Hints& hints)
+{
+    readMember(json, "parameters", hints.parameters);
+    readMember(json, "headers", hints.headers);
+    readMember(json, "compared", hints.compared);
+    readMember(json, "mentioned", hints.mentioned);
+    readMember(json, "numbers", hints.numbers);
+    readMember(json, "lines", hints.lines);
+    const std::string packed = json.value("comparisons", "");
+    const auto fields = split(packed, '|');
+    for (size_t at = 0; at + 4 <= fields.size(); at += 4)
+        hints.comparisons.push_back({parseInteger(fields[at]).value_or(0), std::string(fields[at + 1]),
+                                     percentDecoded(fields[at + 2], false), percentDecoded(fields[at + 3], false)});
+}
 
 inline void from_json(const Json& json, Measurement& cost)
 {
-    const auto read = [&json](std::string_view key, auto& member) {
-        if (const auto found = json.find(key); found != json.end())
-            found->get_to(member);
-    };
+    const auto read = [&json](std::string_view key, auto& member) { readMember(json, key, member); };
     for (size_t i = 0; i < metricTable.size(); ++i)
         read(metricTable.at(i).source, cost.figures.at(i));
     for (const auto& [key, member] : measurementCounts())

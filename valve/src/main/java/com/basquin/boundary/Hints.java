@@ -19,10 +19,7 @@ public final class Hints {
     /** The lines that it was first to reach, by source file. */
     public final Map<String, Set<Integer>> lines = new TreeMap<>();
     /** Null unless the request was traced. */
-    public List<Comparison> comparisons;
-
-    /** Where there are several right operands, a line break separates them. */
-    public record Comparison(int site, String test, String left, String right) { }
+    public String comparisons;
 
     /** Cuts each set to a bounded size. Returns null when there is nothing to tell. */
     public Hints bounded() {

@@ -40,9 +40,12 @@ public final class Comparisons extends Trace {
 
     private static volatile Comparisons latest;
 
-    private final Map<Integer, List<Hints.Comparison>> bySite = new LinkedHashMap<>();
+    private final Map<Integer, List<Comparison>> bySite = new LinkedHashMap<>();
     private final int[] hits = new int[4 * MAX_SITES];
     private int rowsLeft = MAX_ROWS;
+
+    /** Where there are several right operands, a line break separates them. */
+    private record Comparison(Operator operator, String left, String right) { }
 
     public Comparisons() {
         super(MOST_EVENTS);
@@ -122,8 +125,8 @@ public final class Comparisons extends Trace {
         if (left == null || right == null || bySite.size() == MAX_SITES && !bySite.containsKey(site)) {
             return;
         }
-        List<Hints.Comparison> known = bySite.computeIfAbsent(site, unused -> new ArrayList<>());
-        Hints.Comparison comparison = new Hints.Comparison(site, operator.wireName, left, right);
+        List<Comparison> known = bySite.computeIfAbsent(site, unused -> new ArrayList<>());
+        Comparison comparison = new Comparison(operator, left, right);
         if (!known.contains(comparison)) {
             if (known.size() > (operator == Operator.NUMBER ? FIRST_NUMBERS : FIRST_TEXTS)) {
                 known.remove(known.size() - 1);
@@ -158,7 +161,15 @@ public final class Comparisons extends Trace {
     public void addTo(Measurement cost, Stacks stacks) {
         if (!bySite.isEmpty()) {
             cost.hints = Objects.requireNonNullElseGet(cost.hints, Hints::new);
-            cost.hints.comparisons = bySite.values().stream().flatMap(List::stream).toList();
+            StringBuilder packed = new StringBuilder();
+            bySite.forEach((site, seen) -> seen.forEach(each -> packed.append(site).append('|')
+                    .append(each.operator().wireName).append('|').append(escaped(each.left())).append('|')
+                    .append(escaped(each.right())).append('|')));
+            cost.hints.comparisons = packed.toString();
         }
+    }
+
+    private static String escaped(String operand) {
+        return operand.replace("%", "%25").replace("|", "%7C");
     }
 }

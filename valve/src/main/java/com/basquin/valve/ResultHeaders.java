@@ -6,13 +6,15 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
+import org.apache.coyote.ActionCode;
 import org.apache.tomcat.util.http.MimeHeaders;
 
-/** Puts a result on a response that is still open. */
+/** Puts a result on a response that is still open: in its headers, or behind its last chunk. */
 final class ResultHeaders {
     /** For the status line and the headers that Tomcat adds when it commits. */
     private static final int RESERVE_BYTES = 512;
@@ -24,13 +26,13 @@ final class ResultHeaders {
     /** Returns whether the headers carry every fact. */
     static boolean write(Request request, Response response, Measurement cost, Budgets budgets) {
         org.apache.coyote.Response wire = response.getCoyoteResponse();
-        if (wire.isCommitted()) {
-            return false;
-        }
         boolean more = cost.exception != null || cost.samples != null || cost.sites != null || cost.hints != null
                 || cost.operations != null || cost.timeline != null || cost.drainedBy != null || cost.rounds != null;
-        List<String> breaches = budgets.breaches(cost);
         String figures = figures(cost, more);
+        if (wire.isCommitted()) {
+            return !more && !response.isClosed() && addTrailer(wire, figures);
+        }
+        List<String> breaches = budgets.breaches(cost);
         String detail = String.join("; ", breaches);
         MimeHeaders headers = wire.getMimeHeaders();
         int size = RESERVE_BYTES + figures.length() + detail.length() + Protocol.POD_NAME.length();
@@ -47,6 +49,17 @@ final class ResultHeaders {
             set(headers, Protocol.INVARIANT_DETAIL, detail);
         }
         return !more;
+    }
+
+    /** It saves the driver a round trip on most pages, since templates flush. */
+    private static boolean addTrailer(org.apache.coyote.Response wire, String figures) {
+        AtomicBoolean chunked = new AtomicBoolean();
+        wire.action(ActionCode.IS_TRAILER_FIELDS_SUPPORTED, chunked);
+        if (!chunked.get() || wire.getTrailerFields() != null) {
+            return false;
+        }
+        wire.setTrailerFields(() -> Map.of(Protocol.COST, figures));
+        return true;
     }
 
     /** Tomcat would make an encoder for each string. */
