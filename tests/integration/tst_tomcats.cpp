@@ -24,6 +24,7 @@ private slots:
     void otherRequestsDoNotWaitForOurs();
     void hidesItsHeadersFromTheApplication();
     void resultRidesAnOpenResponse();
+    void resultFollowsTheLastChunk();
     void resultOfACommittedResponseIsFetchedOnce_data();
     void resultOfACommittedResponseIsFetchedOnce();
     void reportsTheExceptionAndItsStack();
@@ -181,6 +182,16 @@ void TestTomcats::resultRidesAnOpenResponse()
     CHECK_EQUAL(cost->ns, stored.at("ns"));
     CHECK_EQUAL(cost->cpuNs(), stored.at("cpuNs"));
     CHECK_EQUAL(cost->bytes(), stored.at("bytes"));
+}
+
+void TestTomcats::resultFollowsTheLastChunk()
+{
+    Response response;
+    QVERIFY(eventually([&] { return (response = measured("/flushed")).header("X-Basquin-Cost") != nullptr; },
+                       std::chrono::seconds(10)));
+    CHECK_EQUAL(parseCostHeader(*response.header("X-Basquin-Cost")).value().ns, result().at("ns"));
+    CHECK_EQUAL(response.body, m_tomcat->get("/flushed").body);
+    QVERIFY(!m_tomcat->get("/flushed").header("X-Basquin-Cost"));
 }
 
 void TestTomcats::resultOfACommittedResponseIsFetchedOnce_data()

@@ -12,13 +12,10 @@ import com.basquin.boundary.Resource;
 import com.basquin.boundary.Work;
 import com.basquin.weave.Hook;
 import com.basquin.weave.Methods;
-import java.sql.Connection;
-import java.sql.Driver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
-import javax.sql.DataSource;
 
 /** What a request may have to wait for, and must give back: JDBC and HTTP connections, and semaphores' permits. */
 final class Pools {
@@ -73,14 +70,13 @@ final class Pools {
     }
 
     private static void closing(Object handle, Object unused) {
-        if (handle instanceof Connection connection) {
-            Work.current().connections.close(connection);
+        if (JdbcRole.CONNECTION.isOf(handle)) {
+            Work.current().connections.close(handle);
         }
     }
 
     private static void connecting(Object source, Object unused) {
-        boolean gives = (source instanceof DataSource || source instanceof Driver)
-                && SOURCES.get(source.getClass()) != Source.PLACEHOLDER;
+        boolean gives = JdbcRole.SOURCE.isOf(source) && SOURCES.get(source.getClass()) != Source.PLACEHOLDER;
         Outermost call = Work.current().taking;
         // The pool that can run dry may lie behind a router or a wrapper.
         if (gives && call.subject() != null && SOURCES.get(call.subject().getClass()) != Source.POOL
@@ -118,8 +114,8 @@ final class Pools {
             Leases.wentWithout(work.origin, pool, work.isAlone());
         } else if (resource == Resource.PERMIT) {
             Permits.acquired(work, (Semaphore) pool, permitsIn(call.detail));
-        } else if (outcome instanceof Connection connection) {
-            work.connections.take(work, connection, SOURCES.get(pool.getClass()) == Source.POOL ? pool : null);
+        } else if (JdbcRole.CONNECTION.isOf(outcome)) {
+            work.connections.take(work, outcome, SOURCES.get(pool.getClass()) == Source.POOL ? pool : null);
         } else if (outcome != null) {
             Leases.take(work, resource, outcome, pool);
         }

@@ -12,10 +12,7 @@ import com.basquin.boundary.Resource;
 import com.basquin.boundary.Work;
 import com.basquin.weave.Hook;
 import com.basquin.weave.Methods;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,26 +32,26 @@ final class Queries {
         hooks.addAll(Methods.throwing(JDBC, "execute()", "execute(Ljava/lang/String;", "executeQuery()",
                 "executeQuery(Ljava/lang/String;", "executeUpdate()", "executeUpdate(Ljava/lang/String;",
                 "executeLargeUpdate").around(THIS, FIRST_ARGUMENT,
-                        (subject, sql) -> begin(Sort.EXECUTE, subject instanceof Statement, subject, sql),
+                        (subject, sql) -> begin(Sort.EXECUTE, JdbcRole.STATEMENT, subject, sql),
                         Queries::ended));
         hooks.addAll(Methods.throwing(JDBC, "executeBatch()", "executeLargeBatch()").around(THIS, NOTHING,
-                (subject, unused) -> begin(Sort.BATCH, subject instanceof Statement, subject, null), Queries::ended));
+                (subject, unused) -> begin(Sort.BATCH, JdbcRole.STATEMENT, subject, null), Queries::ended));
         hooks.addAll(Methods.throwing(JDBC, "next()Z").around(THIS, NOTHING,
-                (subject, unused) -> begin(Sort.ROW, subject instanceof ResultSet, subject, null), Queries::ended));
+                (subject, unused) -> begin(Sort.ROW, JdbcRole.RESULT, subject, null), Queries::ended));
         hooks.add(StoredValues.hook());
         return hooks;
     }
 
     private static void preparing(Object connection, Object sql) {
-        Work work = begin(Sort.PREPARE, connection instanceof Connection, connection, sql);
+        Work work = begin(Sort.PREPARE, JdbcRole.CONNECTION, connection, sql);
         Leases.use(work.origin, Resource.CONNECTION, connection);
     }
 
-    private static Work begin(Sort sort, boolean isJdbc, Object subject, Object sql) {
+    private static Work begin(Sort sort, JdbcRole role, Object subject, Object sql) {
         Work work = Work.current();
         Outermost call = work.querying;
         // A pool may test a connection with a query of its own.
-        if (call.enter(isJdbc && work.origin != null && work.taking.subject() == null ? subject : null)) {
+        if (call.enter(work.origin != null && !work.isInQueryOrPool() && role.isOf(subject) ? subject : null)) {
             call.sort = sort;
             call.detail = sql;
             call.startNs = sort == Sort.EXECUTE || sort == Sort.BATCH ? System.nanoTime() : 0;
@@ -75,16 +72,16 @@ final class Queries {
         if (call.sort == Sort.ROW) {
             bindings.read(subject, Boolean.TRUE.equals(outcome), ns, !work.inRequest);
             if (Boolean.TRUE.equals(outcome)) {
-                StoredValues.read(work, (ResultSet) subject);
+                StoredValues.read(work, subject);
             }
         } else if (call.sort != Sort.PREPARE) {
             String shape = call.detail instanceof String sql ? SqlShapes.of(sql) : shapeOf(subject, bindings);
             Activity.Event event = activity.record(work,
                     call.sort == Sort.BATCH ? Activity.Type.BATCH : Activity.Type.QUERY, shape, call.startNs, ns, 0);
             if (call.sort == Sort.EXECUTE) {
-                bindings.queried(event, outcome instanceof ResultSet ? outcome : null);
+                bindings.queried(event, JdbcRole.RESULT.isOf(outcome) ? outcome : null);
             }
-        } else if (outcome instanceof Statement && call.detail instanceof String sql) {
+        } else if (JdbcRole.STATEMENT.isOf(outcome) && call.detail instanceof String sql) {
             bindings.bind(outcome, SqlShapes.of(sql));
         }
     }

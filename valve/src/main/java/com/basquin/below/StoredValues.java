@@ -46,11 +46,12 @@ final class StoredValues {
     }
 
     /** The result stands on a row. These columns may be read again, unlike streams. */
-    static void read(Work work, ResultSet result) {
+    static void read(Work work, Object resultSet) {
         Comparisons trace = Comparisons.current();
         if (trace == null || !trace.takesRow()) {
             return;
         }
+        ResultSet result = (ResultSet) resultSet;
         work.offTheBooks(() -> {
             try {
                 ResultSetMetaData columns = result.getMetaData();

@@ -13,14 +13,14 @@ public final class HeldConnections {
     /** A stack costs more than a query in memory does. Later, a replay gets the stack of what was lost. */
     private static final int REQUESTS_WITH_STACKS = 64;
 
-    private final Connection[] connections = new Connection[MAX_HELD];
+    private final Object[] connections = new Object[MAX_HELD];
     private final Object[] pools = new Object[MAX_HELD];
     private final Throwable[] stacks = new Throwable[MAX_HELD];
     private ClassLoader applicationLoader;
     private int count;
 
     /** The pool may be null. */
-    public void take(Work work, Connection connection, Object pool) {
+    public void take(Work work, Object connection, Object pool) {
         Origin origin = work.origin;
         if (!work.inRequest || count == MAX_HELD || origin == null) {
             Leases.take(work, Resource.CONNECTION, connection, pool);
@@ -37,7 +37,7 @@ public final class HeldConnections {
         connections[count++] = connection;
     }
 
-    public void close(Connection connection) {
+    public void close(Object connection) {
         for (int i = count - 1; i >= 0; i--) {
             if (connections[i] == connection) {
                 remove(i);
@@ -66,7 +66,7 @@ public final class HeldConnections {
 
     void settle(Work work) {
         while (count > 0) {
-            Connection connection = connections[count - 1];
+            Connection connection = (Connection) connections[count - 1];
             Lease lease = Leases.takeUntraced(work, connection, pools[count - 1]);
             if (lease != null) {
                 lease.taken = stacks[count - 1];

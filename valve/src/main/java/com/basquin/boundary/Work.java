@@ -8,6 +8,9 @@ public final class Work {
     private static final WeakIdentityMap<Thread, Work> BY_THREAD = new WeakIdentityMap<>();
     private static final ThreadLocal<Work> CURRENT = ThreadLocal.withInitial(() -> of(Thread.currentThread()));
 
+    /** That of the request that is being measured, whose hooks then need no look-up. Other threads only compare. */
+    private static Work measured;
+
     /** Goes up with each request or task, which tells a busy worker from one that is stuck. */
     public volatile int serial;
     public volatile Origin origin;
@@ -35,6 +38,8 @@ public final class Work {
     private final Bindings bindings = new Bindings();
     private Helpers.Stint stint;
     private boolean labelled;
+    /** Only while it is the measured one. */
+    private Thread owner;
 
     /** A task passed to a pool or a queue. The stack is empty after a request's first few. */
     public record Handoff(Origin origin, String task, StackTraceElement[] stack) { }
@@ -42,7 +47,8 @@ public final class Work {
     private Work() { }
 
     public static Work current() {
-        return CURRENT.get();
+        Work likely = measured;
+        return likely != null && likely.owner == Thread.currentThread() ? likely : CURRENT.get();
     }
 
     /** Null for a thread that has never been seen to work. */
@@ -106,6 +112,10 @@ public final class Work {
         unknownTask = false;
         inRequest = true;
         label(requestOrigin);
+        if (activity() != null) {
+            owner = Thread.currentThread();
+            measured = this;
+        }
     }
 
     public void leaveRequest() {
@@ -119,6 +129,7 @@ public final class Work {
         inRequest = false;
         origin = null;
         iteration = null;
+        owner = null;
     }
 
     /** On a thread that is not a request's own, once its origin is set. */
@@ -146,12 +157,12 @@ public final class Work {
 
     private void label(Origin current) {
         Sampling sampling = current == null ? null : current.sampling;
-        boolean measured = inRequest && current != null && current.activity != null;
+        boolean alone = inRequest && current != null && current.activity != null;
         boolean virtual = VirtualThreads.isVirtual(Thread.currentThread());
         // A virtual thread's label is every thread's, which only holds while there is one request.
-        boolean wanted = (sampling != null || measured) && (!virtual || measured) && NativeAgent.LOADED;
+        boolean wanted = (sampling != null || alone) && (!virtual || alone) && NativeAgent.LOADED;
         if (wanted && sampling != null) {
-            NativeAgent.label(sampling.group(), sampling.request(), sampling.intervalBytes(), virtual, measured);
+            NativeAgent.label(sampling.group(), sampling.request(), sampling.intervalBytes(), virtual, alone);
         } else if (wanted || labelled) {
             NativeAgent.label(0, 0, 0, virtual, wanted);
         }

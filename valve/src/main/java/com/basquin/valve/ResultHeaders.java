@@ -2,16 +2,17 @@ package com.basquin.valve;
 
 import com.basquin.boundary.Budgets;
 import com.basquin.boundary.Measurement;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
-import org.apache.coyote.ActionCode;
 import org.apache.tomcat.util.http.MimeHeaders;
 
 /** Puts a result on a response that is still open: in its headers, or behind its last chunk. */
@@ -20,6 +21,7 @@ final class ResultHeaders {
     private static final int RESERVE_BYTES = 512;
     private static final int DEFAULT_LIMIT_BYTES = 8192;
     private static final Map<Connector, Integer> LIMITS = new ConcurrentHashMap<>();
+    private static final VarHandle TRAILER = trailerField();
 
     private ResultHeaders() { }
 
@@ -53,13 +55,23 @@ final class ResultHeaders {
 
     /** It saves the driver a round trip on most pages, since templates flush. */
     private static boolean addTrailer(org.apache.coyote.Response wire, String figures) {
-        AtomicBoolean chunked = new AtomicBoolean();
-        wire.action(ActionCode.IS_TRAILER_FIELDS_SUPPORTED, chunked);
-        if (!chunked.get() || wire.getTrailerFields() != null) {
+        if (!"chunked".equals(wire.getMimeHeaders().getHeader("Transfer-Encoding"))
+                || wire.getTrailerFields() != null) {
             return false;
         }
-        wire.setTrailerFields(() -> Map.of(Protocol.COST, figures));
+        Supplier<Map<String, String>> trailer = () -> Map.of(Protocol.COST, figures);
+        TRAILER.set(wire, trailer);
         return true;
+    }
+
+    /** The setter refuses a committed response whose only filter is the one that makes chunks. */
+    private static VarHandle trailerField() {
+        try {
+            return MethodHandles.privateLookupIn(org.apache.coyote.Response.class, MethodHandles.lookup())
+                    .findVarHandle(org.apache.coyote.Response.class, "trailerFieldsSupplier", Supplier.class);
+        } catch (ReflectiveOperationException changed) {
+            throw new IllegalStateException(changed);
+        }
     }
 
     /** Tomcat would make an encoder for each string. */
