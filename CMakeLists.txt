@@ -60,7 +60,8 @@ function(basquin_add_headers name)
     add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
     target_link_libraries(${name} PRIVATE basquin_options Qt6::Core ${arg_LIBRARIES})
     target_precompile_headers(${name} PRIVATE <algorithm> <atomic> <chrono> <condition_variable> <deque> <filesystem>
-        <functional> <map> <mutex> <optional> <set> <thread> <unordered_set> <variant> <vector> <nlohmann/json.hpp>
+        <functional> <map> <mutex> <optional> <set> <thread> <unordered_set> <variant> <vector>
+        "${PROJECT_SOURCE_DIR}/core/common/Json.h" # its serialisers must come before anything is instantiated
         <QCoreApplication> <QDateTime> <QDir> <QRegularExpression> <QVariant> ${arg_HEADERS})
 endfunction()
 basquin_add_headers(basquin_core_headers)

@@ -8,7 +8,7 @@
 
 namespace basquin {
 
-// What a view gets, about ten times a second and once more at the end.
+// What a view gets, two to ten times a second and once more at the end.
 struct Snapshot {
     Summary summary;
     std::vector<Finding> changedFindings; // new or different since the last snapshot

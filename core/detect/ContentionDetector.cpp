@@ -17,11 +17,6 @@ std::vector<std::pair<int, double>> victimsOf(const Contention& contention)
 
 } // namespace
 
-std::optional<Check> ContentionDetector::lacks(Kind /*kind*/) const
-{
-    return m_inspection.blindnessUnderLoad();
-}
-
 void ContentionDetector::observeLoad(const LoadFigures& figures)
 {
     if (!figures.final)

@@ -12,7 +12,6 @@ public:
     {
     }
 
-    std::optional<Check> lacks(Kind kind) const override;
     void observeLoad(const LoadFigures& figures) override;
     Check conclude(Kind kind) const override;
     Result<bool> reproduce(Finding& finding) override;

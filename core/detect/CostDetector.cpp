@@ -128,14 +128,18 @@ bool CostDetector::mayBeWarmUp(const Exchange& exchange)
 {
     const Measurement& cost = *exchange.cost;
     const bool firstVisit = m_seen.insert({m_inspection.generation(), exchange.route, exchange.hop}).second;
-    if ((!firstVisit && cost.newProbes.value_or(0) == 0 && cost.classes == 0) || m_held.size() >= maxHeld)
-        return false;
+    return (firstVisit || cost.newProbes.value_or(0) > 0 || cost.classes > 0) && m_held.size() < maxHeld
+        && isWorthRefiring(exchange);
+}
+
+bool CostDetector::isWorthRefiring(const Exchange& exchange) const
+{
     const auto breaches = judge(exchange);
     const auto isNews = [this](const Finding& breach) {
         const auto known = book().all().find(breach.id);
         return known == book().all().end() || breach.worst > known->second.worst;
     };
-    return breaches.empty() ? couldBeCold(cost) : std::ranges::any_of(breaches, isNews);
+    return breaches.empty() ? couldBeCold(*exchange.cost) : std::ranges::any_of(breaches, isNews);
 }
 
 void CostDetector::observeFiring(const Firing& firing)
@@ -155,7 +159,8 @@ void CostDetector::observeFiring(const Firing& firing)
             takeRepeats(exchange, firing.recipe);
         } else if (m_inspection.canFire() && exchange.cost->drainedBy.empty()
                    && (mayBeWarmUp(exchange) || (isInDoubt(*exchange.cost) && m_held.size() < maxHeld))) {
-            std::string& body = m_held.emplace_back(Held{firing.recipe, exchange}).exchange.response.body;
+            std::string& body =
+                m_held.emplace_back(Held{firing.recipe, exchange, m_inspection.generation()}).exchange.response.body;
             body = std::string(leading(body, 1 << 15)); // enough for its excerpt
         } else {
             if (isInDoubt(*exchange.cost))
@@ -185,6 +190,8 @@ std::optional<Measurement> CostDetector::steadyCostOf(const Held& held)
 {
     const Measurement& first = *held.exchange.cost;
     std::optional<Measurement> steady;
+    if (held.generation != m_inspection.generation() && !m_inspection.mustStop()) // the new JVM is cold too
+        m_inspection.fireAfresh(held.recipe);
     for (int attempt = 0; attempt < maxRefirings && !m_inspection.mustStop(); ++attempt) {
         const Firing firing = m_inspection.fireAfresh(held.recipe);
         const auto same = std::ranges::find_if(firing.exchanges, [&](const Exchange& exchange) {
@@ -210,6 +217,11 @@ void CostDetector::settle(const Held& held)
 {
     const Measurement& first = *held.exchange.cost;
     const Step& step = *held.exchange.step;
+    if (!isInDoubt(first) && !isWorthRefiring(held.exchange)) { // a worse one has been filed while it waited
+        for (Finding& breach : judge(held.exchange))
+            file(std::move(breach), held.exchange, held.recipe);
+        return;
+    }
     const auto steady = steadyCostOf(held);
     const bool untried = !steady && m_inspection.mustStop();
     const Check undecided = m_inspection.cutShort("a costly first request could be tried again");
@@ -240,7 +252,13 @@ void CostDetector::betweenFirings()
 {
     if (policy().isHard(Kind::Latency) || policy().isHard(Kind::Heap)) {
         settleAll();
-    } else if (!m_held.empty() && hasTimeForEarlyReplay(m_inspection)) {
+        return;
+    }
+    // Past half, they are settled whatever it costs, so that there is always room for a first request.
+    const size_t surplus =
+        m_inspection.settings.mayReplayEarly ? std::max(m_held.size(), maxHeld / 2) - maxHeld / 2 : 0;
+    for (size_t due = std::max<size_t>(surplus, !m_held.empty() && hasTimeForEarlyReplay(m_inspection) ? 1 : 0);
+         due > 0; --due) {
         settle(m_held.front());
         m_held.erase(m_held.begin());
     }

@@ -24,6 +24,7 @@ private:
     struct Held {
         Recipe recipe;
         Exchange exchange;
+        int generation = 0; // of the target
     };
 
     std::vector<Finding> judge(const Exchange& exchange) const override;
@@ -37,6 +38,7 @@ private:
     // It was over its latency budget, but too starved to say so.
     bool isInDoubt(const Measurement& cost) const;
     bool couldBeCold(const Measurement& first) const;
+    bool isWorthRefiring(const Exchange& exchange) const;
     bool mayBeWarmUp(const Exchange& exchange);
     std::optional<Measurement> steadyCostOf(const Held& held);
     void settle(const Held& held);

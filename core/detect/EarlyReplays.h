@@ -11,9 +11,10 @@ inline bool hasTimeForEarlyReplay(const Inspection& inspection)
     constexpr double share = 0.06;
     constexpr double freeSeconds = 2;
     const auto& spent = inspection.record.summary.secondsSpent;
+    const double ofTriage = secondsOf(inspection.settings.triage - inspection.record.triageLeft); // early hunts
     return inspection.settings.mayReplayEarly
         && (!spent || inspection.settings.triage == Duration()
-            || spent->checking < freeSeconds + share * spent->serving);
+            || spent->checking - ofTriage < freeSeconds + share * spent->serving);
 }
 
 } // namespace basquin

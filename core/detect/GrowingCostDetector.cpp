@@ -79,8 +79,7 @@ std::optional<Check> GrowingCostDetector::lacks(Kind /*kind*/) const
     if (!m_inspection.settings.whyNotInvent.empty())
         return Check::incomplete(m_inspection.settings.whyNotInvent, "Let the search go beyond the grammar.");
     if (handshake && !handshake->traces)
-        return Check::incomplete("the valve is older than this driver",
-                                 "Install this release's basquin-valve.jar there.");
+        return Check::incomplete("this campaign's requests cannot be traced");
     return std::nullopt;
 }
 

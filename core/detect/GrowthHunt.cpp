@@ -345,7 +345,7 @@ void GrowthHunt::gatherSites(Finding& finding, const RecipeSource& source)
     const int64_t headroom = m_last ? headroomOf(*m_last) : 0;
     m_last.reset();
     if (finding.kind == Kind::Retention) {
-        const int siteRounds = m_inspection.target.facts().handshake->allocationSites ? 3 : 1;
+        const int siteRounds = m_samples ? 3 : 1;
         const auto hasOwnFrame = [&] {
             return std::ranges::any_of(finding.stack,
                                        [](const auto& frame) { return frame.starts_with(ownFrameMark); });

@@ -97,15 +97,8 @@ std::optional<Check> Inspection::blindnessBelow() const
     if (!handshake || handshake->below)
         return std::nullopt;
     return Check::incomplete("nothing below the request is seen, as "
-                                 + handshake->belowUnavailable.value_or("the valve is older than this driver"),
-                             "Start its JVM with this release's -javaagent:basquin-agent.jar, or attach to it.");
-}
-
-std::optional<Check> Inspection::blindnessUnderLoad() const
-{
-    if (!target.facts().handshake || target.facts().watchesLoad())
-        return std::nullopt;
-    return Check::incomplete("the valve is older than this driver", "Install this release's basquin-valve.jar there.");
+                                 + handshake->belowUnavailable.value_or("it has no hooks"),
+                             "Start its JVM with -javaagent:basquin-agent.jar, or attach to it.");
 }
 
 Check Inspection::cutShort(const std::string& work) const

@@ -55,7 +55,6 @@ public:
     // What the kinds that are found below the request lack on this target.
     std::optional<Check> blindnessBelow() const;
     // What those that watch the threads under load lack.
-    std::optional<Check> blindnessUnderLoad() const;
     // Why a kind is left undecided when mustStop() has cut its work short.
     Check cutShort(const std::string& work) const;
 

@@ -39,8 +39,7 @@ std::string callText(const Race::Party& party)
 
 std::optional<Check> RaceDetector::lacks(Kind /*kind*/) const
 {
-    const auto blindness = m_inspection.blindnessBelow();
-    return blindness ? blindness : m_inspection.blindnessUnderLoad();
+    return m_inspection.blindnessBelow();
 }
 
 bool RaceDetector::mayHunt() const

@@ -1,10 +1,11 @@
 #include "detect/RequestLog.h"
+#include "model/Journal.h"
 
 namespace basquin {
 namespace {
 
 // Some seconds' worth when every request hands work over, which is how long a spin takes to be told.
-constexpr size_t maxByRequest = 32768;
+constexpr size_t maxLoggedBytes = 32 << 20;
 constexpr size_t maxRecent = 20;
 
 } // namespace
@@ -12,12 +13,12 @@ constexpr size_t maxRecent = 20;
 void RequestLog::add(const std::string& requestId, int route, const Recipe& recipe)
 {
     m_byRoute[route] = recipe;
-    if (m_byRequest.try_emplace(requestId, recipe).second)
+    if (m_byRequest.try_emplace(requestId, recipe).second) {
         m_order.push_back(requestId);
-    if (m_order.size() > maxByRequest) {
-        m_byRequest.erase(m_order.front());
-        m_order.pop_front();
+        m_bytes += approximateBytes(recipe);
     }
+    for (; m_bytes > maxLoggedBytes; m_order.pop_front())
+        m_bytes -= approximateBytes(m_byRequest.extract(m_order.front()).mapped());
 }
 
 void RequestLog::add(const Firing& firing, Instant now)

@@ -26,6 +26,7 @@ public:
 private:
     std::map<std::string, Recipe> m_byRequest;
     std::deque<std::string> m_order;
+    size_t m_bytes = 0;
     std::map<int, Recipe> m_byRoute;
     std::deque<Recent> m_recent;
     std::optional<Instant> m_lastHandOff;

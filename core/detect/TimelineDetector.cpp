@@ -15,8 +15,12 @@ void TimelineDetector::observeFiring(const Firing& firing)
     for (const Exchange& exchange : firing.exchanges) {
         const bool isJudged = exchange.cost && exchange.cost->drainedBy.empty() && policy().watches(kinds().front());
         std::pair key(exchange.route, isJudged ? suspicionOf(exchange) : "");
-        if (key.second.empty() || (m_suspects.size() >= maxSuspects && !m_suspects.contains(key)))
+        if (key.second.empty())
             continue;
+        if (m_suspects.size() >= maxSuspects && !m_suspects.contains(key)) {
+            m_overflowed = true;
+            continue;
+        }
         Suspect& suspect = m_suspects[std::move(key)];
         for (Finding hit : suspect.shown) {
             hit.recipe = firing.recipe;
@@ -26,6 +30,7 @@ void TimelineDetector::observeFiring(const Firing& firing)
             continue;
         suspect.uncounted += suspect.untried ? 1 : 0;
         suspect.untried = firing.recipe;
+        suspect.generation = m_inspection.generation();
         m_anyUntried = true;
     }
 }
@@ -34,7 +39,7 @@ void TimelineDetector::settle(const Key& key)
 {
     Suspect& suspect = m_suspects.at(key);
     const auto isSuspectAgain = [&](const Exchange& exchange) {
-        return exchange.route == key.first && exchange.cost && !suspicionOf(exchange).empty();
+        return exchange.route == key.first && exchange.cost && suspicionOf(exchange) == key.second;
     };
     // A login may cost more than all the rest, but a fault may also show only early in a session.
     Firing firing = m_inspection.fire(*suspect.untried, replayOption());
@@ -43,6 +48,8 @@ void TimelineDetector::settle(const Key& key)
     if (firing.cancelled())
         return;
     takeTimelines(firing, key.first, suspect);
+    suspect.lostToRestart = suspect.generation != m_inspection.generation() && suspect.shown.empty()
+        && std::ranges::none_of(firing.exchanges, isSuspectAgain);
     for (const Exchange& exchange : firing.exchanges) {
         const auto other = exchange.cost && exchange.cost->timeline && exchange.route != key.first
             ? m_suspects.find({exchange.route, suspicionOf(exchange)})
@@ -55,6 +62,7 @@ void TimelineDetector::settle(const Key& key)
 void TimelineDetector::takeTimelines(const Firing& firing, int route, Suspect& suspect)
 {
     suspect.untried.reset();
+    suspect.lostToRestart = false;
     ++suspect.tries;
     for (const Exchange& exchange : firing.exchanges) {
         for (Finding& finding : exchange.route == route ? judge(exchange) : std::vector<Finding>()) {
@@ -137,6 +145,13 @@ Check TimelineDetector::conclude(Kind kind) const
 {
     if (m_anyUntried)
         return m_inspection.cutShort("a suspect request could be tried again");
+    if (std::ranges::any_of(m_suspects, [](const auto& each) { return each.second.lostToRestart; }))
+        return Check::incomplete("the target was restarted before a suspect request could be tried again",
+                                 "Fix what made it restart, and run again.");
+    if (m_overflowed)
+        return Check::incomplete("there were more than "
+                                     + counted(static_cast<int64_t>(maxSuspects), "suspect request"),
+                                 "Fix those that are reported, and run again.");
     return mode() == CampaignMode::Load ? m_sampling.value_or(Check()) : ExchangeDetector::conclude(kind);
 }
 

@@ -29,6 +29,8 @@ private:
     using Key = std::pair<int, std::string>; // the route and the suspicion
     struct Suspect {
         std::optional<Recipe> untried;
+        int generation = 0; // of the target that showed it
+        bool lostToRestart = false; // the data that showed it may have gone
         int tries = 0;
         int64_t uncounted = 0; // hits since it was first seen
         std::vector<Finding> shown; // only what names them
@@ -45,6 +47,7 @@ private:
 
     std::map<Key, Suspect> m_suspects;
     bool m_anyUntried = false;
+    bool m_overflowed = false;
     std::optional<Check> m_sampling;
 };
 

@@ -1,5 +1,6 @@
 #include "explore/HarmGuard.h"
 
+#include "explore/MissingFields.h"
 #include "grammar/Destructive.h"
 #include "grammar/Encoding.h"
 #include "grammar/SecretNames.h"
@@ -39,24 +40,58 @@ bool touchesSameRows(Steps steps, const Steps& own)
     return haveSameRoutes(steps, own);
 }
 
+// The parts that are, or are inside, the value of a key. `before` is the text so far.
+void addKeysIn(const Template& parts, const Recipe& recipe, std::string& before, Template& keys)
+{
+    for (const Part& part : parts) {
+        const bool isRule = part.kind == Part::Kind::Rule && !standsForMissingField(part.text);
+        const bool isKey = isRule && (before.empty() || endsInKey(before));
+        if (isKey)
+            keys.push_back(part);
+        if (const Template* inside = isRule && part.raw && !isKey ? recipe.valueOf(part.text) : nullptr)
+            addKeysIn(*inside, recipe, before, keys);
+        else
+            before += outlineOf(part);
+    }
+}
+
+Template keysIn(const Template& parts, const Recipe& recipe)
+{
+    std::string before;
+    Template keys;
+    addKeysIn(parts, recipe, before, keys);
+    return keys;
+}
+
 // All but the contents that an overwriting step stores.
 std::set<std::string> rulesThatChooseRows(const Recipe& recipe, bool ofAnyWrite)
 {
-    Step choosing;
+    Steps choosing;
     for (const auto& step : recipe.steps) {
         Step rest = *step;
-        if (ofAnyWrite ? step->isWrite() : overwrites(*step, recipe)) {
-            rest.body.clear();
-            std::string before;
-            for (const Part& part : step->body) {
-                if (before.empty() || endsInKey(before))
-                    rest.body.push_back(part);
-                before += outlineOf(part);
-            }
-        }
-        rest.forEachPart([&](const Part& part) { choosing.body.push_back(part); });
+        if (ofAnyWrite ? step->isWrite() : overwrites(*step, recipe))
+            rest.body = keysIn(step->body, recipe);
+        choosing.push_back(std::make_shared<const Step>(std::move(rest)));
     }
-    return recipe.rulesUsedBy({std::make_shared<const Step>(std::move(choosing))});
+    return recipe.rulesUsedBy(choosing);
+}
+
+// An application may take no key for every row.
+bool blanksKeyOfAWrite(const Recipe& recipe)
+{
+    const auto isBlanked = [](const Binding& binding) { return binding.strays && binding.value == literal(""); };
+    if (std::ranges::none_of(recipe.bindings, isBlanked))
+        return false;
+    Steps writes;
+    for (const auto& step : recipe.steps) {
+        Step keys;
+        if (step->isWrite())
+            std::tie(keys.target, keys.body) = std::pair(keysIn(step->target, recipe), keysIn(step->body, recipe));
+        writes.push_back(std::make_shared<const Step>(std::move(keys)));
+    }
+    const auto rules = recipe.rulesUsedBy(writes);
+    return std::ranges::any_of(recipe.bindings,
+                               [&](const Binding& each) { return isBlanked(each) && rules.contains(each.rule); });
 }
 
 } // namespace
@@ -81,7 +116,7 @@ bool HarmGuard::allowsInvented(const Recipe& recipe, const Steps& own) const
 {
     const auto anyStep = [&](auto test) { return std::ranges::any_of(recipe.steps, test); };
     if (anyStep([&](const auto& step) { return m_destructiveRoutes.contains(step->route); })
-        || readsAsDestructive(recipe))
+        || readsAsDestructive(recipe) || blanksKeyOfAWrite(recipe))
         return false;
     const auto changes = [&](const auto& step) {
         return overwrites(*step, recipe) || (m_ownDataOnly && (step->isWrite() || readsAsChange(step->route)));

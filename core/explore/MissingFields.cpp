@@ -9,6 +9,7 @@ namespace basquin {
 namespace {
 
 constexpr size_t mostFields = 64;
+constexpr std::string_view standInPrefix = "missing_step";
 
 struct Stretch {
     size_t from = 0;
@@ -85,21 +86,22 @@ std::vector<Template> formsWithoutEachField(const Template& body, const Part& ma
             continue;
         std::vector<Template> rest = fields;
         rest.erase(rest.begin() + static_cast<ptrdiff_t>(i));
-        rest.resize(std::max<size_t>(rest.size(), 1));
-        Template& last = rest.back();
-        last.insert(rest.size() > 1 ? last.begin() : last.end(), mark); // between fields, it is no part of a key
-        bodies.push_back(joinFields(rest, false));
+        bodies.emplace_back(joinFields(rest, false)).push_back(mark);
     }
     return bodies;
 }
 
 } // namespace
 
+bool standsForMissingField(std::string_view rule)
+{
+    return rule.starts_with(standInPrefix);
+}
+
 std::vector<Recipe> withEachFieldMissing(const Recipe& recipe, size_t stepIndex)
 {
     Step step = *recipe.steps.at(stepIndex);
-    // A rule stands in, so that the recipe says that it strays, and HarmGuard sees in which step.
-    const Part standIn{Part::Kind::Rule, "missing_step" + std::to_string(stepIndex + 1), true};
+    const Part standIn{Part::Kind::Rule, std::string(standInPrefix) + std::to_string(stepIndex + 1), true};
     const bool isJson = step.bodyKind == Step::Body::Json;
     if (!isJson && (step.bodyKind != Step::Body::Form || step.method != "POST" || step.body.empty()))
         return {};

@@ -338,7 +338,9 @@ void Search::offerWithheld(const Firing& firing, size_t entry)
 {
     const Steps& steps = firing.recipe.steps;
     for (const Exchange& exchange : firing.exchanges) {
-        if (!exchange.cost || !exchange.cost->hints || exchange.inLogin || !hasOwnSteps(firing.recipe, entry))
+        const Hints* hints = exchange.cost && exchange.cost->hints ? &*exchange.cost->hints : nullptr;
+        const bool hasNews = hints && !(hints->parameters.empty() && hints->headers.empty() && hints->compared.empty());
+        if (!hasNews || exchange.inLogin || !hasOwnSteps(firing.recipe, entry))
             continue;
         const auto step = std::ranges::find_if(steps, [&](const auto& each) { return each.get() == exchange.step; });
         if (step == steps.end())

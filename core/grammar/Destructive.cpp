@@ -38,7 +38,9 @@ const std::string harmlessPhrases =
     "drop[_ ](?:down|up|zone|box|off|shadow|cap)|(?:drag|back)[_ ](?:and[_ ]|n[_ ])?drop"
     "|clear[_ ]fix|(?:bus|non|full)[_ ]stop|stop[_ ]words?|[a-z] (?:del|ban|sil) [a-z]";
 
-const std::string keyField = R"((?i)(?:ids?|key|slug|sku|code|number|user(?:name)?|login|email|path|method))";
+// With what may close its name, as in "order[id]" and "ids[0]".
+const std::string keyField = R"((?i)(?:ids?|key|slug|sku|code|number|user(?:name)?|login|email|path|method|page|ref))"
+                             R"((?:\]|%5D)?(?:(?:\[|%5B)\d*(?:\]|%5D))?)";
 
 bool isCapital(char c)
 {
@@ -166,14 +168,13 @@ bool overwrites(const Step& step, const Recipe& recipe)
 
 bool holdsKey(std::string_view body)
 {
-    static const Regex key(keyField + R"((?:\[\]|%5B%5D)?["'\s]*[=:>])");
+    static const Regex key(keyField + R"(["'\s]*[=:>])");
     return key.find(body).has_value();
 }
 
 bool endsInKey(std::string_view body)
 {
-    static const Regex key(keyField + R"((?:\[\]|%5B%5D)?(?:[\s"'=:>\[]*)"
-                           + R"(|["'\s]*[=:>]\s*(?:\[[^\]]*|["']?[^&"',<}\n]*))$)");
+    static const Regex key(keyField + R"((?:[\s"'=:>\[]*|=[^&]*|["'\s]*[:>]\s*(?:\[[^\]]*|"[^"]*|[^"',<}\n]*))$)");
     return key.find(body).has_value();
 }
 

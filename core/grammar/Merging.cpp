@@ -235,11 +235,16 @@ Result<Merge> mergeDraft(std::string_view grammar, std::string draft)
     const ParsedGrammar mine = parseTextAlone(grammar);
     if (mine.hasErrors())
         return Problem{ExitCode::BadInput, "nothing was added, since the grammar has errors; correct those first"};
+    const Problem invalid{ExitCode::BadInput,
+                          "nothing was added, since the two would not make a valid grammar; use the draft on its own"};
+    if (parseTextAlone(draft).hasErrors())
+        return invalid;
     const ParsedGrammar theirs = parseTextAlone(withOwnRuleNames(mine.grammar, std::move(draft)));
+    if (theirs.hasErrors())
+        return invalid;
     Merge merge = Merger(mine.grammar, theirs.grammar).merge();
-    if (theirs.hasErrors() || parseTextAlone(std::string(grammar) + "\n" + merge.lines).hasErrors())
-        return Problem{ExitCode::BadInput,
-                       "nothing was added, since the two would not make a valid grammar; use the draft on its own"};
+    if (parseTextAlone(std::string(grammar) + "\n" + merge.lines).hasErrors())
+        return invalid;
     return merge;
 }
 

@@ -17,6 +17,7 @@ Result<Json> parseDocument(std::string text);
 
 // Null when it is missing, or when its parent is no object.
 const Json& member(const Json& object, std::string_view name);
+const Json& member(const Json&& temporary, std::string_view name) = delete;
 // Empty unless it is a string.
 std::string_view textOf(const Json& object, std::string_view name);
 

@@ -3,25 +3,24 @@
 namespace basquin {
 namespace {
 
-// An input may be tens of kilobytes long.
 constexpr size_t maxLastBytes = 4 << 20;
 constexpr size_t maxKeptBytes = 16 << 20;
 
-size_t approximateBytes(const JournalEntry& entry)
+} // namespace
+
+size_t approximateBytes(const Recipe& recipe)
 {
     size_t bytes = 1024; // its steps, once they are stored
-    for (const Binding& binding : entry.recipe.bindings) {
+    for (const Binding& binding : recipe.bindings) {
         for (const Part& part : binding.value)
             bytes += part.text.size();
     }
     return bytes;
 }
 
-} // namespace
-
 void Journal::add(JournalEntry entry)
 {
-    const size_t bytes = approximateBytes(entry);
+    const size_t bytes = approximateBytes(entry.recipe);
     if (m_length < static_cast<int64_t>(maxFirst) && m_keptBytes < maxKeptBytes / 2) {
         m_kept.emplace(m_length, entry);
         m_keptBytes += bytes;
@@ -29,7 +28,7 @@ void Journal::add(JournalEntry entry)
     ++m_length;
     m_last.push_back(std::move(entry));
     for (m_lastBytes += bytes; m_last.size() > maxLast || m_lastBytes > maxLastBytes; m_last.pop_front())
-        m_lastBytes -= approximateBytes(m_last.front());
+        m_lastBytes -= approximateBytes(m_last.front().recipe);
 }
 
 Finding::History Journal::keep(JournalRows& unsaved)
@@ -37,7 +36,7 @@ Finding::History Journal::keep(JournalRows& unsaved)
     int64_t place = m_length - std::ssize(m_last);
     for (const JournalEntry& entry : m_last) {
         if (m_keptBytes < maxKeptBytes && m_kept.try_emplace(place, entry).second)
-            m_keptBytes += approximateBytes(entry);
+            m_keptBytes += approximateBytes(entry.recipe);
         ++place;
     }
     for (auto row = m_kept.lower_bound(m_savedUpTo); row != m_kept.end(); ++row)

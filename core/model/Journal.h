@@ -10,6 +10,9 @@ namespace basquin {
 // Entries of journals, by the journal's name and their place in it.
 using JournalRows = std::map<std::pair<std::string, int64_t>, JournalEntry>;
 
+// An input may be tens of kilobytes long, so whatever keeps many is bounded by this too.
+size_t approximateBytes(const Recipe& recipe);
+
 // What one JVM has been sent since the campaign met it, or since it was restarted: the first firings and the last.
 class Journal {
 public:

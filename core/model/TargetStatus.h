@@ -8,7 +8,6 @@
 namespace basquin {
 
 struct Handshake {
-    int protocol = 0;
     std::string pod;
     std::string server;
     std::string java;
@@ -16,13 +15,10 @@ struct Handshake {
     std::optional<std::string> hooksUnavailable;
     std::optional<std::string> virtualThreadsUnavailable; // why those that the application starts are not followed
     bool allocation = false;
-    bool allocationSites = false;
     bool jacoco = false;
-    bool reads = false;
     bool below = false; // queries, calls, waits, logging, resources and queues are seen
     std::optional<std::string> belowUnavailable;
     bool survivors = false;
-    bool watchesLoad = false; // it samples load, hunts races and tells of stuck workers
     bool traces = false; // this campaign's requests can have their comparisons or steps noted
     bool attachedLate = false;
     std::vector<std::string> includes;

@@ -52,7 +52,7 @@ CampaignSettings loadSettingsOf(const DriverContext& explored, Duration duration
     return settings;
 }
 
-void takeOver(CampaignRecord& record, const StoredCampaign& load)
+void takeOver(CampaignRecord& record, const StoredCampaign& load, int64_t sparedEntries)
 {
     std::set<std::string> known;
     for (const auto& [id, finding] : record.book.all())
@@ -66,6 +66,10 @@ void takeOver(CampaignRecord& record, const StoredCampaign& load)
     }
     for (const Kind kind : kindsOfACrowd)
         record.summary.checks[kind] = checkOf(load.summary.checks, kind);
+    if (sparedEntries > 0)
+        record.warn("spared",
+                    "The load left out " + counted(sparedEntries, "route")
+                        + " with a graver finding, so races and contention were not looked for there.");
 }
 
 } // namespace
@@ -113,8 +117,9 @@ void loadBriefly(DriverContext& explored, const ValveTargets& targets, Duration 
     const auto result =
         problem ? *problem : runCampaignOn(plainTargetsOf(targets), standardDetectors, settings, control, follow);
     const auto stored = result ? readCampaignToResend(settings.folder) : result.problem();
+    const auto spared = std::ssize(explored.settings.grammar->entries) - std::ssize(settings.corpus) / drawsOfAnEntry;
     if (stored)
-        takeOver(record, *stored);
+        takeOver(record, *stored, spared);
     else
         settle(Check::incomplete("the load could not run: " + stored.problem().message));
 }

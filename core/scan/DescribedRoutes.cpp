@@ -57,7 +57,8 @@ DescribedRoutes::DescribedRoutes(Visitor& visitor, MadeUpValues& values)
             "The valve did not describe the application's routes, so there are only those that its pages link to.");
         return;
     }
-    for (const Json& gap : importing::member(Json::parse(*document), "x-unread"))
+    const Json described = Json::parse(*document);
+    for (const Json& gap : importing::member(described, "x-unread"))
         m_notes.push_back("Could not read the routes of " + elided(gap.get<std::string>(), 200) + ".");
     const Call base = visitor.callTo("GET", visitor.basePath() + "/");
     for (Call& call : recording->calls) {

@@ -3,6 +3,8 @@
 #include "common/Json.h"
 #include "common/Text.h"
 #include "grammar/Encoding.h"
+#include "model/LoadProfile.h"
+#include "model/RaceReport.h"
 #include "model/TargetStatus.h"
 
 namespace basquin {
@@ -21,7 +23,7 @@ void readMember(const Json& json, std::string_view key, T& member)
         found->get_to(member);
 }
 
-// A request has thousands of comparisons, and as JSON objects they took longer to read than it took to serve.
+// The comparisons are one text, since parsing thousands of JSON objects takes longer than serving the request.
 inline void from_json(const Json& json, Hints& hints)
 {
     readMember(json, "parameters", hints.parameters);
@@ -55,9 +57,9 @@ inline void from_json(const Json& json, Measurement& cost)
     read("timeline", cost.timeline);
 }
 
-BASQUIN_JSON(Handshake, protocol, pod, server, java, threadTracking, hooksUnavailable, virtualThreadsUnavailable,
-             allocation, allocationSites, jacoco, reads, attachedLate, includes, classes, unreadableClasses, total,
-             covered, below, belowUnavailable, survivors, watchesLoad, traces)
+BASQUIN_JSON(Handshake, pod, server, java, threadTracking, hooksUnavailable, virtualThreadsUnavailable, allocation,
+             jacoco, attachedLate, includes, classes, unreadableClasses, total, covered, below, belowUnavailable,
+             survivors, traces)
 BASQUIN_JSON(Survivors, route, intervalBytes, bytes, steadyRequests, steadyBytes, leftBy)
 BASQUIN_JSON(Holder::Share, name, bytes)
 BASQUIN_JSON(Holder, route, path, item, bound, bytes, requests, leftBy, classes, fromRoot)
@@ -73,5 +75,14 @@ BASQUIN_JSON(ProcessorUse, ownMs, waitedMs, busyMs, capacityMs)
 BASQUIN_JSON(PoolUse, users, waiters)
 BASQUIN_JSON(TargetStatus, covered, gauges, leaks, stalls, faults, faultsDropped, dropped, processors, queues,
              waitsInVain, hookFailure, pools, watched)
+BASQUIN_JSON(Bottleneck::Wait, route, ms)
+BASQUIN_JSON(Bottleneck, sort, name, waits, route, mostHolders, heldWhile, heldIdle, holders, waiters)
+BASQUIN_JSON(LoadProfile::Route, route, ms, stacks)
+BASQUIN_JSON(LoadProfile, ms, samples, workers, fullMs, gcMs, cores, processors, routes, bottlenecks, dependencies,
+             calls)
+BASQUIN_JSON(Race::Party, route, requestId, thread, site, call, writes, stack)
+BASQUIN_JSON(Race, type, field, path, held, other)
+BASQUIN_JSON(RaceReport::Suspect, site, route, requestId, held, open)
+BASQUIN_JSON(RaceReport, races, suspects, classes, unwoven, onlyRead)
 
 } // namespace basquin

@@ -16,7 +16,6 @@ struct TargetFacts {
     std::vector<std::string> silentAddresses; // of its host name, at which no valve answered
 
     bool samplesSurvivors() const { return handshake && handshake->survivors; }
-    bool watchesLoad() const { return handshake && handshake->watchesLoad; }
     bool seesBelow() const { return handshake && handshake->below; }
 };
 

@@ -9,17 +9,6 @@
 #include <thread>
 
 namespace basquin {
-
-BASQUIN_JSON(Bottleneck::Wait, route, ms)
-BASQUIN_JSON(Bottleneck, sort, name, waits, route, mostHolders, heldWhile, heldIdle, holders, waiters)
-BASQUIN_JSON(LoadProfile::Route, route, ms, stacks)
-BASQUIN_JSON(LoadProfile, ms, samples, workers, fullMs, gcMs, cores, processors, routes, bottlenecks, dependencies,
-             calls)
-BASQUIN_JSON(Race::Party, route, requestId, thread, site, call, writes, stack)
-BASQUIN_JSON(Race, type, field, path, held, other)
-BASQUIN_JSON(RaceReport::Suspect, site, route, requestId, held, open)
-BASQUIN_JSON(RaceReport, races, suspects, classes, unwoven, onlyRead)
-
 namespace {
 
 using namespace std::chrono_literals;

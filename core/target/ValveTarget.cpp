@@ -186,7 +186,7 @@ std::optional<TargetStatus> ValveTarget::status()
 
 std::optional<LoadProfile> ValveTarget::profile(std::optional<Duration> nextAfter)
 {
-    return m_facts.watchesLoad() ? control().profile(nextAfter) : std::nullopt;
+    return m_facts.handshake ? control().profile(nextAfter) : std::nullopt;
 }
 
 std::optional<Check> ValveTarget::beginRaceHunt(const RaceHuntOptions& options)

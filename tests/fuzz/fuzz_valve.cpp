@@ -32,6 +32,8 @@ void fuzz(std::string_view input)
     readAs<Measurement>(body);
     readAs<Handshake>(body);
     readAs<TargetStatus>(body);
+    readAs<LoadProfile>(body);
+    readAs<RaceReport>(body);
 }
 
 } // namespace basquin::test

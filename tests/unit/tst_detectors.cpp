@@ -133,6 +133,22 @@ private slots:
         CHECK_EQUAL(campaign.result.summary.warmUpBreaches, 1);
     }
 
+    void replaysDoNotHoldUpTheFirstPass()
+    {
+        std::vector<std::string> paths;
+        for (char letter = 'a'; letter <= 't'; ++letter)
+            paths.push_back({'/', letter});
+        ScriptedCampaign campaign(joined(paths, "\n"));
+        campaign.settings.count = std::ssize(paths);
+        campaign.settings.triage = std::chrono::minutes(10);
+        for (const std::string& path : paths)
+            campaign.target.on(path, [](const Call& call) { call.takes(1500); });
+        CHECK_EQUAL(campaign.run(), 1);
+        const auto& sent = campaign.target.requests;
+        QVERIFY(std::ranges::find(sent, "/t", &Request::target) - sent.begin() < 25);
+        CHECK_EQUAL(split(campaign.failing(), '\n').size(), paths.size());
+    }
+
     void oneSlowRequestIsNotReproduced()
     {
         ScriptedCampaign campaign("/a");
@@ -511,7 +527,6 @@ private slots:
     {
         LoadBench bench;
         bench.answer(100, 200);
-        bench.target.about.handshake.value().watchesLoad = true;
         LoadProfile& profile = bench.figures.profile.emplace(LoadProfile{.ms = 5000, .samples = 200});
         profile.routes = {{0, 10'000}};
         profile.bottlenecks = {{.sort = "pool", .waits = {{0, 1000}}, .heldIdle = true}};

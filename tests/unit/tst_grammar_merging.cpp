@@ -37,6 +37,7 @@ private slots:
                     "$id2 = 7\n\n/item/new\nPOST /save c=${id2}\n  @accept /item\n");
         CHECK_EQUAL(added(own, "$id = 1 | 2\n/other/${id}\n"), "/other/${id}\n");
         CHECK_CONTAINS(added("/${nope}", "/a"), "the grammar has errors");
+        CHECK_CONTAINS(added("/a\n", "@login\n\n/b\n"), "would not make a valid grammar");
     }
 
     void theDraftsHeadersAndLoginLeaveTheGrammarAsItIs()

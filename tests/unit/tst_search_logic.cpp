@@ -166,6 +166,31 @@ private slots:
             Json{quoted("PUT /put {'where':{'id':7},'note':'x'}"), quoted("PUT /put {'where':{'id':7},'note':null}")});
     }
 
+    void noWriteGetsABlankKey()
+    {
+        Searching campaign("$a = 1\n$b = 2\n$note = x\nPOST /edit?page=${a} order[id]=${b}&note=${note}", 1500);
+        campaign.target.about.handshake.value().traces = true;
+        campaign.target.on("/edit");
+        campaign.run();
+        QVERIFY(campaign.distinct().contains("POST /edit?page=1 order[id]=2&note="));
+        QVERIFY(campaign.distinct().contains("POST /edit?page=1 order[id]=2"));
+        CHECK_EQUAL(campaign.distinct("order[id]="), campaign.distinct());
+        for (const char* blank : {"page= ", "[id]=&"})
+            CHECK_EQUAL(campaign.distinct(blank), Json::array());
+    }
+
+    void anOverwriteKeepsTheKeysInsideARawValue()
+    {
+        const auto quoted = [](std::string text) { return std::ranges::replace(text, '\'', '"'), text; };
+        Searching campaign(quoted("$a = 1\n$b = 2\n$note = x\n$item = {'ids':'${a},${b}','note':'${note}'}\n"
+                                  "PUT /cart {'items':[${raw:item}]}\n  @json"),
+                           600);
+        campaign.target.on("/cart");
+        campaign.run();
+        QVERIFY(campaign.distinct().size() > 2);
+        CHECK_EQUAL(campaign.distinct(quoted("{'ids':'1,2',")), campaign.distinct());
+    }
+
     void aScanInventsNoPartOfAKey()
     {
         Searching campaign("$a = 1\n$b = 2\n$c = 3\n$note = x\nPOST /edit id=${a}&key=row-${b}${c}&note=${note}", 600);

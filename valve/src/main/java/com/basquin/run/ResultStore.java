@@ -1,7 +1,6 @@
 package com.basquin.run;
 
 import com.basquin.boundary.Measurement;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -12,23 +11,16 @@ import java.util.concurrent.TimeUnit;
 public final class ResultStore {
     private final int capacity;
     private final Map<String, Slot> slots = new LinkedHashMap<>();
-    private long dropped;
 
     /** The place of one result, reserved when its request begins. */
     public static final class Slot {
         private final CountDownLatch filled = new CountDownLatch(1);
         private Measurement result;
-        private volatile boolean delivered;
 
         /** A null result tells the poll that measuring failed. */
         public void fill(Measurement measurement) {
             result = measurement;
             filled.countDown();
-        }
-
-        /** All of it went out in headers, so nothing is lost when it is evicted. */
-        public void markDelivered() {
-            delivered = true;
         }
     }
 
@@ -40,9 +32,7 @@ public final class ResultStore {
         Slot slot = new Slot();
         slots.put(id, slot);
         if (slots.size() > capacity) {
-            Iterator<Slot> oldest = slots.values().iterator();
-            dropped += oldest.next().delivered ? 0 : 1;
-            oldest.remove();
+            slots.remove(slots.keySet().iterator().next());
         }
         return slot;
     }
@@ -63,10 +53,5 @@ public final class ResultStore {
         synchronized (this) {
             return slots.remove(id, slot) ? Optional.ofNullable(slot.result) : Optional.empty();
         }
-    }
-
-    /** Results that were evicted before anyone had seen them. */
-    public synchronized long dropped() {
-        return dropped;
     }
 }

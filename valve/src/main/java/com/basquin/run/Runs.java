@@ -25,7 +25,7 @@ import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** The campaigns that are using this JVM. Our threads run only while there is one. */
+/** The campaigns that are using this JVM. Our threads run only while there is one, or its patch is still there. */
 public final class Runs {
     private static final int MAX_RUNS = 16;
     private static final long LOOK_PERIOD_MS = 250;
@@ -95,6 +95,8 @@ public final class Runs {
             if (probes != null) {
                 probes.restore();
             }
+        } else {
+            Taps.liftIdle(); // a minute later, it would disturb the others again
         }
     }
 

@@ -51,7 +51,9 @@ public final class Taps {
     private static Taps wake() {
         Taps taps = idle;
         idle = null;
-        taps.lifter.interrupt();
+        if (taps.lifter != Thread.currentThread()) {
+            taps.lifter.interrupt();
+        }
         return taps;
     }
 

@@ -15,7 +15,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Follows what one request compares, or how often it loops, in classes that are patched for one campaign. */
+/** Follows what one request compares, or how often it loops, in classes that are patched while campaigns need it. */
 public final class Tracing {
     static final String TAP = "java/lang/BasquinTap";
 

@@ -167,15 +167,11 @@ final class ControlRoutes {
         hello.put("hooksUnavailable", Provenance.UNAVAILABLE);
         hello.put("virtualThreadsUnavailable", VirtualThreads.UNAVAILABLE);
         hello.put("allocation", Jvm.THREADS.getCurrentThreadAllocatedBytes() >= 0);
-        hello.put("allocationSites", NativeAgent.canSampleAllocations());
-        hello.put("reads", Provenance.UNAVAILABLE == null);
         hello.put("below", Below.UNAVAILABLE == null);
         hello.put("belowUnavailable", Below.UNAVAILABLE);
         hello.put("survivors", NativeAgent.canSampleAllocations());
-        hello.put("watchesLoad", true);
         hello.put("jacoco", runs.probes != null);
         hello.put("attachedLate", attachedLate);
-        hello.put("resultsDropped", results.dropped());
         return hello;
     }
 

@@ -25,14 +25,16 @@ final class ResultHeaders {
 
     private ResultHeaders() { }
 
-    /** Returns whether the headers carry every fact. */
-    static boolean write(Request request, Response response, Measurement cost, Budgets budgets) {
+    static void write(Request request, Response response, Measurement cost, Budgets budgets) {
         org.apache.coyote.Response wire = response.getCoyoteResponse();
         boolean more = cost.exception != null || cost.samples != null || cost.sites != null || cost.hints != null
                 || cost.operations != null || cost.timeline != null || cost.drainedBy != null || cost.rounds != null;
         String figures = figures(cost, more);
         if (wire.isCommitted()) {
-            return !more && !response.isClosed() && addTrailer(wire, figures);
+            if (!more && !response.isClosed()) {
+                addTrailer(wire, figures);
+            }
+            return;
         }
         List<String> breaches = budgets.breaches(cost);
         String detail = String.join("; ", breaches);
@@ -42,7 +44,7 @@ final class ResultHeaders {
             size += headers.getName(i).getLength() + headers.getValue(i).getLength() + 4;
         }
         if (size > LIMITS.computeIfAbsent(request.getConnector(), ResultHeaders::limitOf)) {
-            return false; // Tomcat would turn the application's answer into a 500
+            return; // Tomcat would turn the application's answer into a 500
         }
         set(headers, Protocol.COST, figures);
         set(headers, Protocol.POD, Protocol.POD_NAME);
@@ -50,27 +52,24 @@ final class ResultHeaders {
         if (!breaches.isEmpty()) {
             set(headers, Protocol.INVARIANT_DETAIL, detail);
         }
-        return !more;
     }
 
     /** It saves the driver a round trip on most pages, since templates flush. */
-    private static boolean addTrailer(org.apache.coyote.Response wire, String figures) {
-        if (!"chunked".equals(wire.getMimeHeaders().getHeader("Transfer-Encoding"))
-                || wire.getTrailerFields() != null) {
-            return false;
+    private static void addTrailer(org.apache.coyote.Response wire, String figures) {
+        if (TRAILER != null && "chunked".equals(wire.getMimeHeaders().getHeader("Transfer-Encoding"))
+                && wire.getTrailerFields() == null) {
+            Supplier<Map<String, String>> trailer = () -> Map.of(Protocol.COST, figures);
+            TRAILER.set(wire, trailer);
         }
-        Supplier<Map<String, String>> trailer = () -> Map.of(Protocol.COST, figures);
-        TRAILER.set(wire, trailer);
-        return true;
     }
 
-    /** The setter refuses a committed response whose only filter is the one that makes chunks. */
+    /** Most Tomcats' setter refuses a committed response whose only filter is the one that makes chunks. */
     private static VarHandle trailerField() {
         try {
             return MethodHandles.privateLookupIn(org.apache.coyote.Response.class, MethodHandles.lookup())
                     .findVarHandle(org.apache.coyote.Response.class, "trailerFieldsSupplier", Supplier.class);
         } catch (ReflectiveOperationException changed) {
-            throw new IllegalStateException(changed);
+            return null; // the driver then asks for the result
         }
     }
 

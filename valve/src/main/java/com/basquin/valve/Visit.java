@@ -180,9 +180,7 @@ final class Visit {
             }
             return measured;
         });
-        if (ResultHeaders.write(request, response, cost, run.budgets)) {
-            slot.markDelivered();
-        }
+        ResultHeaders.write(request, response, cost, run.budgets);
         slot.fill(cost);
     }
 
