@@ -132,7 +132,10 @@ private slots:
         CHECK_EXIT(runBasquin({"replay", before.folder, before.finding("server-error").at("id")}), 1);
         const Results after =
             runCampaign(exploring + Arguments{"--iterations", "2", "--retest", before.folder, "--jvm=-Dfixed=true"});
-        CHECK_CONTAINS(runBasquin({"compare", before.folder, after.folder}).out, " 1 gone");
+        // On a slow machine, the first campaign lasts long enough to find the lost permits too.
+        const std::string compared = runBasquin({"compare", before.folder, after.folder}).out;
+        CHECK_CONTAINS(compared, " gone, 0 changed, 0 unchanged, 0 not retested");
+        CHECK_CONTAINS(compared, "server-error  GET /use");
     }
 };
 
