@@ -8,8 +8,8 @@
 namespace basquin {
 
 enum class ScaledShape { Number, Repeated, RunThenMismatch, List, LettersThenMismatch };
-constexpr std::array allScaledShapes{ScaledShape::Number, ScaledShape::Repeated, ScaledShape::RunThenMismatch,
-                                     ScaledShape::List, ScaledShape::LettersThenMismatch};
+inline constexpr std::array allScaledShapes{ScaledShape::Number, ScaledShape::Repeated, ScaledShape::RunThenMismatch,
+                                            ScaledShape::List, ScaledShape::LettersThenMismatch};
 
 struct LadderResult {
     std::optional<Finding> finding;
