@@ -115,13 +115,14 @@ void addDescribedBody(Call& call, const Json& content, Schemas& schemas, NoteLis
     const std::string type = concreteType(declared);
     const Json& schema = member(media, "schema");
     const auto examples = examplesOf(media, schemas);
-    const Json& example = examples.empty() ? schemas.view(schema)["example"] : *examples.front();
+    const auto view = schemas.view(schema);
+    const Json& example = examples.empty() ? view["example"] : *examples.front();
     const std::string subject = call.method + " " + call.target;
     call.bodyKind = bodyKindOf(type);
     if (call.bodyKind == Step::Body::Form || call.bodyKind == Step::Body::Multipart) {
         const size_t before = call.fields.size();
         FormWriter(call, schemas, notes, omits).addAll(media, example);
-        if (call.fields.size() == before && schemas.view(schema).propertyNames().empty())
+        if (call.fields.size() == before && view.propertyNames().empty())
             notes.add("The document names no field for the form of", subject);
         return;
     }
