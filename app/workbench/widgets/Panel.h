@@ -11,6 +11,8 @@ class Label;
 
 // A card with a title over its content, or over the reason why there is none.
 class Panel : public Card {
+    Q_OBJECT
+
 public:
     Panel(const QString& title, QWidget* content);
 
