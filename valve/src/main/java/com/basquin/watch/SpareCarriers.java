@@ -1,5 +1,7 @@
 package com.basquin.watch;
 
+import com.basquin.boundary.NativeAgent;
+import java.lang.reflect.Method;
 import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
@@ -14,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 public final class SpareCarriers {
     private static final long STOPPED_NS = TimeUnit.MILLISECONDS.toNanos(1500);
     private static final int MAX_CARRIERS = 256;
+    private static final int FIRST_WITH_VIRTUAL_THREADS = 21;
 
     private volatile boolean allowed;
     /** Null while it is as the application has it. */
@@ -41,6 +44,25 @@ public final class SpareCarriers {
         }
         setParallelism(Math.min(4 * parallelism, MAX_CARRIERS));
         scheduler.execute(() -> { }); // it only starts a carrier when it is handed something
+        if (Runtime.version().feature() == FIRST_WITH_VIRTUAL_THREADS) {
+            signalWork();
+        }
+    }
+
+    /** Java 21 does not even then, if the queue has something already, such as our own status request. */
+    private void signalWork() {
+        if (NativeAgent.LOADED) {
+            NativeAgent.export(ForkJoinPool.class.getModule(), ForkJoinPool.class.getPackageName(),
+                    getClass().getModule(), true);
+        }
+        try {
+            Method signal = ForkJoinPool.class.getDeclaredMethod("signalWork");
+            if (signal.trySetAccessible()) {
+                signal.invoke(scheduler);
+            }
+        } catch (ReflectiveOperationException changed) {
+            throw new IllegalStateException(changed);
+        }
     }
 
     public synchronized void withdraw() {
