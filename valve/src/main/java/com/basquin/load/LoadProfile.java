@@ -113,7 +113,8 @@ public final class LoadProfile {
             long weight = ms * now.requests.size() / count;
             calls.add(stacks.describeWhole(frames), weight);
             stacksByRoute.computeIfAbsent(worker.origin().route, unused -> new StackTally()).add(stack, weight);
-            if (i == 0 && bottleneck != null && awaited != CARRIERS) {
+            boolean gotItMeanwhile = infos[i] != null && infos[i].getThreadState() == Thread.State.RUNNABLE;
+            if (i == 0 && bottleneck != null && awaited != CARRIERS && !gotItMeanwhile) {
                 bottleneck.waiters.add(stack, ms);
             }
         }
