@@ -1,5 +1,4 @@
 #include "detect/CostDetector.h"
-#include "detect/EarlyReplays.h"
 
 #include <algorithm>
 #include <utility>
@@ -257,7 +256,7 @@ void CostDetector::betweenFirings()
     // Past half, they are settled whatever it costs, so that there is always room for a first request.
     const size_t surplus =
         m_inspection.settings.mayReplayEarly ? std::max(m_held.size(), maxHeld / 2) - maxHeld / 2 : 0;
-    for (size_t due = std::max<size_t>(surplus, !m_held.empty() && hasTimeForEarlyReplay(m_inspection) ? 1 : 0);
+    for (size_t due = std::max<size_t>(surplus, !m_held.empty() && m_inspection.hasTimeForEarlyReplay() ? 1 : 0);
          due > 0; --due) {
         settle(m_held.front());
         m_held.erase(m_held.begin());

@@ -54,6 +54,17 @@ std::optional<Gauges> Inspection::collect(bool weighsSessions)
                                         : ValveClient::Collect::AfterExpiringSessions);
 }
 
+bool Inspection::hasTimeForEarlyReplay() const
+{
+    constexpr double share = 0.06;
+    constexpr double freeSeconds = 2;
+    const auto& spent = record.summary.secondsSpent;
+    const double ofTriage = secondsOf(settings.triage - record.triageLeft); // early hunts
+    return settings.mayReplayEarly
+        && (!spent || settings.triage == Duration()
+            || spent->checking - ofTriage < freeSeconds + share * spent->serving);
+}
+
 void Inspection::triageEarly(const std::function<void()>& work)
 {
     const Duration quarter = settings.triage / 4;

@@ -46,6 +46,9 @@ public:
 
     // Triage's work, done during the campaign and out of its budget. A quarter of that stays for the end.
     void triageEarly(const std::function<void()>& work);
+    // Whether a suspect may be fired again now. Replays get a share of exploring, so that a slow application's first
+    // pass is not held up by them; what is left over waits for later, or for triage if there is one.
+    bool hasTimeForEarlyReplay() const;
     // Replays and waits end at the deadline, if there is one.
     void setDeadline(std::optional<Instant> deadline) { m_deadline = deadline; }
     Duration timeLeft() const;
@@ -54,7 +57,6 @@ public:
     bool waitUntil(Duration limit, const std::function<bool()>& condition);
     // What the kinds that are found below the request lack on this target.
     std::optional<Check> blindnessBelow() const;
-    // What those that watch the threads under load lack.
     // Why a kind is left undecided when mustStop() has cut its work short.
     Check cutShort(const std::string& work) const;
 

@@ -1,5 +1,4 @@
 #include "detect/TimelineDetector.h"
-#include "detect/EarlyReplays.h"
 
 namespace basquin {
 namespace {
@@ -98,7 +97,7 @@ void TimelineDetector::betweenFirings()
 {
     if (policy().isHard(kinds().front()))
         settleUpTo(maxSuspects);
-    else if (hasTimeForEarlyReplay(m_inspection))
+    else if (m_inspection.hasTimeForEarlyReplay())
         settleUpTo(1);
 }
 

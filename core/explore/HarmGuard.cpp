@@ -31,13 +31,14 @@ bool sendsCapture(const Step& step)
 }
 
 // A POST that is sent twice touches no row that it would not touch once.
-bool touchesSameRows(Steps steps, const Steps& own)
+bool touchesSameRows(const Steps& steps, const Steps& own)
 {
-    const auto isRepeat = [](const auto& a, const auto& b) { return a->method == "POST" && a->route == b->route; };
     if (haveSameRoutes(steps, own))
         return true;
-    steps.erase(std::ranges::unique(steps, isRepeat).begin(), steps.end());
-    return haveSameRoutes(steps, own);
+    const auto isRepeat = [](const auto& a, const auto& b) { return a->method == "POST" && a->route == b->route; };
+    Steps once;
+    std::ranges::unique_copy(steps, std::back_inserter(once), isRepeat);
+    return haveSameRoutes(once, own);
 }
 
 // The parts that are, or are inside, the value of a key. `before` is the text so far.
@@ -82,14 +83,13 @@ bool blanksKeyOfAWrite(const Recipe& recipe)
     const auto isBlanked = [](const Binding& binding) { return binding.strays && binding.value == literal(""); };
     if (std::ranges::none_of(recipe.bindings, isBlanked))
         return false;
-    Steps writes;
+    std::set<std::string> rules;
     for (const auto& step : recipe.steps) {
-        Step keys;
-        if (step->isWrite())
-            std::tie(keys.target, keys.body) = std::pair(keysIn(step->target, recipe), keysIn(step->body, recipe));
-        writes.push_back(std::make_shared<const Step>(std::move(keys)));
+        if (!step->isWrite())
+            continue;
+        rules.merge(recipe.rulesUsedBy(keysIn(step->target, recipe)));
+        rules.merge(recipe.rulesUsedBy(keysIn(step->body, recipe)));
     }
-    const auto rules = recipe.rulesUsedBy(writes);
     return std::ranges::any_of(recipe.bindings,
                                [&](const Binding& each) { return isBlanked(each) && rules.contains(each.rule); });
 }

@@ -9,7 +9,8 @@ namespace basquin {
 namespace {
 
 constexpr size_t mostFields = 64;
-constexpr std::string_view standInPrefix = "missing_step";
+// No rule of a grammar can begin so.
+constexpr std::string_view standInPrefix = "!missing_step";
 
 struct Stretch {
     size_t from = 0;
@@ -17,9 +18,10 @@ struct Stretch {
 };
 
 // A captured value names what an earlier step made or found, and nothing is known of a raw one.
-bool isCapturedOrRaw(const Part& part)
+bool mayChooseARow(const Template& field)
 {
-    return part.kind == Part::Kind::Capture || part.raw;
+    return holdsKey(outlineOf(field))
+        || std::ranges::any_of(field, [](const Part& part) { return part.kind == Part::Kind::Capture || part.raw; });
 }
 
 void appendStretch(const Template& parts, Stretch stretch, Template& result)
@@ -57,17 +59,14 @@ std::vector<Stretch> valuesOfObject(std::string_view json)
     return values;
 }
 
-// In a POST, a nested key refers to another row, such as the kind of what is added. In an overwrite it may be a filter.
-std::vector<Template> objectsWithEachValueReplaced(const Template& body, const Part& replacement, bool keepsNestedKeys)
+std::vector<Template> objectsWithEachValueReplaced(const Template& body, const Part& replacement)
 {
     const std::string outline = outlineOf(body);
     std::vector<Template> bodies;
     for (const Stretch value : valuesOfObject(outline)) {
         Template dropped;
         appendStretch(body, value, dropped);
-        if (endsInKey(outline.substr(0, value.from))
-            || std::ranges::count(dropped, Part::Kind::Capture, &Part::kind) > 0
-            || (keepsNestedKeys && (holdsKey(outlineOf(dropped)) || std::ranges::any_of(dropped, isCapturedOrRaw))))
+        if (endsInKey(outline.substr(0, value.from)) || mayChooseARow(dropped))
             continue;
         Template& changed = bodies.emplace_back();
         appendStretch(body, {0, value.from}, changed);
@@ -82,7 +81,7 @@ std::vector<Template> formsWithoutEachField(const Template& body, const Part& ma
     const std::vector<Template> fields = splitFields(body, false);
     std::vector<Template> bodies;
     for (size_t i = 0; i < std::min(fields.size(), mostFields); ++i) {
-        if (holdsKey(outlineOf(fields[i])) || std::ranges::any_of(fields[i], isCapturedOrRaw))
+        if (mayChooseARow(fields[i]))
             continue;
         std::vector<Template> rest = fields;
         rest.erase(rest.begin() + static_cast<ptrdiff_t>(i));
@@ -106,8 +105,8 @@ std::vector<Recipe> withEachFieldMissing(const Recipe& recipe, size_t stepIndex)
     if (!isJson && (step.bodyKind != Step::Body::Form || step.method != "POST" || step.body.empty()))
         return {};
     std::vector<Recipe> variants;
-    for (Template& body : isJson ? objectsWithEachValueReplaced(step.body, standIn, overwrites(step, recipe))
-                                 : formsWithoutEachField(step.body, standIn)) {
+    for (Template& body :
+         isJson ? objectsWithEachValueReplaced(step.body, standIn) : formsWithoutEachField(step.body, standIn)) {
         step.body = std::move(body);
         Recipe& variant = variants.emplace_back(recipe);
         variant.steps[stepIndex] = std::make_shared<const Step>(step);

@@ -104,12 +104,13 @@ bool Mutator::addLearned(Recipe& recipe)
 std::vector<Recipe> Mutator::newSlipsIn(const Recipe& recipe)
 {
     std::vector<Recipe> slips;
+    if (std::ranges::none_of(recipe.steps, &Step::isWrite) || m_slippedShapes.size() == mostShapes)
+        return slips;
     // The rules that are bound decide which fields there are.
     std::string shape = recipe.entry;
     for (const Binding& binding : recipe.bindings)
         shape += binding.rule;
-    if (std::ranges::none_of(recipe.steps, &Step::isWrite) || m_slippedShapes.size() == mostShapes
-        || !m_slippedShapes.insert(std::hash<std::string>()(shape)).second)
+    if (!m_slippedShapes.insert(std::hash<std::string>()(shape)).second)
         return slips;
     for (ptrdiff_t index = 0; const auto& step : recipe.steps) {
         const ptrdiff_t place = index++;

@@ -72,10 +72,10 @@ std::string_view ruleLineOf(const SourceText& source, const Rule& rule)
 }
 
 // A rule that both define alike is shared, unless it uses others, which may differ.
-std::string withOwnRuleNames(const Grammar& mine, std::string draft)
+ParsedGrammar withOwnRuleNames(const Grammar& mine, ParsedGrammar parsed)
 {
     const SourceText own(mine.sources.text);
-    ParsedGrammar parsed = parseTextAlone(draft);
+    std::string draft = parsed.grammar.sources.text;
     for (const auto& [name, rule] : mine.rules) {
         const auto theirs = parsed.grammar.rules.find(name);
         if (theirs == parsed.grammar.rules.end()
@@ -88,7 +88,7 @@ std::string withOwnRuleNames(const Grammar& mine, std::string draft)
         draft = SourceText(draft).edited(*renamingEdits(parsed, name, unused));
         parsed = parseTextAlone(draft);
     }
-    return draft;
+    return parsed;
 }
 
 class Merger {
@@ -230,16 +230,16 @@ private:
 
 } // namespace
 
-Result<Merge> mergeDraft(std::string_view grammar, std::string draft)
+Result<Merge> mergeDraft(std::string_view grammar, std::string_view draft)
 {
     const ParsedGrammar mine = parseTextAlone(grammar);
     if (mine.hasErrors())
         return Problem{ExitCode::BadInput, "nothing was added, since the grammar has errors; correct those first"};
     const Problem invalid{ExitCode::BadInput,
                           "nothing was added, since the two would not make a valid grammar; use the draft on its own"};
-    if (parseTextAlone(draft).hasErrors())
-        return invalid;
-    const ParsedGrammar theirs = parseTextAlone(withOwnRuleNames(mine.grammar, std::move(draft)));
+    ParsedGrammar theirs = parseTextAlone(draft);
+    if (!theirs.hasErrors())
+        theirs = withOwnRuleNames(mine.grammar, std::move(theirs));
     if (theirs.hasErrors())
         return invalid;
     Merge merge = Merger(mine.grammar, theirs.grammar).merge();

@@ -13,6 +13,6 @@ struct Merge {
 
 // What a draft has and the grammar lacks, route by route, with the rules that it needs. Requests count as the same when
 // their method, their path and the names of their fields are. The grammar's own lines and its login stay as they are.
-Result<Merge> mergeDraft(std::string_view grammar, std::string draft);
+Result<Merge> mergeDraft(std::string_view grammar, std::string_view draft);
 
 } // namespace basquin

@@ -43,6 +43,14 @@ const Template* Recipe::valueOf(std::string_view rule) const
     return nullptr;
 }
 
+std::set<std::string> Recipe::rulesUsedBy(const Template& parts) const
+{
+    std::set<std::string> rules;
+    for (const Part& part : parts)
+        collectRules(*this, part, rules);
+    return rules;
+}
+
 Recipe Recipe::leadingTo(const std::string& route) const
 {
     const auto isIt = [&](const auto& step) { return step->route == route; };

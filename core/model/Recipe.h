@@ -30,6 +30,7 @@ struct Recipe {
     Recipe leadingTo(const std::string& route) const;
     // The rules that the steps draw on, directly or through other rules.
     std::set<std::string> rulesUsedBy(const Steps& someSteps) const;
+    std::set<std::string> rulesUsedBy(const Template& parts) const;
 
     // The same for two recipes whose steps send the same, whatever their rules are called. It is stored, so its
     // definition must not change.

@@ -15,8 +15,13 @@ constexpr std::array kindsLeftToExploring{Kind::Latency,         Kind::LatencySp
                                           Kind::ClassLeak,       Kind::ColdStart,     Kind::DescriptorLeak,
                                           Kind::SilentRejection, Kind::RepeatedQuery, Kind::LogFlood};
 
+struct Inputs {
+    std::vector<Recipe> recipes;
+    int64_t sparedEntries = 0;
+};
+
 // A route that is known to harm or to hog the server would drown the others.
-std::vector<Recipe> inputsToLoad(const CampaignSettings& settings, const FindingBook& book)
+Inputs inputsToLoad(const CampaignSettings& settings, const FindingBook& book)
 {
     std::set<std::string> spared;
     for (const auto& [id, finding] : book.all()) {
@@ -26,21 +31,22 @@ std::vector<Recipe> inputsToLoad(const CampaignSettings& settings, const Finding
             spared.insert(finding.route);
     }
     Random random(settings.seed);
-    std::vector<Recipe> recipes;
+    Inputs inputs;
     for (const Entry& entry : settings.grammar->entries) {
         const bool isSpared =
             std::ranges::any_of(entry.steps, [&](const auto& step) { return spared.contains(step->route); });
+        inputs.sparedEntries += isSpared ? 1 : 0;
         for (int draw = 0; draw < drawsOfAnEntry && !isSpared; ++draw)
-            recipes.push_back(drawRecipe(*settings.grammar, entry, random));
+            inputs.recipes.push_back(drawRecipe(*settings.grammar, entry, random));
     }
-    return recipes;
+    return inputs;
 }
 
-CampaignSettings loadSettingsOf(const DriverContext& explored, Duration duration, Duration triage)
+CampaignSettings loadSettingsOf(CampaignSettings settings, std::vector<Recipe> corpus, Duration duration,
+                                Duration triage)
 {
-    CampaignSettings settings = explored.settings;
     settings.mode = CampaignMode::Load;
-    settings.corpus = inputsToLoad(explored.settings, explored.record.book);
+    settings.corpus = std::move(corpus);
     settings.grammar.reset();
     settings.folder += "/load";
     settings.dashboard = {};
@@ -101,7 +107,8 @@ void loadBriefly(DriverContext& explored, const ValveTargets& targets, Duration 
             record.summary.checks[kind] =
                 record.settings.policy.watches(kind) ? check : Check::off("it is switched off");
     };
-    const CampaignSettings settings = loadSettingsOf(explored, duration, triage);
+    Inputs inputs = inputsToLoad(explored.settings, record.book);
+    const CampaignSettings settings = loadSettingsOf(explored.settings, std::move(inputs.recipes), duration, triage);
     if (std::ranges::none_of(kindsOfACrowd, [&](Kind kind) { return settings.policy.watches(kind); })
         || settings.corpus.empty())
         return settle(Check::off("every route has a graver finding", "Fix those, and run again."));
@@ -117,9 +124,8 @@ void loadBriefly(DriverContext& explored, const ValveTargets& targets, Duration 
     const auto result =
         problem ? *problem : runCampaignOn(plainTargetsOf(targets), standardDetectors, settings, control, follow);
     const auto stored = result ? readCampaignToResend(settings.folder) : result.problem();
-    const auto spared = std::ssize(explored.settings.grammar->entries) - std::ssize(settings.corpus) / drawsOfAnEntry;
     if (stored)
-        takeOver(record, *stored, spared);
+        takeOver(record, *stored, inputs.sparedEntries);
     else
         settle(Check::incomplete("the load could not run: " + stored.problem().message));
 }

@@ -85,8 +85,10 @@ inline void shoot(QWidget& window, const QString& name)
 
 inline void shootDialog(QWidget& dialog, const QString& name)
 {
-    if (qEnvironmentVariableIsSet("BASQUIN_SHOTS"))
-        dialog.grab().save(qEnvironmentVariable("BASQUIN_SHOTS") + '/' + name + ".png");
+    if (!qEnvironmentVariableIsSet("BASQUIN_SHOTS"))
+        return;
+    QTest::qWait(100); // wrapped text takes its height a turn of the loop later
+    dialog.grab().save(qEnvironmentVariable("BASQUIN_SHOTS") + '/' + name + ".png");
 }
 
 } // namespace basquin::ui

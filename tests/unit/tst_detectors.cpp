@@ -149,6 +149,33 @@ private slots:
         CHECK_EQUAL(split(campaign.failing(), '\n').size(), paths.size());
     }
 
+    void suspectsOutlastARestart()
+    {
+        std::vector<std::string> paths;
+        for (char letter = 'a'; letter <= 't'; ++letter)
+            paths.push_back({'/', letter});
+        ScriptedCampaign campaign(joined(paths, "\n") + "\n/z-exit");
+        campaign.settings.count = std::ssize(paths) + 1;
+        campaign.settings.triage = std::chrono::minutes(10);
+        for (const std::string& path : paths)
+            campaign.target.on(path, [](const Call& call) { call.takes(1500); });
+        campaign.target.on("/z-exit", [](const Call& call) { call.killsJvm(); });
+        CHECK_EQUAL(campaign.run(), 1);
+        CHECK_EQUAL(campaign.result.summary.target.restarts, 1);
+        for (const std::string& path : paths)
+            CHECK_CONTAINS(campaign.failing(), "latency GET " + path);
+    }
+
+    void requestLogForgetsTheOldestOnceItIsFull()
+    {
+        RequestLog log;
+        for (int number = 0; number < 320; ++number) // ten times what it holds
+            log.add(std::to_string(number), 0,
+                    {std::to_string(number), {}, {}, {{"big", literal(std::string(1 << 20, 'x'))}}});
+        CHECK_EQUAL(log.find("300", 0)->entry, "300");
+        CHECK_EQUAL(log.find("280", 0)->entry, "319"); // the route's latest stands in
+    }
+
     void oneSlowRequestIsNotReproduced()
     {
         ScriptedCampaign campaign("/a");

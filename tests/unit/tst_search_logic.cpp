@@ -149,11 +149,12 @@ private slots:
         Searching campaign(quoted("@sequence s\n /page <<row=header:X-Row\n"
                                   " POST /form id=7&of=${{row}}&tagIds[]=3&note=x\n"
                                   " POST /json {'ownerId':7,'of':'${{row}}','note':'x'}\n  @json\n"
-                                  "PUT /put {'where':{'id':7},'note':'x'}\n  @json"),
-                           200);
+                                  "PUT /put {'where':{'id':7},'note':'x'}\n  @json\n"
+                                  "POST /post {'where':{'id':7},'note':'x'}\n  @json"),
+                           300);
         campaign.target.about.handshake.value().traces = true;
         campaign.target.on("/page", [](const Call& call) { call.response.headers.emplace_back("X-Row", "9"); });
-        for (const char* path : {"/form", "/json", "/put"})
+        for (const char* path : {"/form", "/json", "/put", "/post"})
             campaign.target.on(path);
         campaign.run();
         CHECK_EQUAL(campaign.distinct("/form"),
@@ -161,9 +162,10 @@ private slots:
         CHECK_EQUAL(campaign.distinct("/json"),
                     Json{quoted("POST /json {'ownerId':7,'of':'9','note':'x'}"),
                          quoted("POST /json {'ownerId':7,'of':'9','note':null}")});
-        CHECK_EQUAL(
-            campaign.distinct("/put"),
-            Json{quoted("PUT /put {'where':{'id':7},'note':'x'}"), quoted("PUT /put {'where':{'id':7},'note':null}")});
+        for (const std::string write : {"PUT /put", "POST /post"})
+            CHECK_EQUAL(campaign.distinct(write),
+                        Json{quoted(write + " {'where':{'id':7},'note':'x'}"),
+                             quoted(write + " {'where':{'id':7},'note':null}")});
     }
 
     void noWriteGetsABlankKey()

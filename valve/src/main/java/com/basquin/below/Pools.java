@@ -12,10 +12,13 @@ import com.basquin.boundary.Resource;
 import com.basquin.boundary.Work;
 import com.basquin.weave.Hook;
 import com.basquin.weave.Methods;
+import java.sql.Connection;
+import java.sql.Driver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
 
 /** What a request may have to wait for, and must give back: JDBC and HTTP connections, and semaphores' permits. */
 final class Pools {
@@ -25,7 +28,7 @@ final class Pools {
     private static final String HTTP_5 = "org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager";
     private static final String SEMAPHORE = "java.util.concurrent.Semaphore";
 
-    private enum Source { POOL, UNPOOLED, PLACEHOLDER }
+    private enum Source { POOL, UNPOOLED, NONE }
 
     private static final ClassValue<Source> SOURCES = new ClassValue<>() {
         private final Pattern pool = Pattern.compile("(?i)(?<!un)pool|hikari|dbcp|druid|agroal");
@@ -34,7 +37,8 @@ final class Pools {
 
         @Override
         protected Source computeValue(Class<?> type) {
-            return placeholder.matcher(type.getName()).find() ? Source.PLACEHOLDER
+            boolean gives = DataSource.class.isAssignableFrom(type) || Driver.class.isAssignableFrom(type);
+            return !gives || placeholder.matcher(type.getName()).find() ? Source.NONE
                     : pool.matcher(type.getName()).find() ? Source.POOL : Source.UNPOOLED;
         }
     };
@@ -47,7 +51,7 @@ final class Pools {
         Hook.Listener lease = (pool, unused) -> begin(Resource.HTTP_CONNECTION, pool, null);
         List<Hook> hooks = new ArrayList<>(List.of(
                 Methods.near(Queries.JDBC, "close()V", "abort(Ljava/util/concurrent/Executor;")
-                        .onEntry(THIS, NOTHING, Pools::closing),
+                        .onEntry(THIS, NOTHING, (handle, unused) -> Work.current().connections.close(handle)),
                 Methods.of(HTTP_4, "releaseConnection").onEntry(FIRST_ARGUMENT, NOTHING, giveBack),
                 Methods.of(HTTP_4, "shutdown").onEntry(THIS, NOTHING, closePool),
                 Methods.of(HTTP_5, "release").onEntry(FIRST_ARGUMENT, NOTHING, giveBack),
@@ -69,41 +73,40 @@ final class Pools {
         return argument instanceof Integer count ? count : 1;
     }
 
-    private static void closing(Object handle, Object unused) {
-        if (JdbcRole.CONNECTION.isOf(handle)) {
-            Work.current().connections.close(handle);
-        }
-    }
-
+    /** The detail of the call is its source's sort. */
     private static void connecting(Object source, Object unused) {
-        boolean gives = JdbcRole.SOURCE.isOf(source) && SOURCES.get(source.getClass()) != Source.PLACEHOLDER;
         Outermost call = Work.current().taking;
+        boolean isSettled = call.subject() != null && call.detail != Source.UNPOOLED;
+        Source sort = isSettled ? Source.NONE : SOURCES.get(source.getClass());
         // The pool that can run dry may lie behind a router or a wrapper.
-        if (gives && call.subject() != null && SOURCES.get(call.subject().getClass()) != Source.POOL
-                && SOURCES.get(source.getClass()) == Source.POOL) {
+        if (sort == Source.POOL && call.subject() != null) {
             call.passOnTo(source);
+            call.detail = sort;
         }
-        begin(Resource.CONNECTION, gives ? source : null, null);
+        begin(Resource.CONNECTION, sort == Source.NONE ? null : source, sort);
     }
 
-    private static void begin(Resource resource, Object pool, Object count) {
+    private static void begin(Resource resource, Object pool, Object detail) {
         Work work = Work.current();
         Outermost call = work.taking;
         boolean counts = work.origin != null && (resource == Resource.CONNECTION || work.querying.subject() == null);
         if (call.enter(counts ? pool : null)) {
             call.sort = resource;
-            call.detail = count;
+            call.detail = detail;
             call.startNs = work.inRequest ? 0 : System.nanoTime(); // a request's first park starts its clock
         }
     }
 
     private static void ended(Object outcome, Object unused) {
         Work work = Work.current();
-        Outermost call = work.taking;
-        Object pool = call.leave();
-        if (pool == null) {
-            return;
+        Object pool = work.taking.leave();
+        if (pool != null) {
+            took(work, pool, outcome);
         }
+    }
+
+    private static void took(Work work, Object pool, Object outcome) {
+        Outermost call = work.taking;
         Resource resource = (Resource) call.sort;
         Activity activity = work.activity();
         long ns = activity == null || call.startNs == 0 ? 0 : System.nanoTime() - call.startNs;
@@ -114,8 +117,8 @@ final class Pools {
             Leases.wentWithout(work.origin, pool, work.isAlone());
         } else if (resource == Resource.PERMIT) {
             Permits.acquired(work, (Semaphore) pool, permitsIn(call.detail));
-        } else if (JdbcRole.CONNECTION.isOf(outcome)) {
-            work.connections.take(work, outcome, SOURCES.get(pool.getClass()) == Source.POOL ? pool : null);
+        } else if (outcome instanceof Connection) {
+            work.connections.take(work, outcome, call.detail == Source.POOL ? pool : null);
         } else if (outcome != null) {
             Leases.take(work, resource, outcome, pool);
         }

@@ -12,77 +12,115 @@ import com.basquin.boundary.Resource;
 import com.basquin.boundary.Work;
 import com.basquin.weave.Hook;
 import com.basquin.weave.Methods;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Statements and their rows, in whatever implements the interfaces of java.sql. */
+/**
+ * Statements and their rows, in whatever implements the interfaces of java.sql. Only the outermost call is asked what it
+ * implements, and at a place of its own: where one class passes, the compiler needs no search among its interfaces.
+ */
 final class Queries {
     /** Every driver, pool and proxy of theirs names it. */
     static final String JDBC = "java.sql.SQLException";
-
-    private enum Sort { PREPARE, EXECUTE, BATCH, ROW }
 
     private Queries() { }
 
     static List<Hook> hooks() {
         List<Hook> hooks = new ArrayList<>();
         hooks.addAll(Methods.throwing(JDBC, "prepareStatement(Ljava/lang/String;", "prepareCall(Ljava/lang/String;",
-                "createStatement").around(THIS, FIRST_ARGUMENT, Queries::preparing, Queries::ended));
+                "createStatement").around(THIS, FIRST_ARGUMENT, Queries::preparing, Queries::prepared));
         hooks.addAll(Methods.throwing(JDBC, "execute()", "execute(Ljava/lang/String;", "executeQuery()",
                 "executeQuery(Ljava/lang/String;", "executeUpdate()", "executeUpdate(Ljava/lang/String;",
-                "executeLargeUpdate").around(THIS, FIRST_ARGUMENT,
-                        (subject, sql) -> begin(Sort.EXECUTE, JdbcRole.STATEMENT, subject, sql),
-                        Queries::ended));
+                "executeLargeUpdate").around(THIS, FIRST_ARGUMENT, Queries::executing,
+                        (outcome, unused) -> executed(Activity.Type.QUERY, outcome)));
         hooks.addAll(Methods.throwing(JDBC, "executeBatch()", "executeLargeBatch()").around(THIS, NOTHING,
-                (subject, unused) -> begin(Sort.BATCH, JdbcRole.STATEMENT, subject, null), Queries::ended));
-        hooks.addAll(Methods.throwing(JDBC, "next()Z").around(THIS, NOTHING,
-                (subject, unused) -> begin(Sort.ROW, JdbcRole.RESULT, subject, null), Queries::ended));
+                Queries::executing, (outcome, unused) -> executed(Activity.Type.BATCH, outcome)));
+        hooks.addAll(Methods.throwing(JDBC, "next()Z").around(THIS, NOTHING, Queries::moving, Queries::moved));
         hooks.add(StoredValues.hook());
         return hooks;
     }
 
+    /** A pool may test a connection with a query of its own. */
+    private static boolean isOutermost(Work work) {
+        return !work.isInQueryOrPool() && work.origin != null;
+    }
+
     private static void preparing(Object connection, Object sql) {
-        Work work = begin(Sort.PREPARE, JdbcRole.CONNECTION, connection, sql);
+        Work work = Work.current();
+        if (work.querying.enter(isOutermost(work) && connection instanceof Connection ? connection : null)) {
+            work.querying.detail = sql;
+        }
         Leases.use(work.origin, Resource.CONNECTION, connection);
     }
 
-    private static Work begin(Sort sort, JdbcRole role, Object subject, Object sql) {
+    private static void prepared(Object outcome, Object unused) {
         Work work = Work.current();
-        Outermost call = work.querying;
-        // A pool may test a connection with a query of its own.
-        if (call.enter(work.origin != null && !work.isInQueryOrPool() && role.isOf(subject) ? subject : null)) {
-            call.sort = sort;
-            call.detail = sql;
-            call.startNs = sort == Sort.EXECUTE || sort == Sort.BATCH ? System.nanoTime() : 0;
+        Activity activity = work.querying.leave() == null ? null : work.activity();
+        if (activity != null && outcome instanceof Statement && work.querying.detail instanceof String sql) {
+            work.bindings(activity).bind(outcome, SqlShapes.of(sql));
         }
-        return work;
     }
 
-    private static void ended(Object outcome, Object unused) {
+    private static void executing(Object statement, Object sql) {
         Work work = Work.current();
         Outermost call = work.querying;
-        Object subject = call.leave();
-        Activity activity = subject == null ? null : work.activity();
+        if (call.enter(isOutermost(work) && statement instanceof Statement ? statement : null)) {
+            call.detail = sql;
+            call.startNs = System.nanoTime();
+        }
+    }
+
+    private static void executed(Activity.Type type, Object outcome) {
+        Work work = Work.current();
+        Object statement = work.querying.leave();
+        if (statement != null) {
+            record(work, type, statement, outcome);
+        }
+    }
+
+    private static void record(Work work, Activity.Type type, Object statement, Object outcome) {
+        Activity activity = work.activity();
         if (activity == null) {
             return;
         }
-        long ns = call.startNs == 0 ? 0 : System.nanoTime() - call.startNs;
+        Outermost call = work.querying;
+        long ns = System.nanoTime() - call.startNs;
         Bindings bindings = work.bindings(activity);
-        if (call.sort == Sort.ROW) {
-            bindings.read(subject, Boolean.TRUE.equals(outcome), ns, !work.inRequest);
-            if (Boolean.TRUE.equals(outcome)) {
-                StoredValues.read(work, subject);
-            }
-        } else if (call.sort != Sort.PREPARE) {
-            String shape = call.detail instanceof String sql ? SqlShapes.of(sql) : shapeOf(subject, bindings);
-            Activity.Event event = activity.record(work,
-                    call.sort == Sort.BATCH ? Activity.Type.BATCH : Activity.Type.QUERY, shape, call.startNs, ns, 0);
-            if (call.sort == Sort.EXECUTE) {
-                bindings.queried(event, JdbcRole.RESULT.isOf(outcome) ? outcome : null);
-            }
-        } else if (JdbcRole.STATEMENT.isOf(outcome) && call.detail instanceof String sql) {
-            bindings.bind(outcome, SqlShapes.of(sql));
+        String shape = call.detail instanceof String sql ? SqlShapes.of(sql) : shapeOf(statement, bindings);
+        Activity.Event event = activity.record(work, type, shape, call.startNs, ns, 0);
+        if (type == Activity.Type.QUERY) {
+            bindings.queried(event, outcome instanceof ResultSet ? outcome : null);
+        }
+    }
+
+    private static void moving(Object result, Object unused) {
+        Work work = Work.current();
+        if (work.querying.enter(isOutermost(work) && result instanceof ResultSet ? result : null)) {
+            work.querying.startNs = 0; // it is timed only if it goes to the network
+        }
+    }
+
+    private static void moved(Object hadRow, Object unused) {
+        Work work = Work.current();
+        Object result = work.querying.leave();
+        if (result != null) {
+            countRow(work, result, hadRow == Boolean.TRUE);
+        }
+    }
+
+    private static void countRow(Work work, Object result, boolean hadRow) {
+        Activity activity = work.activity();
+        if (activity == null) {
+            return;
+        }
+        long startNs = work.querying.startNs;
+        work.bindings(activity).read(result, hadRow, startNs == 0 ? 0 : System.nanoTime() - startNs, !work.inRequest);
+        if (hadRow) {
+            StoredValues.read(work, result);
         }
     }
 

@@ -35,6 +35,8 @@ public final class Activity {
         public int count;
         public long amount;
         public long ns;
+        /** Stands for all its runs when there is no timeline. */
+        private transient Event sole;
     }
 
     public static final class Event {
@@ -47,9 +49,17 @@ public final class Activity {
         Integer stack;
         /** An outbound call has begun to get its answer. */
         public transient boolean answered;
-        private transient Type sort;
-        private transient Operation operation;
+        private final transient Type sort;
+        private final transient Operation operation;
         private transient Throwable where;
+
+        private Event(Type sort, String text, long startNs, Operation operation) {
+            this.sort = sort;
+            this.type = sort.label;
+            this.text = text;
+            this.startNs = startNs;
+            this.operation = operation;
+        }
     }
 
     public record Timeline(List<Event> events, List<List<String>> stacks, long dropped) { }
@@ -73,14 +83,15 @@ public final class Activity {
 
     /** One that has just ended, or whose rest is added later. */
     public synchronized Event record(Work work, Type type, String text, long startNs, long ns, long amount) {
-        Event event = new Event();
-        event.sort = type;
-        event.type = type.label;
-        event.text = text;
-        event.startNs = startNs;
-        if (type == Type.QUERY || type == Type.BATCH || type == Type.CALL) {
-            event.operation = operationOf(type, text);
-            event.operation.count++;
+        Operation operation =
+                type == Type.QUERY || type == Type.BATCH || type == Type.CALL ? operationOf(type, text) : null;
+        boolean isShared = events == null && type == Type.QUERY;
+        Event event = isShared && operation.sole != null ? operation.sole : new Event(type, text, startNs, operation);
+        if (operation != null) {
+            operation.count++;
+        }
+        if (isShared) {
+            operation.sole = event;
         }
         lastCall = type == Type.CALL ? event : lastCall;
         boolean fits = ++counts[type.ordinal()] <= MAX_EVENTS_OF_A_TYPE

@@ -37,6 +37,7 @@ public final class HeldConnections {
         connections[count++] = connection;
     }
 
+    /** It may be anything else that has a close(). */
     public void close(Object connection) {
         for (int i = count - 1; i >= 0; i--) {
             if (connections[i] == connection) {

@@ -1,7 +1,6 @@
 package com.basquin.boundary;
 
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -23,12 +22,13 @@ public final class Hints {
 
     /** Cuts each set to a bounded size. Returns null when there is nothing to tell. */
     public Hints bounded() {
-        List<Set<?>> sets = List.of(parameters, headers, compared, mentioned, numbers, lines.keySet());
-        for (Set<?> set : sets) {
+        boolean isEmpty = true;
+        for (Set<?> set : new Set<?>[] {parameters, headers, compared, mentioned, numbers, lines.keySet()}) {
             if (set.size() > MAX_EACH) {
                 set.retainAll(set.stream().limit(MAX_EACH).collect(Collectors.toSet()));
             }
+            isEmpty &= set.isEmpty();
         }
-        return sets.stream().allMatch(Set::isEmpty) ? null : this;
+        return isEmpty ? null : this;
     }
 }

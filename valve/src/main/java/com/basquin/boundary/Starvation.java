@@ -1,6 +1,8 @@
 package com.basquin.boundary;
 
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -18,6 +20,7 @@ public final class Starvation {
     /** With more of the cores than this, the JVM's own threads were what it waited for. */
     private static final double OWN_CROWD = 0.75;
     private static final double LEAST_SHARE = 0.1;
+    private static final int LONGEST_LINE = 64;
     /** No request waits for the compilers, or for our own threads. */
     private static final Pattern SLEEPER = Pattern.compile("\\d+ \\((?!C\\d Compiler|basquin-).*\\) S ");
 
@@ -28,8 +31,11 @@ public final class Starvation {
 
     /** Of a thread's folder in /proc. Zero once it has ended, or where the system does not say. */
     public static long waitedNs(Path thread) {
-        try {
-            return Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ")[1]);
+        try (InputStream counts = new FileInputStream(thread + "/schedstat")) { // a channel takes twice the calls
+            byte[] line = new byte[LONGEST_LINE];
+            int length = Math.max(0, counts.read(line));
+            String[] fields = new String(line, 0, length, StandardCharsets.ISO_8859_1).split(" ");
+            return fields.length < 2 ? 0 : Long.parseLong(fields[1]);
         } catch (IOException unavailable) {
             return 0;
         }

@@ -19,12 +19,12 @@ public final class Work {
     public volatile boolean inRequest;
 
     /** The calls that it is in: to JDBC, to a pool or a semaphore, to a socket, and to a logger. */
-    public final Outermost querying = new Outermost();
-    public final Outermost taking = new Outermost();
+    public Outermost querying = new Outermost();
+    public Outermost taking = new Outermost();
     public final Outermost calling = new Outermost();
     public final Outermost logging = new Outermost();
     public final HeldLocks locks = new HeldLocks();
-    public final HeldConnections connections = new HeldConnections();
+    public HeldConnections connections = new HeldConnections();
 
     final Starvation starvation = new Starvation();
     Iteration iteration;
@@ -35,7 +35,7 @@ public final class Work {
     /** It is running code of ours, whose allocation and resources are not the request's. */
     boolean offTheBooks;
 
-    private final Bindings bindings = new Bindings();
+    private Bindings bindings = new Bindings();
     private Helpers.Stint stint;
     private boolean labelled;
     /** Only while it is the measured one. */
@@ -115,6 +115,11 @@ public final class Work {
         if (activity() != null) {
             owner = Thread.currentThread();
             measured = this;
+            // Hooks write to these many times a query, and under G1 a write to an old object costs a fence.
+            querying = new Outermost();
+            taking = new Outermost();
+            connections = new HeldConnections();
+            bindings = new Bindings();
         }
     }
 

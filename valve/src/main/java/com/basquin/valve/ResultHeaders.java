@@ -88,7 +88,7 @@ final class ResultHeaders {
 
     /** A figure that was not measured is left out, as is a count of zero. */
     private static String figures(Measurement cost, boolean more) {
-        StringBuilder text = new StringBuilder(96).append("ns=").append(cost.ns);
+        StringBuilder text = new StringBuilder(192).append("ns=").append(cost.ns);
         if (cost.bytes != null) {
             text.append(";cpuNs=").append(cost.cpuNs).append(";bytes=").append(cost.bytes);
         }
