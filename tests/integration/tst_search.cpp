@@ -2,6 +2,9 @@
 #include "support/Checks.h"
 #include "support/Tomcats.h"
 
+#include <filesystem>
+#include <fstream>
+
 using namespace basquin;
 using namespace basquin::test;
 
@@ -31,6 +34,23 @@ private:
 private slots:
     void initTestCase() { m_tomcat = TestTomcat::serve("maze"); }
     void cleanupTestCase() { m_tomcat.reset(); }
+
+    void patchOutlastsACampaignUntilLoadComes()
+    {
+        const auto waitsToLift = [this] {
+            const std::filesystem::directory_iterator threads("/proc/" + std::to_string(m_tomcat->jvmPid) + "/task");
+            return std::ranges::any_of(threads, [](const auto& thread) {
+                std::string name;
+                std::ifstream(thread.path() / "comm") >> name;
+                return name == "basquin-unpatch";
+            });
+        };
+        runCampaign(exploring("/orders") + Arguments{"--iterations", "20"});
+        QTRY_VERIFY(waitsToLift());
+        runCampaign(Arguments{"load", "--url", m_tomcat->url, "--requests", "20", "--triage", "0s"}
+                    + grammarOption("/orders"));
+        QTRY_VERIFY(!waitsToLift());
+    }
 
     void reachesWhatSamplingCannot_data()
     {
