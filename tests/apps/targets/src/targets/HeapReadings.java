@@ -13,18 +13,22 @@ public final class HeapReadings {
     /** With its header, a block takes 1 KB. */
     private static final int BLOCK_LENGTH = 1008;
     private static final int LOADERS = 50;
+    private static final long CLEANING_MS = 300;
     private static final byte[][] KEPT = new byte[BLOCKS][];
     private static final Class<?>[] LOADED = new Class<?>[LOADERS];
 
     private HeapReadings() { }
 
-    public static void main(String[] arguments) throws IOException, ClassNotFoundException {
+    public static void main(String[] arguments) throws IOException, ClassNotFoundException, InterruptedException {
         URL[] path = {HeapReadings.class.getProtectionDomain().getCodeSource().getLocation()};
         for (int i = 0; i < LOADERS; i++) {
             try (URLClassLoader loader = new URLClassLoader(path, null)) {
                 LOADED[i] = loader.loadClass(HeapReadings.class.getName());
             }
         }
+        // What start-up has left to cleaners goes only once their threads have had a turn.
+        new Gauges().collect();
+        Thread.sleep(CLEANING_MS);
         Gauges first = new Gauges().collect();
         Gauges second = new Gauges().collect();
         for (int i = 0; i < BLOCKS; i++) {

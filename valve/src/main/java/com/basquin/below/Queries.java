@@ -20,8 +20,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Statements and their rows, in whatever implements the interfaces of java.sql. Only the outermost call is asked what it
- * implements, and at a place of its own: where one class passes, the compiler needs no search among its interfaces.
+ * Statements and their rows, in whatever implements the interfaces of java.sql. Only the outermost call is asked what
+ * it implements, and at a place of its own: where one class passes, the compiler needs no search of its interfaces.
  */
 final class Queries {
     /** Every driver, pool and proxy of theirs names it. */
