@@ -152,7 +152,8 @@ bool addHeader(Call& call, std::string_view name, std::string_view value)
         }
     } else if (isName(name) && !isBrowserNoise(lowerName, value)) {
         static const Regex schemeIn("^(?i:basic|bearer|digest|token|negotiate|ntlm|apikey) ");
-        const std::string scheme = contains(lowerName, "authorization") ? schemeIn.find(value).value_or("") : "";
+        const bool hasCredential = namesCredential(name) || namesToken(name) || lowered(value).starts_with("bearer ");
+        const std::string scheme = hasCredential ? schemeIn.find(value).value_or("") : "";
         const std::string rest(trimmed(value.substr(scheme.size())));
         call.fields.push_back({Place::Header, std::string(name), scheme, rest, rest, true});
         return true;

@@ -105,7 +105,7 @@ private:
                 if (textOf(*variable, "key") == name || textOf(*variable, "id") == name)
                     value = m_variables.textOf(*variable, "value");
             }
-            if (value.empty() || namesCredential(name))
+            if (value.empty() || namesCredential(name) || (namesToken(name) && looksRandom(value)))
                 value = m_variables.expanded("{{" + std::string(name) + "}}");
             value += ending.empty() ? "" : "." + std::string(ending);
             field = {Field::Place::Segment, std::string(name), "/", percentEncoded(percentDecoded(value, false)),

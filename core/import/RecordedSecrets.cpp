@@ -52,7 +52,8 @@ std::optional<std::pair<std::string_view, std::string_view>> takeNamedSecret(std
             end = text.find_first_of(ends, end + 1);
         const auto value = text.substr(0, end);
         text.remove_prefix(value.size());
-        if (!trimmed(value).empty() && !value.starts_with('$') && (namesCredential(name) || looksRandom(value)))
+        const bool isVariable = ends.size() > 1 && value.starts_with('$'); // unquoted, as in GraphQL
+        if (!trimmed(value).empty() && !isVariable && (namesCredential(name) || looksRandom(value)))
             return std::pair(name, value);
     }
     return std::nullopt;
@@ -69,7 +70,8 @@ RecordedSecrets::RecordedSecrets(std::vector<Call>& calls)
 {
     for (Call& call : calls) {
         for (Field& field : call.fields) {
-            field.secret |= mayBeSecret(field) && namesCredential(field.name);
+            const bool hasScheme = field.place == Field::Place::Header && field.before.ends_with(' ');
+            field.secret |= mayBeSecret(field) && (hasScheme || namesCredential(field.name));
             field.password |= field.secret && field.place != Field::Place::Header && namesPassword(field.name);
             if (field.secret || isToken(field))
                 learn(field.value, variableFor(field.name));

@@ -158,12 +158,13 @@ std::optional<size_t> StepWriter::ruleOf(const Call& call, const Field& field)
 // The field's values, most frequent first. If any call succeeded, only the values of those that did.
 std::vector<std::string> StepWriter::valuesOf(const Route& route, size_t field) const
 {
-    const bool anyWorked = std::ranges::any_of(route, [](const Call* call) { return call->response.status < 400; });
+    const bool anyWorked =
+        std::ranges::any_of(route, [](const Call* call) { return !call->unwanted && call->response.status < 400; });
     std::unordered_map<std::string_view, int64_t> counts;
     std::vector<const Field*> distinct;
     for (const Call* call : route) {
         const Field& each = call->fields[field];
-        if (anyWorked && call->response.status >= 400)
+        if (call->unwanted || (anyWorked && call->response.status >= 400))
             continue;
         if (!counts.contains(each.value))
             distinct.push_back(&each);

@@ -51,11 +51,10 @@ void upgradeParameter(Json& parameter)
 }
 
 // The reader only looks at an answer's members, which are the same in each type that the operation produces.
-void upgradeResponse(Json& response, const std::vector<std::string>& produces)
+void upgradeResponse(Json& response)
 {
     if (response.contains("schema"))
-        response["content"] = {
-            {produces.empty() ? "application/json" : produces.front(), {{"schema", response["schema"]}}}};
+        response["content"] = {{"application/json", {{"schema", response["schema"]}}}};
 }
 
 class SwaggerUpgrader {
@@ -72,15 +71,12 @@ public:
         addServer();
         addSecuritySchemes();
         changeObjectsIn(memberToChange(m_document, "parameters"), upgradeParameter);
-        changeObjectsIn(memberToChange(m_document, "responses"),
-                        [&](Json& response) { upgradeResponse(response, typesOf(m_document, "produces")); });
+        changeObjectsIn(memberToChange(m_document, "responses"), upgradeResponse);
         // One operation may refer to the parameter of another, so all of those come first.
         forEachOperation([&](Json& item, Json& operation) {
             changeObjectsIn(memberToChange(item, "parameters"), upgradeParameter);
             changeObjectsIn(memberToChange(operation, "parameters"), upgradeParameter);
-            const auto produces = typesOf(operation, "produces");
-            changeObjectsIn(memberToChange(operation, "responses"),
-                            [&](Json& response) { upgradeResponse(response, produces); });
+            changeObjectsIn(memberToChange(operation, "responses"), upgradeResponse);
         });
         forEachOperation([&](const Json& item, Json& operation) { addRequestBody(item, operation); });
     }
@@ -98,11 +94,11 @@ private:
     }
 
     // An operation's own list replaces the document's.
-    std::vector<std::string> typesOf(const Json& operation, const char* key) const
+    std::vector<std::string> typesConsumedBy(const Json& operation) const
     {
         constexpr size_t mostTypes = 8;
         std::vector<std::string> types;
-        for (const Json& type : member(operation.contains(key) ? operation : m_document, key)) {
+        for (const Json& type : member(operation.contains("consumes") ? operation : m_document, "consumes")) {
             if (type.is_string() && types.size() < mostTypes)
                 types.push_back(type.get<std::string>());
         }
@@ -153,7 +149,7 @@ private:
                 hasFile |= member(parameter, "type") == "file" || member(member(parameter, "items"), "type") == "file";
             }
         }
-        const auto consumes = typesOf(operation, "consumes");
+        const auto consumes = typesConsumedBy(operation);
         const auto takes = [&](std::string_view part) {
             return std::ranges::any_of(consumes, [&](const std::string& type) { return contains(type, part); });
         };

@@ -86,6 +86,7 @@ std::optional<std::vector<Call>> takeDestructiveOptions(Call& call)
         fixValue(option.fields[taken[i].first], taken[i].second);
         option.withheld = true;
         option.times = 0;
+        option.id = 0; // other calls refer to the harmless one
         options.push_back(without(std::move(option), taken[i].first));
     }
     call = without(std::move(harmless), std::nullopt);

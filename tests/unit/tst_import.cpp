@@ -1,6 +1,8 @@
 #include "ImportSupport.h"
 #include "grammar/Encoding.h"
 #include "http/Conversation.h"
+#include "import/CallParser.h"
+#include "import/Drafting.h"
 
 using namespace basquin;
 using namespace basquin::test;
@@ -58,6 +60,9 @@ private slots:
     void aShortIdComesFromTheRedirectOfItsWrite();
     void aBrowsersRecordingHasItsLoginFirstAndNoSecret();
     void secretsBecomeVariables();
+    void noSecretIsWrittenHoweverItIsSpelled();
+    void anUntickedRequestGivesNoValue();
+    void aWithheldChoiceLeavesItsRowsSequencesWhole();
     void valuesSurvive_data();
     void valuesSurvive();
     void likeUrlsFold();
@@ -178,6 +183,55 @@ void TestImport::secretsBecomeVariables()
     CHECK_EQUAL(draft.environment,
                 Json{"APP_API_KEY", "APP_AUTHORIZATION", "APP_BASIC2_PASSWORD", "APP_BASIC2_USER", "APP_BASIC_PASSWORD",
                      "APP_BASIC_USER", "APP_COOKIE_SID", "APP_PASSWORD"});
+}
+
+void TestImport::noSecretIsWrittenHoweverItIsSpelled()
+{
+    for (const char* source :
+         {"curl http://shop.test/a -H 'X-Token: Bearer hunter1a2b3c4d'",
+          "curl http://shop.test/a -H 'X-User: Bearer hunter1a2b3c4d'",
+          "curl http://shop.test/a -H 'X-Session: Token hunter1a2b3c4d'",
+          "curl http://shop.test/a -H 'Content-Type: text/xml' -d '<a><password>$hunter1</password></a>'",
+          R"({"item": [{"request": {"url": {"raw": "http://shop.test/invites/:token", "host": ["shop", "test"],
+              "path": ["invites", ":token"], "variable": [{"key": "token", "value": "hunter1a2b3c4d"}]}}}]})"}) {
+        const Draft draft = draftOf(source);
+        QVERIFY2(!contains(draft.text, "hunter") && contains(draft.text, "${env:"), draft.text.c_str());
+    }
+}
+
+void TestImport::anUntickedRequestGivesNoValue()
+{
+    importing::Recording recording;
+    for (const char* body : {"item=tent", "item=stove"}) {
+        recording.calls.push_back(importing::parseCall("POST", site + "/cart",
+                                                       {{"Content-Type", "application/x-www-form-urlencoded"}}, body));
+    }
+    recording.calls.back().unwanted = true;
+    const std::string text = importing::draftGrammar(recording, {})->text;
+    QVERIFY2(contains(text, "tent") && !contains(text, "stove"), text.c_str());
+}
+
+void TestImport::aWithheldChoiceLeavesItsRowsSequencesWhole()
+{
+    const Draft draft = draftOf(R"(openapi: 3.0.3
+paths:
+  /pets:
+    post:
+      requestBody:
+        content:
+          application/json:
+            schema: {required: [status], properties: {status: {enum: [available, deleted]}}}
+      responses:
+        "201": {content: {application/json: {schema: {properties: {id: {type: integer}}}}}}
+  /pets/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: integer}}]
+    delete: {}
+)");
+    const Grammar grammar = grammarOf(qt(draft.text));
+    const auto createsAndDeletes = [](const Entry& entry) {
+        return entry.steps.front()->method == "POST" && entry.steps.back()->method == "DELETE";
+    };
+    QVERIFY2(std::ranges::any_of(grammar.entries, createsAndDeletes), draft.text.c_str());
 }
 
 void TestImport::valuesSurvive_data()
