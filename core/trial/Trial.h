@@ -19,6 +19,7 @@ struct TrialRow {
     std::optional<Exchange> exchange;
     std::string whyNotSent;
     std::string requestText; // as it went on the wire, without the valve's headers
+    std::string excerpt; // of the response, without the secrets, as a finding would have it
     std::vector<CaptureResult> captures; // on a step's last hop
     std::vector<CaptureOffer> fields;
     Origin origin; // the target's

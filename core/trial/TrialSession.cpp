@@ -1,5 +1,6 @@
 #include "trial/TrialSession.h"
 
+#include "http/ResponseExcerpt.h"
 #include "target/LoginProof.h"
 
 namespace basquin {
@@ -53,6 +54,8 @@ Result<Trial> TrialSession::fire(const TargetSettings& target, const Grammar& gr
         return Problem{ExitCode::Untrustworthy, "it was stopped"};
     const bool loggedIn = isLogin && !firing.failed() && !firing.loginFailure;
     Trial trial = explainFiring(std::move(firing), bound, m_target->facts().origin);
+    for (TrialRow& row : trial.rows)
+        row.excerpt = row.exchange ? responseExcerpt(row.exchange->response, secrets) : "";
     trial.whyUnmeasured = m_target->facts().noValveReason;
     if (!loggedIn)
         return trial;

@@ -228,6 +228,31 @@ private slots:
         QVERIFY(named<QLineEdit>(*m_window, "Application")->isEnabled());
     }
 
+    void anotherProjectDoesNotGetThisOnesPassword()
+    {
+        Consent& consent = m_window->workspace().consent;
+        consent.remember({{"SHOP_TEST_PASSWORD", "hunter2"}});
+        QCOMPARE(consent.supply({"SHOP_TEST_PASSWORD"}).value_or(Environment()).size(), 1);
+        {
+            const Answerer discard(QMessageBox::Discard);
+            QVERIFY(m_window->openDemo());
+        }
+        QString offered = "not asked";
+        const Answerer typist([&offered](QDialog& dialog) {
+            offered = named<QLineEdit>(dialog, "SHOP_TEST_PASSWORD")->text();
+            dialog.reject();
+        });
+        QVERIFY(!consent.supply({"SHOP_TEST_PASSWORD"}));
+        QCOMPARE(offered, "");
+    }
+
+    void aBrokenGrammarStartsNoScan()
+    {
+        named<QPlainTextEdit>(*m_window, "Grammar")->appendPlainText("not a request");
+        entry(*m_window, "Scan the Target")->trigger();
+        QVERIFY(!m_window->workspace().engine.isBusy());
+    }
+
     void aBrokenGrammarDoesNotStart()
     {
         auto* editor = named<QPlainTextEdit>(*m_window, "Grammar");

@@ -44,8 +44,22 @@ CampaignController::CampaignController(Workspace& workspace, ProjectController& 
             emit m_workspace.statusChanged({});
     });
     connect(workspace.editor, &GrammarPage::routeWanted, results, &ResultsPage::showRoute);
-    connect(&project, &ProjectController::replaced, this, [this] { show({}); });
+    connect(&project, &ProjectController::replaced, this, [this] {
+        m_workspace.consent.forgetAnswers();
+        show({});
+    });
     connect(&project, &ProjectController::campaignsCarried, this, &CampaignController::follow);
+}
+
+std::shared_ptr<const Grammar> CampaignController::grammarToStartWith()
+{
+    auto grammar = m_workspace.editor->checkedGrammar();
+    m_refusedForErrors = !grammar;
+    if (!grammar) {
+        emit m_workspace.pageWanted(Page::Grammar);
+        emit m_workspace.statusChanged(tr("Not started: the grammar has errors."));
+    }
+    return grammar;
 }
 
 void CampaignController::start(CampaignMode mode, const QString& toRetest)
@@ -57,12 +71,9 @@ void CampaignController::start(CampaignMode mode, const QString& toRetest)
         emit m_workspace.pageWanted(Page::Setup);
         return showProblem(m_workspace.window, tr("Start"), settings.problem().message);
     }
-    const auto grammar = settings->grammar = m_workspace.editor->checkedGrammar();
-    m_refusedForErrors = !grammar;
-    if (!grammar) {
-        emit m_workspace.pageWanted(Page::Grammar);
-        return emit m_workspace.statusChanged(tr("Not started: the grammar has errors."));
-    }
+    const auto grammar = settings->grammar = grammarToStartWith();
+    if (!grammar)
+        return;
     settings->retest = toRetest.toStdString();
     launch(*settings, *grammar, {});
 }
@@ -79,8 +90,13 @@ void CampaignController::scan(bool asksForAccount)
     settings->scan = settings->feedback = true;
     settings->strictGrammar = false;
     settings->count.reset();
-    if (!asksForAccount && !m_workspace.editor->isBlank())
-        settings->grammar = m_workspace.editor->checkedGrammar();
+    if (asksForAccount) {
+        m_workspace.consent.doubtAnswers();
+    } else if (!m_workspace.editor->isBlank()) {
+        settings->grammar = grammarToStartWith();
+        if (!settings->grammar)
+            return;
+    }
     launch(*settings, settings->grammar ? *settings->grammar : Grammar(), {},
            asksForAccount ? std::set<std::string>{userVariable, passwordVariable} : std::set<std::string>());
 }
@@ -151,7 +167,6 @@ void CampaignController::show(const QString& folder, const std::string& retested
     m_retested = retested;
     m_setup = {};
     m_workspace.results->clear();
-    m_workspace.results->clearComparison();
     m_workspace.editor->clearCampaign();
     const auto baseline = m_project.baseline();
     m_workspace.results->setBaseline(baseline ? *baseline : Baseline());

@@ -36,6 +36,8 @@ signals:
     void contentsChanged();
 
 private:
+    // Null if it has errors, which are then shown.
+    std::shared_ptr<const Grammar> grammarToStartWith();
     void launch(CampaignSettings settings, const Grammar& grammar, const std::string& corpusFolder,
                 std::set<std::string> variables = {});
     void takeDiscoveredGrammar();

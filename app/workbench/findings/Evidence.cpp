@@ -151,14 +151,14 @@ void Evidence::displayResponses()
 void Evidence::displaySession()
 {
     const auto& code = m_campaign.code;
-    if (currentIndex() != SessionTab || !code || m_sessionOf == m_finding.id)
+    if (currentIndex() != SessionTab || !code || m_sessionOf == code->folder + m_finding.id)
         return;
     const auto session = readSession(code->folder, m_finding);
     if (!session || session->empty())
         return m_session->setParagraphs({{session ? tr("The requests before it are not in the campaign’s folder.")
                                                   : asSentence(session.problem().message),
                                           Style::Prose, Tone::Muted}});
-    m_sessionOf = m_finding.id;
+    m_sessionOf = code->folder + m_finding.id;
     QList<Paragraph> text{{tr("When it first happened, the latest first:"), Style::Prose, Tone::Muted}};
     for (const Recipe& sent : *session | std::views::reverse) {
         Recipe shown = code->typedSecrets.concealed(sent);

@@ -59,7 +59,7 @@ private:
     DistributionChart* m_distribution;
     StyledText* m_response;
     StyledText* m_session;
-    std::string m_sessionOf; // a finding's id
+    std::string m_sessionOf; // a campaign's folder and a finding's id
 };
 
 } // namespace basquin::ui

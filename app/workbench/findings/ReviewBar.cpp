@@ -42,9 +42,10 @@ void ReviewBar::display(const Finding& finding, const Review* review)
 {
     if (finding.id == m_id && m_typing.isActive())
         return;
+    Review given = review ? *review : Review(); // reporting frees it
     reportTypedNote();
     m_id = finding.id;
-    m_review = review ? *review : Review();
+    m_review = std::move(given);
     m_review.kind = nameOf(finding.kind);
     m_review.route = finding.route;
     const QSignalBlocker quiet(m_state);

@@ -3,7 +3,6 @@
 #include "editor/GrammarEdit.h"
 #include "grammar/GrammarFile.h"
 #include "grammar/RecipeText.h"
-#include "http/ResponseExcerpt.h"
 #include "tryit/TrialWords.h"
 #include "widgets/Label.h"
 #include "widgets/Panel.h"
@@ -131,8 +130,7 @@ void ResendDialog::display(const Result<std::shared_ptr<const Trial>>& trial)
                            Style::Prose, remarkOn(row).tone};
     m_lastSent = {request, answer, cost.first()};
     m_now->setParagraphs(QList{request, answer} + cost
-                         + QList<Paragraph>{{tr("Response"), Style::Heading},
-                                            {qt(responseExcerpt(response, SecretMasker())), Style::Code}});
+                         + QList<Paragraph>{{tr("Response"), Style::Heading}, {qt(row.excerpt), Style::Code}});
     m_now->scrollToStart();
 }
 

@@ -163,11 +163,6 @@ void ResultsPage::setComparison(const QString& otherName, const Comparison& comp
     m_compare->display(otherName, comparison);
 }
 
-void ResultsPage::clearComparison()
-{
-    m_compare->forget();
-}
-
 void ResultsPage::setReplayAllowed(bool allowed)
 {
     m_findings->detail().setReplayAllowed(allowed);

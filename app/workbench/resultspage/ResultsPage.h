@@ -59,7 +59,6 @@ public:
     const ShownCampaign& campaign() const { return m_campaign; }
     // The other campaign is the comparison's "before".
     void setComparison(const QString& otherName, const Comparison& comparison);
-    void clearComparison();
 
     void setReplayAllowed(bool allowed);
     void showReplayBegun(const std::string& findingId);

@@ -34,6 +34,12 @@ public:
     void remember(const std::map<std::string, std::string>& values);
     // They are asked for again, so that a mistyped password can be put right.
     void doubtAnswers() { m_trusted.clear(); }
+    // One application's password must not go to the next.
+    void forgetAnswers()
+    {
+        doubtAnswers();
+        m_supplied.clear();
+    }
 
 private:
     QWidget* m_window;

@@ -26,7 +26,8 @@ void Tour::launch(CampaignMode mode)
 {
     using namespace std::chrono_literals;
     const bool isLoad = mode == CampaignMode::Load;
-    Project brief = m_workspace.form->base();
+    const Project usual = m_workspace.form->base();
+    Project brief = usual;
     brief.explore.duration = 15s;
     brief.explore.triage = isLoad ? 0s : 60s;
     // It would write thousands of reviews, to learn that the shop keeps twenty.
@@ -36,6 +37,7 @@ void Tour::launch(CampaignMode mode)
     m_workspace.form->setProject(brief);
     emit m_workspace.pageWanted(Page::Overview);
     isLoad ? m_campaigns.start(mode) : m_campaigns.scan(false);
+    m_workspace.form->setProject(usual);
 }
 
 std::optional<Tour::Narration> Tour::needCampaign(CampaignMode mode)

@@ -147,7 +147,12 @@ void ExchangeView::display(std::shared_ptr<const Trial> trial, size_t row, const
     m_secrets = secrets;
     const auto& exchange = this->row().exchange;
     const bool answered = exchange && exchange->response.status != 0;
-    m_account->setParagraphs(accountOf(this->row(), *m_trial));
+    QList<Paragraph> account = accountOf(this->row(), *m_trial);
+    for (Paragraph& paragraph : account) {
+        if (paragraph.style == Paragraph::Style::Code)
+            paragraph.text = qt(concealed(paragraph.text.toStdString()));
+    }
+    m_account->setParagraphs(account);
     m_account->scrollToStart();
     showRequest();
     m_response->setMessage(answered ? headOf(exchange->response) : "", answered ? exchange->response.body : "");
@@ -160,17 +165,22 @@ void ExchangeView::display(std::shared_ptr<const Trial> trial, size_t row, const
     setTabEnabled(4, isPage);
 }
 
-void ExchangeView::showRequest()
+std::string ExchangeView::concealed(std::string text) const
 {
-    std::string text = row().requestText;
     for (const auto& [name, value] : m_secrets) {
         std::string json;
         appendJsonEscaped(json, value);
         for (const std::string& spelling : {percentEncoded(value), json, value}) {
-            if (!m_reveal->isChecked() && !spelling.empty())
+            if (!spelling.empty())
                 replaceAll(text, spelling, "••••••");
         }
     }
+    return text;
+}
+
+void ExchangeView::showRequest()
+{
+    const std::string text = m_reveal->isChecked() ? row().requestText : concealed(row().requestText);
     const size_t headEnd = text.find("\r\n\r\n");
     const size_t bodyStart = headEnd == std::string::npos ? text.size() : headEnd + 4;
     m_request->setMessage(text.substr(0, bodyStart), text.substr(bodyStart));

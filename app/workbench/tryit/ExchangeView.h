@@ -39,6 +39,8 @@ private:
     QWidget* makeRequestTab();
     QWidget* makeResponseTab();
     QWidget* makeFieldsTab();
+    // Without the environment's values.
+    std::string concealed(std::string text) const;
     void showRequest();
     void showFields();
     void captureSelection();

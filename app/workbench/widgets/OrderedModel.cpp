@@ -47,12 +47,12 @@ QVariant OrderedModel::data(const QModelIndex& index, int role) const
         return {};
     if (role == Qt::TextAlignmentRole)
         return alignmentOf(m_columns[index.column()]);
-    if (role != Qt::DisplayRole && role != Qt::ToolTipRole && role != SortRole)
+    if (role != Qt::DisplayRole && role != Qt::ToolTipRole)
         return {};
     const Cell cell = cellAt(index);
     if (role == Qt::ToolTipRole)
         return plainToolTip(cell.tip.isEmpty() ? cell.text : cell.tip);
-    return role == SortRole && cell.value ? QVariant(*cell.value) : cell.text;
+    return cell.text;
 }
 
 QVariant OrderedModel::headerData(int section, Qt::Orientation orientation, int role) const

@@ -33,8 +33,6 @@ struct Cell {
 // selection. A proxy model would remap every row for each one of them, which stalls on ten thousand.
 class OrderedModel : public QAbstractTableModel {
 public:
-    static constexpr int SortRole = Qt::UserRole;
-
     explicit OrderedModel(QList<Column> columns);
 
     const QList<Column>& columns() const { return m_columns; }
