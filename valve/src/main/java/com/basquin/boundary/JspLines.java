@@ -6,14 +6,19 @@ import java.net.URLConnection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** Maps the lines of a compiled JSP back to its page, by the SMAP (JSR 45) that Jasper puts into the class. */
 public final class JspLines {
@@ -45,29 +50,57 @@ public final class JspLines {
                 KNOWN.clear();
             }
             known = new Known(System.nanoTime(), classFiles.apply(frame.getClassName().replace('.', '/') + ".class")
-                    .map(JspLines::smapOf).map(JspLines::parse).orElse(Map.of()));
+                    .map(JspLines::read).map(JspLines::placesIn).orElse(Map.of()));
             KNOWN.put(frame.getClassName(), known);
         }
         return Optional.ofNullable(known.places().get(frame.getLineNumber()));
     }
 
-    /** Null when it has none. */
-    private static String smapOf(URL classFile) {
+    /** Null when it cannot be read. */
+    private static ClassNode read(URL classFile) {
         try {
             URLConnection connection = classFile.openConnection();
             connection.setUseCaches(false);
             try (var code = connection.getInputStream()) {
                 ClassNode node = new ClassNode();
-                new ClassReader(code).accept(node, ClassReader.SKIP_CODE);
-                return node.sourceDebug;
+                new ClassReader(code).accept(node, ClassReader.SKIP_FRAMES);
+                return node;
             }
         } catch (IOException | IllegalArgumentException unreadable) {
             return null; // the frame keeps its Java line
         }
     }
 
+    /**
+     * The SMAP leaves out a tag's end, where most tags do their work, and the call of a tag's own method. Each comes
+     * straight after a line that it has.
+     */
+    static Map<Integer, String> placesIn(ClassNode page) {
+        Map<Integer, String> places = parse(page.sourceDebug == null ? "" : page.sourceDebug);
+        for (MethodNode method : page.methods) {
+            NavigableSet<Integer> lines = new TreeSet<>();
+            for (AbstractInsnNode instruction : method.instructions) {
+                if (instruction instanceof LineNumberNode number) {
+                    lines.add(number.line);
+                }
+            }
+            // The page's own method ends with Jasper's handling of errors.
+            while (!method.name.startsWith("_jspx_meth_") && !lines.isEmpty() && !places.containsKey(lines.last())) {
+                lines.pollLast();
+            }
+            String place = null;
+            for (int line : lines) {
+                place = places.getOrDefault(line, place);
+                if (place != null) {
+                    places.put(line, place);
+                }
+            }
+        }
+        return places;
+    }
+
     /** By the line of the Java source. */
-    static Map<Integer, String> parse(String smap) {
+    private static Map<Integer, String> parse(String smap) {
         Map<String, String> files = new HashMap<>();
         FILE.matcher(smap).results().forEach(file -> files.put(file.group(1), file.group(2)));
         Map<Integer, String> places = new HashMap<>();
