@@ -21,6 +21,8 @@ constexpr int64_t maxHeldPerBatch = 3;
 constexpr double sampleNoiseBytes = 8 * Survivors::huntIntervalBytes;
 // A cache that is still filling after this many inputs, or when patience ends, is called a leak.
 constexpr int64_t maxFirings = 40'000;
+// Of what the samples say was left. A heap that gains less has dropped about as much.
+constexpr double leastHeapShare = 0.25;
 
 struct Gauge {
     double noise; // a smaller rise over one batch means nothing
@@ -82,17 +84,27 @@ RecipeSource firstSteps(RecipeSource source, size_t count)
 
 } // namespace
 
+double GrowthHunt::Batch::gaugeRise(Kind kind) const
+{
+    return static_cast<double>(levelOf(after, kind) - levelOf(before, kind));
+}
+
 bool GrowthHunt::Batch::restsOnSamples() const
 {
-    const auto heapRise = static_cast<double>(levelOf(after, Kind::Retention) - levelOf(before, Kind::Retention));
-    return sampled && heapRise <= std::max(gaugeOf(Kind::Retention).noise, 2 * (huntedIn(after) - huntedIn(before)));
+    return sampled
+        && gaugeRise(Kind::Retention)
+        <= std::max(gaugeOf(Kind::Retention).noise, 2 * (huntedIn(after) - huntedIn(before)));
+}
+
+bool GrowthHunt::Batch::turnedOver() const
+{
+    const double left = rise(Kind::Retention);
+    return left > 2 * gaugeOf(Kind::Retention).noise && gaugeRise(Kind::Retention) < leastHeapShare * left;
 }
 
 double GrowthHunt::Batch::rise(Kind kind) const
 {
-    return kind == Kind::Retention && restsOnSamples()
-        ? huntedIn(after) - huntedIn(before)
-        : static_cast<double>(levelOf(after, kind) - levelOf(before, kind));
+    return kind == Kind::Retention && restsOnSamples() ? huntedIn(after) - huntedIn(before) : gaugeRise(kind);
 }
 
 double GrowthHunt::Batch::noise(Kind kind) const
@@ -201,6 +213,7 @@ std::optional<Finding> GrowthHunt::follow(Kind kind, const RecipeSource& source)
     double total = 0;
     double proof = gauge.proof;
     double heapRise = 0;
+    int turnovers = 0;
     BatchTrend trend;
     std::optional<Batch> batch;
     startAfresh();
@@ -213,12 +226,18 @@ std::optional<Finding> GrowthHunt::follow(Kind kind, const RecipeSource& source)
             return std::nullopt;
         proof = finding.count == 0 ? proofFor(kind, batch->before) : proof;
         total += batch->rise(kind);
-        heapRise += static_cast<double>(levelOf(batch->after, kind) - levelOf(batch->before, kind));
+        heapRise += batch->gaugeRise(kind);
+        turnovers += kind == Kind::Retention && batch->turnedOver() ? 1 : 0;
         finding.count += batch->firings;
         finding.growth.emplace_back(finding.count, std::llround(total));
         finding.reproduced = ++finding.replays;
         firings = total < proof / minRounds ? 2 * batch->firings : batch->firings;
     }
+
+    // A store that is full drops an old item for each of ours, which the samples do not see. One fall of the heap may
+    // have had another cause.
+    if (turnovers >= 2 && heapRise < leastHeapShare * total)
+        return std::nullopt;
 
     // Work that is still under way lets go of what it holds, and something else may be growing without our help.
     const Duration pause = batch->usedOtherThreads ? 3s : std::min<Duration>(batch->took, 1s);

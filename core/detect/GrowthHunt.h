@@ -72,6 +72,9 @@ private:
 
         // The samples see a small leak beside whatever else goes on, but not what unfollowed threads allocate.
         bool restsOnSamples() const;
+        // What it left is plainly more than the heap gained, so older objects have made way.
+        bool turnedOver() const;
+        double gaugeRise(Kind kind) const;
         double rise(Kind kind) const;
         double noise(Kind kind) const;
         double risePerFiring(Kind kind) const { return rise(kind) / static_cast<double>(firings); }

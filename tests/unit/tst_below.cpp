@@ -225,6 +225,28 @@ private slots:
         QVERIFY(campaign.target.requestsTo("/r9") < 200);
     }
 
+    void aFullStoreThatDropsItsOldestIsNoLeak()
+    {
+        for (const int dropped : {1900, 2000, 2200}) {
+            const auto replaces = [=](const Call& call) {
+                call.keeps(2000);
+                call.jvm.retainedBytes -= dropped;
+            };
+            CHECK_EQUAL(failingWith(replaces), "");
+        }
+    }
+
+    void oneFallOfTheHeapDoesNotHideALeak()
+    {
+        for (const int fallsAt : {1000, 3000}) {
+            const auto leaks = [=](const Call& call) {
+                call.keeps(2000);
+                call.jvm.retainedBytes -= ++call.jvm.state["sent"] == fallsAt ? 25 << 20 : 0;
+            };
+            CHECK_EQUAL(failingWith(leaks), "retention");
+        }
+    }
+
     void keysThatAreRarelyNewAreFoundWithFreshValues()
     {
         const auto caches = [](const Call& call) {
