@@ -155,6 +155,8 @@ Ending LoadRun::run()
     std::vector<std::jthread> workers;
     workers.reserve(static_cast<size_t>(m_share.workers));
     m_share.running = m_share.workers;
+    // A schedule must be kept to the moment, and a search for the limit must have all its users waiting on the target.
+    m_share.mayGiveWay = !m_share.plan.rate && !m_share.plan.findLimit;
     for (int index = 0; index < m_share.workers; ++index) {
         workers.emplace_back([this, index] {
             LoadWorker(m_share, index).run();

@@ -2,6 +2,7 @@
 
 #include "http/Arrivals.h"
 #include "http/Proxy.h"
+#include "http/StampedRead.h"
 
 #include <utility> // Boost 1.74 forgets it
 
@@ -213,6 +214,8 @@ public:
 
     std::string outgoing;
     bool busy = false;
+    bool stampsArrivals = false;
+    std::optional<Instant> arrival;
 
 private:
     // Outlives the connection for as long as an operation on it is pending.
@@ -264,6 +267,8 @@ private:
                                            Error ignored;
                                            m_stream->socket.set_option(Tcp::no_delay(true), ignored);
                                            m_stream->socket.non_blocking(true, ignored);
+                                           if (stampsArrivals && !m_server->m_impl->tls)
+                                               askForStamps(m_stream->socket.native_handle());
                                            if (!m_server->m_impl->tunnelRequest.empty())
                                                return openTunnel();
                                            m_server->m_impl->tls ? shakeHands() : write();
@@ -338,14 +343,17 @@ private:
 
     void readArrived()
     {
-        Error error;
-        const size_t count = m_stream->socket.read_some(asio::buffer(m_stream->incoming) + m_stream->pending, error);
-        if (error == asio::error::would_block)
+        const StampedRead got =
+            readStamped(m_stream->socket.native_handle(), std::span(m_stream->incoming).subspan(m_stream->pending));
+        if (got.error == EAGAIN || got.error == EINTR)
             return read();
-        error ? ended(error) : received(count);
+        if (got.bytes == 0)
+            return ended(got.error == 0 ? Error(asio::error::eof)
+                                        : Error(got.error, asio::error::get_system_category()));
+        received(got.bytes, got.arrival);
     }
 
-    void received(size_t count)
+    void received(size_t count, std::optional<Instant> arrived = {})
     {
         m_answered = true;
         Stream& stream = *m_stream;
@@ -355,7 +363,7 @@ private:
         std::copy_n(stream.incoming.data() + used, stream.pending, stream.incoming.data());
         if (m_parser.inEventStream() && !stream.firstEvent)
             awaitFirstEvent();
-        m_parser.done() ? finish() : read();
+        m_parser.done() ? finish(arrived) : read();
     }
 
     void awaitFirstEvent()
@@ -379,8 +387,9 @@ private:
         finish();
     }
 
-    void finish()
+    void finish(std::optional<Instant> arrived = {})
     {
+        arrival = arrived;
         if (m_stream && (!m_parser.keepAlive() || m_stream->pending > 0 || m_stream->firstEvent))
             close();
         busy = false;
@@ -425,6 +434,16 @@ void Connection::close()
 bool Connection::busy() const
 {
     return m_impl->busy;
+}
+
+void Connection::stampArrivals()
+{
+    m_impl->stampsArrivals = true;
+}
+
+std::optional<Instant> Connection::arrival() const
+{
+    return m_impl->arrival;
 }
 
 void Connection::abort(Failure failure, std::string detail)

@@ -64,6 +64,11 @@ public:
     std::string& outgoing();
     void send(const ResponseParser::Expectation& expectation);
     bool busy() const;
+    // Has the kernel note when answers come, from the next time that it connects.
+    void stampArrivals();
+    // For the handler: when the response's last bytes reached this machine, however long they then waited to be read.
+    // Empty unless the kernel has stamped them, which it does not under TLS.
+    std::optional<Instant> arrival() const;
     // Fails the request in flight.
     void abort(Failure failure, std::string detail);
     // While it is not busy.

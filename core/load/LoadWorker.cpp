@@ -3,6 +3,7 @@
 #include "http/ResponseExcerpt.h"
 #include "http/Tallying.h"
 
+#include <pthread.h>
 #include <utility>
 
 namespace basquin {
@@ -30,6 +31,14 @@ double threadCpuSeconds()
     return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
+// The thread keeps its share of the cores, but no longer interrupts another when it is woken. So it wakes for several
+// answers at a time. Where that is refused, it only takes more CPU.
+void giveWay()
+{
+    const sched_param noPriority{};
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &noPriority);
+}
+
 } // namespace
 
 struct LoadWorker::User {
@@ -43,6 +52,7 @@ struct LoadWorker::User {
                      [&worker, this](Response& response) { worker.receive(*this, response); })
         , wakesAt(joins)
     {
+        connection.stampArrivals();
     }
 
     int index;
@@ -250,14 +260,18 @@ void LoadWorker::count(User& user, const Response& response, const Conversation:
 
 void LoadWorker::receive(User& user, const Response& response)
 {
-    const Instant now = Clock::now();
+    // A stamp keeps this thread's own delay out of the latency, so only then may it give way.
+    const auto arrival = user.connection.arrival();
+    if (arrival && m_share.mayGiveWay && !std::exchange(m_givesWay, true))
+        giveWay();
+    const Instant now = arrival > user.sent ? *arrival : Clock::now();
     --m_inFlight;
     m_stuckRoutes.ended(user.route, now - user.sent, response.failure == Failure::Timeout,
                         std::exchange(user.stuck, false));
     Conversation& conversation = user.conversation;
     const Conversation::Outcome& outcome = conversation.receive(response);
     if (response.status != 0)
-        m_lastAnswer = now;
+        m_lastAnswer = std::max(m_lastAnswer, now);
     count(user, response, outcome, now);
     if (response.failure || response.status >= 500 || outcome.verdict == Verdict::Refused)
         noteIncident(user, response, outcome);

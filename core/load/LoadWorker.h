@@ -25,6 +25,7 @@ struct LoadShare {
     std::function<Recipe(Random&)> draw;
     std::vector<Recipe> firstPass; // each is sent once in the warm-up and once after it, before any is drawn
     std::function<void(const std::string& requestId, const Recipe&)> onSend; // may be empty
+    bool mayGiveWay = false; // its threads wait for a core, rather than take one from a target on this machine
     char idMark = 'w'; // tells its requests' ids from those of other load in the same run
     Duration warmUp{};
     SecretMasker* secrets = nullptr;
@@ -102,6 +103,7 @@ private:
     std::deque<User*> m_idle; // waiting for a slot at a fixed rate, or for a pause to end
     int64_t m_slot; // workers take the schedule's slots in turn
     bool m_alarmSet = false;
+    bool m_givesWay = false;
     int m_inFlight = 0;
     StuckRoutes m_stuckRoutes;
     int m_standIns = 0; // for users who are still stuck

@@ -4,6 +4,9 @@
 #include "support/Services.h"
 #include "support/Tomcats.h"
 
+#include <csignal>
+#include <thread>
+
 using namespace basquin;
 using namespace basquin::test;
 using namespace std::chrono_literals;
@@ -32,6 +35,7 @@ private slots:
     void eachUserLogsInAndAReadIsNoWrite();
     void loginHasItsOwnVerdictsAndRequests();
     void valveTakesNoLock();
+    void driversOwnDelayIsNoLatency();
     void readsChunkedAndCompressedBodies();
     void serverErrorsHaveTheirCauseAndCount();
     void errorThatOutrunsTheValveKeepsItsCause();
@@ -143,6 +147,23 @@ void TestLoad::valveTakesNoLock()
     // One at a time, the last of them would take 16 seconds and time out.
     const Results results = load(grammarOption("/sleep?ms=500") + Arguments{"--requests", "32", "--concurrency", "32"});
     CHECK_EQUAL(results.at("/statuses"), Json{{"200", 32}});
+}
+
+void TestLoad::driversOwnDelayIsNoLatency()
+{
+    RunningCampaign campaign(loading(*m_tomcat,
+                                     grammarOption("/sleep?ms=200")
+                                         + Arguments{"--requests", "60", "--concurrency", "2", "--triage", "0s"}));
+    campaign.awaitRequests();
+    QVERIFY(readSummary(campaign.folder)["requests"] < 60);
+    campaign.process.signal(SIGSTOP);
+    std::this_thread::sleep_for(4s);
+    campaign.process.signal(SIGCONT);
+
+    const Results results = campaign.wait();
+    CHECK_EQUAL(results.at("/statuses"), Json{{"200", 60}});
+    QVERIFY(results.number("/latencyMs/p50") >= 199);
+    QVERIFY2(results.number("/latencyMs/max") < 4000, results.text().c_str());
 }
 
 void TestLoad::readsChunkedAndCompressedBodies()
