@@ -28,8 +28,6 @@ public final class HeldLocks {
         int holdsBefore;
         String site;
         Throwable where;
-        /** A library took it first, so its callers' stacks are of no use. */
-        boolean foreign;
     }
 
     /** A read lock tells its holds only to the lock that it is half of. */
@@ -81,8 +79,7 @@ public final class HeldLocks {
         Asked entry = entryFor(lock, holds);
         if (entry != null && holds <= entry.holdsBefore) {
             entry.site = site;
-            entry.foreign = entry.foreign || !origin.ledger.isOwn(site);
-            entry.where = !entry.foreign && stacks++ < STACKS_PER_TASK ? work.trace() : null;
+            entry.where = origin.ledger.isOwn(site) && stacks++ < STACKS_PER_TASK ? work.trace() : null;
         }
     }
 
