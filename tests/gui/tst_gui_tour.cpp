@@ -1,5 +1,6 @@
 #include "WindowSupport.h"
 #include "resultspage/ResultsPage.h"
+#include "setup/SetupForm.h"
 
 #include <QPlainTextEdit>
 #include <QTextBlock>
@@ -71,9 +72,11 @@ private slots:
     void itCanBeSkippedAndRunAgain()
     {
         QVERIFY(settles());
+        const auto usual = m_window->workspace().form->base().explore.duration;
         inBar("Next")->click();
         QTRY_VERIFY_WITH_TIMEOUT(m_window->workspace().results->summary().requests > 0, patienceMs);
         inBar("Skip")->click();
+        QVERIFY(m_window->workspace().form->project()->explore.duration == usual);
         QVERIFY(!bar()->isVisible());
         QVERIFY(comesToRest(*m_window));
         QVERIFY(!hasChildProcess());

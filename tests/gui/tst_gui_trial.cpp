@@ -67,6 +67,8 @@ private slots:
         QVERIFY(messageOf("↳ GET /item", "Response as received").contains(review.toHtmlEscaped()));
 
         QVERIFY(!messageOf("POST /login", "Request as sent").contains("demo-password"));
+        QVERIFY(!named<QTextEdit>(*m_pane, "What happened")->toPlainText().contains("demo-password"));
+        shoot(*m_window, "trial-masked");
         button(*m_pane, "Show the environment")->click();
         QVERIFY(messageOf("POST /login", "Request as sent").contains("demo-password"));
         QVERIFY(!anyFileHolds(m_home.path(), "demo-password"));

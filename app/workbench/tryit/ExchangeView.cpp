@@ -66,6 +66,7 @@ ExchangeView::ExchangeView()
 QWidget* ExchangeView::makeRequestTab()
 {
     m_reveal = new QCheckBox(tr("Show the environment’s values"));
+    connect(m_reveal, &QCheckBox::toggled, this, &ExchangeView::showAccount);
     connect(m_reveal, &QCheckBox::toggled, this, &ExchangeView::showRequest);
     return withFooter(m_request, {m_reveal}, m_reveal);
 }
@@ -147,12 +148,7 @@ void ExchangeView::display(std::shared_ptr<const Trial> trial, size_t row, const
     m_secrets = secrets;
     const auto& exchange = this->row().exchange;
     const bool answered = exchange && exchange->response.status != 0;
-    QList<Paragraph> account = accountOf(this->row(), *m_trial);
-    for (Paragraph& paragraph : account) {
-        if (paragraph.style == Paragraph::Style::Code)
-            paragraph.text = qt(concealed(paragraph.text.toStdString()));
-    }
-    m_account->setParagraphs(account);
+    showAccount();
     m_account->scrollToStart();
     showRequest();
     m_response->setMessage(answered ? headOf(exchange->response) : "", answered ? exchange->response.body : "");
@@ -167,6 +163,8 @@ void ExchangeView::display(std::shared_ptr<const Trial> trial, size_t row, const
 
 std::string ExchangeView::concealed(std::string text) const
 {
+    if (m_reveal->isChecked())
+        return text;
     for (const auto& [name, value] : m_secrets) {
         std::string json;
         appendJsonEscaped(json, value);
@@ -178,9 +176,19 @@ std::string ExchangeView::concealed(std::string text) const
     return text;
 }
 
+void ExchangeView::showAccount()
+{
+    QList<Paragraph> account = accountOf(row(), *m_trial);
+    for (Paragraph& paragraph : account) {
+        if (paragraph.style == Paragraph::Style::Code)
+            paragraph.text = qt(concealed(paragraph.text.toStdString()));
+    }
+    m_account->setParagraphs(account);
+}
+
 void ExchangeView::showRequest()
 {
-    const std::string text = m_reveal->isChecked() ? row().requestText : concealed(row().requestText);
+    const std::string text = concealed(row().requestText);
     const size_t headEnd = text.find("\r\n\r\n");
     const size_t bodyStart = headEnd == std::string::npos ? text.size() : headEnd + 4;
     m_request->setMessage(text.substr(0, bodyStart), text.substr(bodyStart));

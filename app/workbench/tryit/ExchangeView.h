@@ -39,8 +39,9 @@ private:
     QWidget* makeRequestTab();
     QWidget* makeResponseTab();
     QWidget* makeFieldsTab();
-    // Without the environment's values.
+    // Without the environment's values, unless the user has asked for them. The rest stays as it was sent.
     std::string concealed(std::string text) const;
+    void showAccount();
     void showRequest();
     void showFields();
     void captureSelection();
