@@ -1,7 +1,5 @@
 #include "grammar/Encoding.h"
 
-#include <cctype>
-
 namespace basquin {
 namespace {
 
@@ -13,10 +11,14 @@ void appendEscape(std::string& out, char c)
     out += {'%', hexDigits[byte >> 4], hexDigits[byte & 15]};
 }
 
+bool isHexDigit(char c)
+{
+    return isDigit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f');
+}
+
 bool startsEscape(std::string_view text, size_t at)
 {
-    return at + 2 < text.size() && text[at] == '%' && std::isxdigit(static_cast<unsigned char>(text[at + 1]))
-        && std::isxdigit(static_cast<unsigned char>(text[at + 2]));
+    return at + 2 < text.size() && text[at] == '%' && isHexDigit(text[at + 1]) && isHexDigit(text[at + 2]);
 }
 
 bool isIllegal(char c, Place place)

@@ -152,8 +152,9 @@ bool addHeader(Call& call, std::string_view name, std::string_view value)
         }
     } else if (isName(name) && !isBrowserNoise(lowerName, value)) {
         static const Regex schemeIn("^(?i:basic|bearer|digest|token|negotiate|ntlm|apikey) ");
-        const bool hasCredential = namesCredential(name) || namesToken(name) || lowered(value).starts_with("bearer ");
-        const std::string scheme = hasCredential ? schemeIn.find(value).value_or("") : "";
+        std::string scheme = schemeIn.find(value).value_or("");
+        if (!scheme.empty() && !equalsIgnoringCase(scheme, "bearer ") && !namesCredential(name) && !namesToken(name))
+            scheme.clear();
         const std::string rest(trimmed(value.substr(scheme.size())));
         call.fields.push_back({Place::Header, std::string(name), scheme, rest, rest, true});
         return true;

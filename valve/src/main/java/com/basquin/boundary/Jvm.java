@@ -12,9 +12,9 @@ import java.util.Optional;
 public final class Jvm {
     public static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     public static final ClassLoadingMXBean CLASSES = ManagementFactory.getClassLoadingMXBean();
-
-    private static final OperatingSystemMXBean SYSTEM =
+    public static final OperatingSystemMXBean SYSTEM =
             (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+
     // The "Cycles" beans of concurrent collectors count time in which the application keeps running.
     private static final GarbageCollectorMXBean[] PAUSES = ManagementFactory.getGarbageCollectorMXBeans().stream()
             .filter(collector -> !collector.getName().contains("Cycles")).toArray(GarbageCollectorMXBean[]::new);

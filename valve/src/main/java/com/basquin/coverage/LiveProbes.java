@@ -22,6 +22,9 @@ public final class LiveProbes {
 
         /** The first probe from there on that is set, or -1. */
         int nextSet(int from) {
+            if (from < live.length && live[from]) {
+                return from; // most follow one another, and a search takes longer to start
+            }
             for (int at = from; at < live.length; at += BLANK.length) {
                 int count = Math.min(BLANK.length, live.length - at);
                 int offset = Arrays.mismatch(live, at, at + count, BLANK, 0, count);
@@ -44,7 +47,7 @@ public final class LiveProbes {
     private final Set<Long> ids = new HashSet<>();
     private final Map<Long, boolean[]> atStartUp = new HashMap<>();
     private boolean campaignHasBegun;
-private volatile boolean foreignTraffic;
+    private volatile boolean foreignTraffic;
 
     private LiveProbes(Object store) throws ReflectiveOperationException {
         this.store = store;

@@ -184,7 +184,7 @@ public final class RunCoverage implements AutoCloseable {
         return catalogue.gzippedXmlReport(all());
     }
 
-@Override
+    @Override
     public void close() {
         scan.close();
     }

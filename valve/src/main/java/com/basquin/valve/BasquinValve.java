@@ -10,6 +10,7 @@ import com.basquin.run.ResultStore;
 import com.basquin.run.Run;
 import com.basquin.run.Runs;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.catalina.AccessLog;
@@ -17,6 +18,8 @@ import org.apache.catalina.LifecycleException;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ValveBase;
+import org.apache.tomcat.util.buf.ByteChunk;
+import org.apache.tomcat.util.buf.MessageBytes;
 import org.apache.tomcat.util.http.MimeHeaders;
 
 /**
@@ -63,7 +66,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
     @Override
     public void invoke(Request request, Response response) throws IOException {
         MimeHeaders headers = request.getCoyoteRequest().getMimeHeaders();
-        String offered = headers.getHeader(Protocol.TOKEN);
+        String offered = textOf(headers, Protocol.TOKEN);
         Access access = token.check(offered, offered == null ? 0 : Protocol.clockSeconds());
         if (!serving) {
             endStartUp();
@@ -76,9 +79,19 @@ public final class BasquinValve extends ValveBase implements AccessLog {
         } else if (isControlRoute(request)) {
             control.answer(access, getContainer(), request, response);
         } else {
-            String id = access.granted() ? headers.getHeader(Protocol.REQUEST_ID) : null;
+            String id = access.granted() ? textOf(headers, Protocol.REQUEST_ID) : null;
             proceed(access.allowsRequest(id) ? begin(id, request, response, headers) : null, request, response);
         }
+    }
+
+    /** Null when there is no such header. Tomcat would make a decoder for each. */
+    private static String textOf(MimeHeaders headers, String name) {
+        MessageBytes value = headers.getValue(name);
+        if (value == null || value.getType() != MessageBytes.T_BYTES) {
+            return value == null ? null : value.toString();
+        }
+        ByteChunk bytes = value.getByteChunk();
+        return new String(bytes.getBuffer(), bytes.getStart(), bytes.getLength(), StandardCharsets.ISO_8859_1);
     }
 
     /** At the first request, since Spring Boot starts Tomcat before the application. */
@@ -92,7 +105,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
 
     /** Behind a balancer, a driver names the replica that it wants, and asks again until it gets there. */
     private static boolean isForAnotherPod(MimeHeaders headers) {
-        String wanted = headers.getHeader(Protocol.POD);
+        String wanted = textOf(headers, Protocol.POD);
         return wanted != null && !wanted.equals(Protocol.POD_NAME);
     }
 
@@ -103,7 +116,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
 
     /** Returns null when the request cannot be measured. */
     private Visit begin(String id, Request request, Response response, MimeHeaders headers) {
-        String options = headers.getHeader(Protocol.OPTIONS);
+        String options = textOf(headers, Protocol.OPTIONS);
         headers.removeHeader(Protocol.TOKEN);
         headers.removeHeader(Protocol.REQUEST_ID);
         headers.removeHeader(Protocol.OPTIONS);

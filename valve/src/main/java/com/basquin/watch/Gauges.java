@@ -32,7 +32,7 @@ public final class Gauges {
     public List<Survivors.Row> survivors;
 
     public Gauges() {
-        if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix) {
+        if (Jvm.SYSTEM instanceof UnixOperatingSystemMXBean unix) {
             maxDescriptors = unix.getMaxFileDescriptorCount();
             try {
                 descriptors = unix.getOpenFileDescriptorCount();
