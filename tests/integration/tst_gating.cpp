@@ -166,7 +166,9 @@ void TestGating::projectSaysWhatIsMissing()
 void TestGating::compareTellsGoneFromNotRetested()
 {
     const std::string status = "\n/status?code=${code}\n";
-    const Results before = runCampaign(campaign("explore", "$code = 503" + status + "/fail\n/loop"));
+    // The search would make up other codes, each a finding of its own.
+    const Results before =
+        runCampaign(campaign("explore", "$code = 503" + status + "/fail\n/loop") + Arguments{"--strict-grammar"});
     const Results after = runCampaign(campaign("explore", "$code = 204" + status + "/fail\n/status?code=502")
                                       + Arguments{"--strict-grammar"});
     const Ended compared = runBasquin({"compare", before.folder, after.folder, "--format", "json"});
