@@ -23,6 +23,8 @@ constexpr double sampleNoiseBytes = 8 * Survivors::huntIntervalBytes;
 constexpr int64_t maxFirings = 40'000;
 // Of what the samples say was left. A heap that gains less has dropped about as much.
 constexpr double leastHeapShare = 0.25;
+// Items differ in size by about this much.
+constexpr double levelHeapShare = 0.05;
 
 struct Gauge {
     double noise; // a smaller rise over one batch means nothing
@@ -236,8 +238,15 @@ std::optional<Finding> GrowthHunt::follow(Kind kind, const RecipeSource& source)
 
     // A store that is full drops an old item for each of ours, which the samples do not see. One fall of the heap may
     // have had another cause.
-    if (turnovers >= 2 && heapRise < leastHeapShare * total)
-        return std::nullopt;
+    if (turnovers >= 2 && heapRise < leastHeapShare * total) {
+        if (heapRise <= std::max(2 * gauge.noise, levelHeapShare * total))
+            return std::nullopt;
+        return giveUp(Check::incomplete(source().steps.back()->route
+                                            + " replaces old objects with new ones, and the heap grew by "
+                                            + bytesText(heapRise / static_cast<double>(finding.count))
+                                            + " a request beside that, which may be a leak or only larger objects",
+                                        "Make the buffer or cache that it fills smaller, and run again."));
+    }
 
     // Work that is still under way lets go of what it holds, and something else may be growing without our help.
     const Duration pause = batch->usedOtherThreads ? 3s : std::min<Duration>(batch->took, 1s);

@@ -227,13 +227,22 @@ private slots:
 
     void aFullStoreThatDropsItsOldestIsNoLeak()
     {
-        for (const int dropped : {1900, 2000, 2200}) {
+        for (const int dropped : {1950, 2000, 2200}) {
             const auto replaces = [=](const Call& call) {
                 call.keeps(2000);
                 call.jvm.retainedBytes -= dropped;
             };
             CHECK_EQUAL(failingWith(replaces), "");
         }
+    }
+
+    void growthBesideAFullStoreIsNotCalledClean()
+    {
+        const auto replacesAndLeaks = [](const Call& call) {
+            call.keeps(2300);
+            call.jvm.retainedBytes -= 2000;
+        };
+        CHECK_CONTAINS(failingWith(replacesAndLeaks), "the heap grew by 300 B a request beside that");
     }
 
     void oneFallOfTheHeapDoesNotHideALeak()
