@@ -67,10 +67,15 @@ private slots:
         QVERIFY(messageOf("↳ GET /item", "Response as received").contains(review.toHtmlEscaped()));
 
         QVERIFY(!messageOf("POST /login", "Request as sent").contains("demo-password"));
-        QVERIFY(!named<QTextEdit>(*m_pane, "What happened")->toPlainText().contains("demo-password"));
-        shoot(*m_window, "trial-masked");
         button(*m_pane, "Show the environment")->click();
         QVERIFY(messageOf("POST /login", "Request as sent").contains("demo-password"));
+        m_editor->setPlainText("/item?id=SKU-101\n  @header Cookie: key=${env:APP_PASSWORD}\n");
+        QVERIFY(tryAt("/item"));
+        const auto* account = named<QTextEdit>(*m_pane, "What happened");
+        QVERIFY2(account->toPlainText().contains("key=demo-password"), qPrintable(account->toPlainText()));
+        button(*m_pane, "Show the environment")->click();
+        QVERIFY2(account->toPlainText().contains("key=••••••"), qPrintable(account->toPlainText()));
+        shoot(*m_window, "trial-masked");
         QVERIFY(!anyFileHolds(m_home.path(), "demo-password"));
 
         QVERIFY(hasChildProcess());

@@ -84,7 +84,7 @@ public final class BasquinValve extends ValveBase implements AccessLog {
         }
     }
 
-    /** Null when there is no such header. Tomcat would make a decoder for each. */
+    /** Null when there is no such header. Tomcat's toString() takes longer, through a cache and a decoder. */
     private static String textOf(MimeHeaders headers, String name) {
         MessageBytes value = headers.getValue(name);
         if (value == null || value.getType() != MessageBytes.T_BYTES) {
