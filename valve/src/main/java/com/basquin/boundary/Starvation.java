@@ -17,6 +17,9 @@ public final class Starvation {
     private static final Path OWN_THREAD = Path.of("/proc/thread-self");
     /** A reading takes as long as a small request, so one serves for this long, and quicker requests get none. */
     private static final long READING_NS = TimeUnit.MILLISECONDS.toNanos(20);
+    /** A thread that takes requests this soon after each other is not starved, so its reading serves for longer. */
+    private static final long BRISK_GAP_NS = TimeUnit.MILLISECONDS.toNanos(2);
+    private static final long BRISK_READING_NS = TimeUnit.MILLISECONDS.toNanos(100);
     /** With more of the cores than this, the JVM's own threads were what it waited for. */
     private static final double OWN_CROWD = 0.75;
     private static final double LEAST_SHARE = 0.1;
@@ -25,6 +28,7 @@ public final class Starvation {
     private static final Pattern SLEEPER = Pattern.compile("\\d+ \\((?!C\\d Compiler|basquin-).*\\) S ");
 
     private Map<Path, Long> sleepers = Map.of();
+    private long lastRequestNs;
     private long readNs;
     private long waitedNs;
     private long processCpuNs;
@@ -64,8 +68,11 @@ public final class Starvation {
     }
 
     void beforeRequest() {
-        if (readNs == 0 || System.nanoTime() - readNs > READING_NS) {
-            readNs = System.nanoTime();
+        long nowNs = System.nanoTime();
+        boolean brisk = nowNs - lastRequestNs < BRISK_GAP_NS && sleepers.isEmpty();
+        lastRequestNs = nowNs;
+        if (readNs == 0 || nowNs - readNs > (brisk ? BRISK_READING_NS : READING_NS)) {
+            readNs = nowNs;
             waitedNs = waitedNs(OWN_THREAD);
             processCpuNs = Jvm.processCpuNs();
         }

@@ -3,31 +3,32 @@ package com.basquin.coverage;
 import com.basquin.weave.BootCopy;
 import com.basquin.weave.Weaver;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.MethodTooLargeException;
 
 /**
- * Tells one campaign, by JaCoCo's ids, which classes have had a method entered, so that it reads only their probes.
+ * Tells one campaign, by their numbers, which classes have had a method entered, so that it reads only their probes.
  * A thread that stays inside a method can set probes with no new mark.
  */
 public final class EnteredClasses implements AutoCloseable {
     private static final Object LOCK = new Object();
     private static final List<EnteredClasses> READERS = new ArrayList<>();
-    /** A class's number is its place in the list. */
+    /** JaCoCo's. A class's number is its place in the list. */
     private static final List<Long> IDS = new ArrayList<>();
     private static final Map<Long, Integer> NUMBERS = new HashMap<>();
 
     private static boolean[] classes;
     private static boolean[] groups;
 
-    private Set<Long> entered = new HashSet<>();
+    private BitSet entered = new BitSet();
+    private BitSet taken = new BitSet();
 
     EnteredClasses() {
         synchronized (LOCK) {
@@ -81,22 +82,29 @@ public final class EnteredClasses implements AutoCloseable {
         }
     }
 
-    /** One that does not has to be read every time. */
-    static boolean leavesMarks(Long id) {
+    /** Null for a class that leaves no marks, which has to be read every time. */
+    static Integer numberOf(Long id) {
         synchronized (LOCK) {
-            return NUMBERS.containsKey(id);
+            return NUMBERS.get(id);
+        }
+    }
+
+    static List<Long> idsOf(BitSet numbers) {
+        synchronized (LOCK) {
+            return numbers.stream().mapToObj(IDS::get).toList();
         }
     }
 
     /** For probes that were set from outside their classes. */
     static void addForAll(Collection<Long> ids) {
         synchronized (LOCK) {
-            READERS.forEach(reader -> reader.entered.addAll(ids));
+            READERS.forEach(reader -> ids.stream().map(NUMBERS::get).filter(Objects::nonNull)
+                    .forEach(reader.entered::set));
         }
     }
 
-    /** Since this reader last asked. */
-    Set<Long> take() {
+    /** Since this reader last asked. The set is valid until it asks again. */
+    BitSet take() {
         synchronized (LOCK) {
             for (int group = 0; group * Marks.GROUP_SIZE < IDS.size(); group++) {
                 if (groups[group]) {
@@ -104,8 +112,10 @@ public final class EnteredClasses implements AutoCloseable {
                     shareMarksFrom(group * Marks.GROUP_SIZE);
                 }
             }
-            Set<Long> taken = entered;
-            entered = new HashSet<>();
+            BitSet spare = taken;
+            spare.clear();
+            taken = entered;
+            entered = spare;
             return taken;
         }
     }
@@ -115,7 +125,7 @@ public final class EnteredClasses implements AutoCloseable {
             if (classes[number]) {
                 classes[number] = false;
                 for (EnteredClasses reader : READERS) {
-                    reader.entered.add(IDS.get(number));
+                    reader.entered.set(number);
                 }
             }
         }

@@ -2,10 +2,9 @@ package com.basquin.coverage;
 
 import com.basquin.coverage.LiveProbes.Slot;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** Picks the classes whose probes a campaign has to read, so that reading costs in proportion to what has run. */
@@ -16,7 +15,8 @@ final class ProbeScan implements AutoCloseable {
     private final LiveProbes probes;
     private final Catalogue catalogue;
     private final EnteredClasses entered = new EnteredClasses();
-    private final Map<Long, Slot> marking = new HashMap<>();
+    /** By number, with nulls for the classes that are not counted. */
+    private final List<Slot> marking = new ArrayList<>();
     private final List<Slot> silent = new ArrayList<>();
     private final List<Slot> all = new ArrayList<>();
 
@@ -36,10 +36,10 @@ final class ProbeScan implements AutoCloseable {
 
     /** Those that have been entered since the last call, and those that cannot tell. */
     void enteredClasses(Consumer<Slot> read) {
-        Set<Long> ids = entered.take();
-        addNewClasses(ids);
-        for (Long id : ids) {
-            Slot slot = marking.get(id);
+        BitSet numbers = entered.take();
+        addNewClasses(numbers);
+        for (int at = numbers.nextSetBit(0); at >= 0 && at < marking.size(); at = numbers.nextSetBit(at + 1)) {
+            Slot slot = marking.get(at);
             if (slot != null) {
                 read.accept(slot);
             }
@@ -57,16 +57,18 @@ final class ProbeScan implements AutoCloseable {
         }
     }
 
-    private void addNewClasses(Set<Long> likely) {
+    private void addNewClasses(BitSet likely) {
         if (probes.classCount() == slotsKnown) {
             return;
         }
-        for (Slot slot : probes.slotsFrom(slotsKnown, likely)) {
+        for (Slot slot : probes.slotsFrom(slotsKnown, EnteredClasses.idsOf(likely))) {
             slotsKnown++;
             if (catalogue.byId.containsKey(slot.id())) {
                 all.add(slot);
-                if (EnteredClasses.leavesMarks(slot.id())) {
-                    marking.put(slot.id(), slot);
+                Integer number = EnteredClasses.numberOf(slot.id());
+                if (number != null) {
+                    marking.addAll(Collections.nCopies(Math.max(0, number + 1 - marking.size()), null));
+                    marking.set(number, slot);
                 } else {
                     silent.add(slot);
                 }
